@@ -1,0 +1,1 @@
+"""What a transcript proves: verdicts, open replay, reports and standings."""

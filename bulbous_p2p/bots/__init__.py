@@ -1,0 +1,1 @@
+"""Strategies, and the simulator that measures them."""

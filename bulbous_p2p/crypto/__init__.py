@@ -1,0 +1,1 @@
+"""Group arithmetic, commitments, signatures, card encryption and proofs. Knows no game."""

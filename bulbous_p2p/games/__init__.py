@@ -1,0 +1,1 @@
+"""Rules only: no I/O, clock, randomness or cryptography."""

@@ -1,0 +1,1 @@
+"""Bulbous: a game of bluff and bidding for bulbs on creatures."""

@@ -1,0 +1,221 @@
+"""Open records of Bulbous: a game as a list of events such as `0 bet R7 Rx2`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bulbous_p2p.games.bulbous import moves
+from bulbous_p2p.games.bulbous.pieces import CREATURES, DECK
+from bulbous_p2p.games.bulbous.state import Bulbous
+from bulbous_p2p.games.contract import (
+    UNKNOWN,
+    Card,
+    Deal,
+    Decide,
+    Game,
+    Illegal,
+    Judgement,
+    Move,
+    Open,
+    Over,
+    Setup,
+    Shuffle,
+    Unreadable,
+)
+from bulbous_p2p.games.open_game import NEVER_OPENED, Dealt, Decided, Happening, OpenGame
+
+_CARD_MOVES = {
+    "bet": moves.bet,
+    "swap": moves.swap,
+    "discard": moves.discard,
+    "tiebreak": moves.tiebreak,
+}
+_CARDS = {card.lower(): card for card in (*DECK, UNKNOWN)}
+_CREATURES = {name: name for name in CREATURES}
+_ARGUMENTS: dict[str, Mapping[str, str]] = {
+    **dict.fromkeys((*_CARD_MOVES, "draw"), _CARDS),
+    "activate": _CREATURES,
+    "target": _CREATURES,
+    "pass": {},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    seat: int
+    verb: str
+    arguments: tuple[str, ...]
+
+
+def judge(game: Game, record: Mapping[str, Any]) -> Judgement:
+    reader = _Reader(_opening(game, record))
+    events = record.get("events")
+    if not isinstance(events, list):
+        raise Unreadable('"events" must be a list of texts such as "0 bet R7".')
+    for index, text in enumerate(events):
+        try:
+            reader.take(_parse(index, text))
+        except Illegal as broken:
+            return Judgement(reader.game.state, index, broken)
+    return Judgement(reader.game.state)
+
+
+def _opening(game: Game, record: Mapping[str, Any]) -> Bulbous:
+    """The state just after the toss that the record's heading describes."""
+    colours, governor = record.get("colours"), record.get("governor")
+    teams = record.get("teams", False)
+    if not isinstance(colours, list) or not all(isinstance(own, list) for own in colours):
+        raise Unreadable('"colours" must list each seat\'s colours, such as [["red"], ["blue"]].')
+    if not isinstance(teams, bool):
+        raise Unreadable('"teams" must be true or false.')
+    try:
+        rules = str(record.get("rules", "classic")).strip().lower()
+        state = Bulbous(game.setup(len(colours), rules=rules, teams="yes" if teams else "no"))
+    except Illegal as refusal:
+        raise Unreadable(refusal.template, **refusal.values) from None
+    seating = tuple(tuple(sorted(str(c).strip().lower() for c in own)) for own in colours)
+    if seating not in state.rules.seatings:
+        raise Unreadable('"colours" is not a way to share out the colours under these rules.')
+    if type(governor) is not int or not 0 <= governor < state.players:
+        raise Unreadable('"governor" must be a seat, from 0 to {last}.', last=state.players - 1)
+    state.tossed(state.rules.seatings.index(seating) * state.players + governor)
+    return state
+
+
+def _parse(index: int, text: object) -> _Line:
+    plain = text.lower().replace("×", "x") if isinstance(text, str) else ""
+    words = re.sub(r"\s*[-‐-—]\s*", "-", plain).replace(",", " ").split()
+    if len(words) < 2 or not re.fullmatch(r"[0-9]{1,3}", words[0]) or words[1] not in _ARGUMENTS:
+        raise Unreadable(
+            "Event {event} must be a seat and then one of: {verbs}.",
+            event=index,
+            verbs=", ".join(_ARGUMENTS),
+        )
+    seat, verb, *arguments = words
+    for word in arguments:
+        if word not in _ARGUMENTS[verb]:
+            raise Unreadable(
+                "Event {event} has {word}, which cannot follow {verb}. "
+                "Cards look like R7, Gx2 or JT, and creatures like red-2.",
+                event=index,
+                word=ascii(word[:24]),
+                verb=verb,
+            )
+    return _Line(int(seat), verb, tuple(_ARGUMENTS[verb][word] for word in arguments))
+
+
+class _Reader:
+    """Feeds events to a game, gathering those that make up one step."""
+
+    def __init__(self, state: Bulbous) -> None:
+        self.game = OpenGame(state)
+        self._moves: dict[int, Move] = {}
+        self._creatures: tuple[str, ...] = ()
+        self._drawn: list[Card] = []
+        self._settle()
+
+    def take(self, line: _Line) -> None:
+        match self.game.state.need:
+            case Over():
+                raise Illegal("after-the-end", "The game is over.")
+            case Deal():
+                self._draw(line)
+            case Decide(seats):
+                self._decide(seats[len(self._moves)], line)
+                if len(self._moves) == len(seats):
+                    self.game.decide(self._moves)
+                    self._moves = {}
+        self._settle()
+
+    def _settle(self) -> None:
+        while isinstance(need := self.game.state.need, Shuffle | Open):
+            if isinstance(need, Shuffle):
+                self.game.shuffle()
+            else:
+                self.game.open()
+
+    def _draw(self, line: _Line) -> None:
+        state = self.game.state
+        seat, count = self._next_draw()
+        if (line.seat, line.verb, len(line.arguments)) != (seat, "draw", count):
+            raise Illegal(
+                "wrong-draw", "Seat {seat} draws next. Cards due: {count}.", seat=seat, count=count
+            )
+        # Where the pile runs out on the way, its last cards are drawn first.
+        for card in sorted(line.arguments, key=lambda c: (c not in self.game.pile, c != UNKNOWN)):
+            self._settle()
+            assert isinstance(state.need, Deal)
+            if card != UNKNOWN and (card not in self.game.pile or card in self._drawn):
+                raise Illegal("not-in-pile", "{card} is not in the pile.", card=card)
+            self._drawn.append(card)
+            if len(self._drawn) == len(state.need.to):
+                self.game.deal(self._drawn)
+                self._drawn = []
+
+    def _next_draw(self) -> tuple[int, int]:
+        passed = len(self._drawn)
+        for seat, count, due in self.game.state.draws:
+            if passed < due:
+                return seat, count
+            passed -= due
+        raise AssertionError("a deal has a next draw")
+
+    def _decide(self, seat: int, line: _Line) -> None:
+        state = self.game.state
+        if line.seat != seat:
+            raise Illegal("out-of-turn", "It is seat {seat}'s turn.", seat=seat)
+        if line.verb == state.phase and _ARGUMENTS[line.verb] is _CREATURES and line.arguments:
+            names = self._creatures = self._creatures + line.arguments
+            if line.verb == "activate":
+                moves.check_activations(state, seat, names)
+                move, due = moves.activate(*names), state.vacancies(seat)
+            else:
+                moves.check_targets(state, names)
+                move, due = moves.target(*names), state.targets_due()
+            if len(names) < due:
+                return
+            self._creatures = ()
+        elif line.verb in _CARD_MOVES:
+            move = _CARD_MOVES[line.verb](*line.arguments)
+        else:
+            move = Move(line.verb)
+        if UNKNOWN in move.spent:
+            raise Illegal("card-not-held", "A card that is played must be named.")
+        self.game.view(seat).check(move)
+        self._moves[seat] = move
+
+
+def write(setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
+    """The record, up to the first choice that is still sealed."""
+    game = OpenGame(Bulbous(setup))
+    state = game.state
+    heading: dict[str, Any] = {"game": setup.game, "rules": setup.option("rules")}
+    if setup.option("teams") == "yes":
+        heading["teams"] = True
+    events: list[str] = []
+    drawn: list[Card] = []  # of a draw that a reshuffle may interrupt
+    for happening in story:
+        match happening:
+            case Dealt(cards):
+                drawn += cards
+                for seat, count, _ in state.draws:
+                    if len(drawn) < count:
+                        break
+                    events.append(" ".join((str(seat), "draw", *drawn[:count])))
+                    del drawn[:count]
+            case Decided(made):
+                if any(NEVER_OPENED in move.secrets for move in made.values()):
+                    break
+                events += [line for seat in sorted(made) for line in _lines(seat, made[seat])]
+        game.retell(happening)
+        heading.setdefault("colours", [list(own) for own in state.colours])
+        heading.setdefault("governor", state.governor)
+    return {**heading, "events": events}
+
+
+def _lines(seat: int, move: Move) -> list[str]:
+    if _ARGUMENTS[move.verb] is _CREATURES:
+        names = move.secrets[0].words if move.secrets else move.words
+        return [f"{seat} {move.verb} {name}" for name in names]
+    return [" ".join((str(seat), move.verb, *move.spent))]

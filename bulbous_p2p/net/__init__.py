@@ -1,0 +1,1 @@
+"""ZeroMQ links, the lobby and discovery. Moves bytes; knows no rule."""

@@ -1,0 +1,1 @@
+"""A running table: joins the protocol to the disk, the network, the bots and a client."""

@@ -1,0 +1,1 @@
+"""The clients: full-screen, plain lines and JSON lines. None holds a rule."""

@@ -1,0 +1,1 @@
+"""Everything said about a game, shared by the clients and the reports."""

@@ -1,0 +1,85 @@
+"""What a game must be able to say, and to understand, for the clients and reports to carry it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+from bulbous_p2p.games.contract import Event, Illegal, Move, Setup, State, Unreadable, View
+from bulbous_p2p.i18n import _
+
+S = TypeVar("S", bound=State)
+
+
+class NotUnderstood(Exception):
+    """Typed text that is no move at all. The message says what to type instead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A part of a rules page. Its paragraphs are not wrapped; one that starts `- ` is an item."""
+
+    heading: str
+    paragraphs: tuple[str, ...]
+
+
+class Voice(ABC, Generic[S]):
+    """A game in words, in the current language. All is plain text, and `names` are by seat."""
+
+    @abstractmethod
+    def title(self, setup: Setup) -> str:
+        """Such as: Bulbous, classic rules, 4 players."""
+
+    @abstractmethod
+    def rules(self, setup: Setup) -> list[Section]:
+        """The rules of this setup, rulings included."""
+
+    @abstractmethod
+    def moment(self, state: S) -> str:
+        """Where the game stands, such as: round 3, trick 2."""
+
+    @abstractmethod
+    def event(self, event: Event, names: Sequence[str]) -> list[str]:
+        """The lines that tell an event. There may be none."""
+
+    @abstractmethod
+    def board(self, state: S, names: Sequence[str]) -> list[str]:
+        """All that lies open on the table, with the scores."""
+
+    @abstractmethod
+    def hand(self, view: View[S]) -> list[str]:
+        """What only this seat knows."""
+
+    @abstractmethod
+    def question(self, view: View[S]) -> list[str]:
+        """What the seat must decide, and what it can type."""
+
+    @abstractmethod
+    def parse(self, text: str, view: View[S]) -> Move:
+        """The move that a person meant, legal or not. Raises `NotUnderstood`."""
+
+    @abstractmethod
+    def spell(self, move: Move, view: View[S]) -> str:
+        """A move as it can be typed: `parse` reads it back."""
+
+    @abstractmethod
+    def score_part(self, part: str) -> str:
+        """The heading for a key of `Game.scores`."""
+
+    def tracker(self, state: S, view: View[S] | None) -> list[str]:
+        """What a careful player could work out about the pieces not yet seen."""
+        return []
+
+    def refusal(self, refusal: Illegal | Unreadable) -> str:
+        return explain(refusal)
+
+
+def explain(refusal: Illegal | Unreadable) -> str:
+    """A refusal by any game, translated."""
+    return _(refusal.template).format(**refusal.values)
+
+
+def voice_of(setup: Setup) -> Voice[Any]:
+    voice: Voice[Any] = import_module(f"bulbous_p2p.wording.{setup.game}").VOICE
+    return voice
