@@ -1,0 +1,119 @@
+"""What a game adds to the table screen: its board, found as `ui.screen.<game>.BOARD`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+from bulbous_p2p.games.contract import Event, Move, State, View
+from bulbous_p2p.ui.screen.canvas import Canvas
+from bulbous_p2p.ui.screen.page import Button, Page
+from bulbous_p2p.wording.voice import voice_of
+
+S = TypeVar("S", bound=State)
+
+GLANCE, MOMENT = 0.6, 1.5
+"""Pauses, in seconds. A pause of a `MOMENT` or more holds back even the player's own turn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene(Generic[S]):
+    """One moment of a game, as it is shown.
+
+    An update may bring several events, which are shown one at a time. Until the last of them,
+    `state` and `view` are still those from before the update, and only `log` moves on.
+    """
+
+    state: S
+    log: Sequence[Event]
+    names: Sequence[str]
+    view: View[S] | None = field(default=None, repr=False)
+    """None for a spectator, and in a replay."""
+    asking: bool = False
+    """Our seat must decide now."""
+    waiting_for: tuple[int, ...] = ()
+    away: Mapping[int, str] = field(default_factory=dict)
+    """A word or two for each seat that has left, or has no signal."""
+    open_views: Sequence[View[S]] = field(default=(), repr=False)
+    """In a replay, every seat's. A card that nobody ever saw is `UNKNOWN`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """A row of the forms for play and host: an option of `Game.setup`, and its values' labels."""
+
+    name: str
+    label: str
+    values: Mapping[str, str]
+    """The default comes first."""
+
+
+class Board(ABC, Generic[S]):
+    """Draws one game, and turns keys into moves. It holds the selection, and no rule.
+
+    The frame keeps the keys ? c h l q t, and checks each move and explains a refusal.
+    """
+
+    player_counts: tuple[int, ...]
+    """For the forms, the default first."""
+
+    @abstractmethod
+    def options(self, players: int) -> list[Option]:
+        """The options that make sense for this many players."""
+
+    @abstractmethod
+    def draw(self, canvas: Canvas, scene: Scene[S]) -> None:
+        """The canvas is 80x17 at least. The state may be one in which nothing has happened yet."""
+
+    @abstractmethod
+    def prompt(self, scene: Scene[S]) -> str:
+        """While `asking`: the question, in one line."""
+
+    @abstractmethod
+    def buttons(self, scene: Scene[S]) -> list[Button]:
+        """While `asking`: the row under the question."""
+
+    @abstractmethod
+    def press(self, key: str, scene: Scene[S], play: Callable[[Move], None]) -> Page | None:
+        """Hear a key, `asking` or not. A page that is returned is opened, and may `play` later."""
+
+    @abstractmethod
+    def suggest(self, move: Move, scene: Scene[S]) -> None:
+        """Point out a hinted move, without making it."""
+
+    @abstractmethod
+    def played(self) -> None:
+        """Our move was made: forget the selection and the hint."""
+
+    @abstractmethod
+    def keys(self) -> list[tuple[str, str]]:
+        """For the help page: keys, and what they do."""
+
+    def pause(self, event: Event) -> float:
+        """How long an event stays before the next is shown."""
+        return GLANCE
+
+    def tone(self, event: Event) -> str:
+        """The style of an event's lines in the log."""
+        return "text"
+
+    def banner(self, scene: Scene[S]) -> str:
+        """A word or two that stands out in the header, such as a last round."""
+        return ""
+
+    def supplies(self, scene: Scene[S]) -> str:
+        """A few words for the header, such as the size of the pile."""
+        return ""
+
+    def draw_tracker(self, canvas: Canvas, scene: Scene[S]) -> int:
+        """Draw what has not been seen, 30 columns wide or more, and return the rows used."""
+        y = 0
+        for line in voice_of(scene.state.setup).tracker(scene.state, scene.view):
+            y = canvas.paragraph(y, line)
+        return y
+
+
+def board_of(game: str) -> Board[Any]:
+    board: Board[Any] = import_module(f"bulbous_p2p.ui.screen.{game}").BOARD()
+    return board

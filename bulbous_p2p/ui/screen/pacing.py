@@ -1,0 +1,63 @@
+"""Updates arrive faster than a person reads. This shows their events one at a time."""
+
+from collections import deque
+from collections.abc import Callable
+
+from bulbous_p2p.games.contract import Event
+from bulbous_p2p.session.updates import AtTable
+from bulbous_p2p.ui.screen.board import MOMENT
+
+FAR_BEHIND = 80
+"""With more events than this to show, as after a lost link, the present matters more."""
+
+
+class Pacer:
+    """`shown` is the update on the screen, and `log` the events told so far. It keeps no clock."""
+
+    def __init__(self, first: AtTable, pause: Callable[[Event], float]) -> None:
+        self.shown = self.latest = first
+        self.log = list(first.state.log)
+        self._pause = pause
+        self._queue: deque[AtTable] = deque()
+        self._until = 0.0
+        self._holding = False
+
+    @property
+    def behind(self) -> bool:
+        """Whether there is more to show, or a moment is still being held."""
+        return self._holding or bool(self._queue)
+
+    def add(self, update: AtTable) -> None:
+        self.latest = update
+        self._queue.append(update)
+        if not 0 <= len(update.state.log) - len(self.log) <= FAR_BEHIND:
+            self.shown, self.log = update, list(update.state.log)
+            self._queue.clear()
+
+    def advance(self, now: float) -> float | None:
+        """Show all that is due, and return the seconds until more will be."""
+        while self.behind:
+            if now < self._until and (self._holding or self._next_event()):
+                return self._until - now
+            self._holding = False
+            if self._queue:
+                self._step(now)
+        return None
+
+    def skip(self, now: float) -> None:
+        """Hurry on to the next moment that is worth holding, or else to the present."""
+        self._holding, self._until = False, now
+        while self._queue and not self._holding:
+            self._step(now)
+
+    def _next_event(self) -> Event | None:
+        log = self._queue[0].state.log
+        return log[len(self.log)] if len(log) > len(self.log) else None
+
+    def _step(self, now: float) -> None:
+        if event := self._next_event():
+            self.log.append(event)
+            pause = self._pause(event)
+            self._until, self._holding = now + pause, pause >= MOMENT
+        if not self._next_event():
+            self.shown = self._queue.popleft()
