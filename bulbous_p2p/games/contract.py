@@ -290,3 +290,15 @@ class Game(ABC):
     @abstractmethod
     def record(self, setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
         """Write a game as an open record."""
+
+    def kits(self, setup: Setup) -> Mapping[str, Move]:
+        """The ready answers to a decision with the topic `kit`, by name. Most games have none."""
+        return {}
+
+    def kit(self, setup: Setup, parts: Mapping[str, Sequence[str]]) -> Move:
+        """The kit of these pieces, listed by name under each part. Raises `Illegal`."""
+        raise Illegal("no-kits", "This game is played without kits.")
+
+    def kit_parts(self, kit: Move) -> dict[str, list[str]]:
+        """A kit as `kit` reads it."""
+        return {}

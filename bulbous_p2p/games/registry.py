@@ -4,7 +4,7 @@ from importlib import import_module
 
 from bulbous_p2p.games.contract import Game, Illegal, Setup, State
 
-NAMES = ("bulbous",)
+NAMES = ("bulbous", "bakugan")
 
 
 def find(name: str) -> Game:

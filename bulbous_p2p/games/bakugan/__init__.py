@@ -1,0 +1,1 @@
+"""The rules of Bakugan, with a catalogue of our own."""

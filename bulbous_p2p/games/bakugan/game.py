@@ -1,0 +1,54 @@
+"""Bakugan's entry in the registry of games."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bulbous_p2p.games.bakugan import kits, record
+from bulbous_p2p.games.bakugan.pieces import KINDS
+from bulbous_p2p.games.bakugan.ruleset import checked_options, rule_set
+from bulbous_p2p.games.bakugan.state import Bakugan
+from bulbous_p2p.games.contract import Game, Illegal, Judgement, Move, Setup, State
+from bulbous_p2p.games.open_game import Happening
+
+
+class BakuganGame(Game):
+    name = "bakugan"
+    revision = 1
+
+    def setup(self, players: int | None = None, **options: str) -> Setup:
+        players = 2 if players is None else players
+        return Setup(self.name, self.revision, players, checked_options(players, options))
+
+    def start(self, setup: Setup) -> Bakugan:
+        return Bakugan(setup)
+
+    def scores(self, state: State) -> list[dict[str, int]]:
+        return [{"gates": held, "total": held} for held in state.standing()]
+
+    def judge(self, written: Mapping[str, Any], /) -> Judgement:
+        return record.judge(self, written)
+
+    def record(self, setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
+        return record.write(setup, story)
+
+    def kits(self, setup: Setup) -> Mapping[str, Move]:
+        return kits.ready(rule_set(setup))
+
+    def kit(self, setup: Setup, parts: Mapping[str, Sequence[str]]) -> Move:
+        for part in sorted(parts.keys() - set(KINDS)):
+            raise Illegal(
+                "kit-part",
+                "A kit has no part called {part}. Its parts are: {parts}.",
+                part=ascii(part[:24]),
+                parts=", ".join(KINDS),
+            )
+        pieces = [kits.named(name) for names in parts.values() for name in names]
+        kits.check_whole(rule_set(setup), pieces)
+        return kits.kit_of(pieces)
+
+    def kit_parts(self, kit: Move) -> dict[str, list[str]]:
+        pieces = kits.pieces_of(kit)
+        return {kind: [piece.name for piece in pieces if piece.kind == kind] for kind in KINDS}
+
+
+GAME = BakuganGame()

@@ -1,0 +1,139 @@
+"""What makes a kit legal, and the six ready ones."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from functools import cache
+
+from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.pieces import KINDS, Ability, Figure, Gate, Piece, Support
+from bulbous_p2p.games.bakugan.ruleset import RuleSet
+from bulbous_p2p.games.contract import Illegal, Move, Secret
+
+# Each line is a kit for season 3, and ends with a trap and one more support, which earlier
+# seasons leave out. The Big Game takes both lines.
+_READY = {
+    "pyra": (
+        "scorvan emberic magmaul ashgard hearthen hushmere exacta ardora sifona cindrap gauntlor",
+        "sootle caldrax ignavar forgia hearthen hushmere dardo maxima silentia cindrap gauntlor",
+    ),
+    "thalas": (
+        "drizzik siltor nerrow reefhold lagunar barrenor encora maxima muta whirlok kannonix",
+        "tidrel brinna abyssor deepmar lagunar barrenor turbula profunda itera whirlok gauntlor",
+    ),
+    "petra": (
+        "gravok tuffa terrok cairnor mesara hushmere certa bastia silentia quarrix kannonix",
+        "pebbix dolmar geodan cragmoor mesara hushmere exacta solida duplia quarrix gauntlor",
+    ),
+    "helia": (
+        "luxil halora twilix sunspire meridia echovale impeto solida duplia flarix gauntlor",
+        "aurix dawnel zenithar lumengar meridia echovale audacia domina vindica flarix gauntlor",
+    ),
+    "nox": (
+        "murkin duskit noctar vespergar hollowen topsyra turbula profunda inversa snarrow gauntlor",
+        "umbrix smogra vitrel nighthal hollowen versava riposta fortis nullia snarrow gauntlor",
+    ),
+    "aeola": (
+        "breezik zephor mirrow skyreach aerion versava dardo ardora itera gustrap gauntlor",
+        "flittor squallo sirokk galeholm aerion barrenor encora fortis redux gustrap gauntlor",
+    ),
+}
+
+
+@cache
+def ready(rules: RuleSet) -> dict[str, Move]:
+    size = len(rules.kinds) // rules.scale
+    return {
+        name: kit_of(PIECES[word] for line in lines[: rules.scale] for word in line.split()[:size])
+        for name, lines in _READY.items()
+    }
+
+
+def kit_of(pieces: Iterable[Piece]) -> Move:
+    """The move that seals these pieces, whether or not they make a legal kit."""
+    in_order = sorted(pieces, key=lambda piece: KINDS.index(piece.kind))
+    return Move("kit", secrets=tuple(Secret((piece.name,)) for piece in in_order))
+
+
+def pieces_of(kit: Move) -> list[Piece]:
+    return [piece_in(secret) for secret in kit.secrets]
+
+
+def piece_in(secret: Secret) -> Piece:
+    if secret.cards or len(secret.words) != 1:
+        raise Illegal("unknown-piece", "A seal holds the name of one piece.")
+    return named(secret.words[0])
+
+
+def named(name: str) -> Piece:
+    if name in PIECES:
+        return PIECES[name]
+    for close in get_close_matches(name[:24], PIECES, n=1):
+        raise Illegal(
+            "unknown-piece",
+            "The catalogue has no piece called {name}. Did you mean {close}?",
+            name=ascii(name[:24]),
+            close=close.title(),
+        )
+    raise Illegal(
+        "unknown-piece", "The catalogue has no piece called {name}.", name=ascii(name[:24])
+    )
+
+
+def points(pieces: Iterable[Piece]) -> int:
+    return sum(piece.points for piece in pieces)
+
+
+def check_whole(rules: RuleSet, pieces: Sequence[Piece]) -> None:
+    counts = Counter(piece.kind for piece in pieces)
+    if counts != Counter(rules.kinds):
+        raise Illegal(
+            "kit-count",
+            "Figures, gates, abilities and supports: this game takes {due}, and the kit has {has}.",
+            due=" + ".join(str(len(rules.slots[kind])) for kind in KINDS),
+            has=" + ".join(str(counts[kind]) for kind in KINDS),
+        )
+    check_so_far(rules, pieces)
+
+
+def check_so_far(rules: RuleSet, pieces: Sequence[Piece]) -> None:
+    """Check the rules that a part of a kit can already break."""
+    for piece in pieces:
+        match piece:
+            case Figure() if pieces.count(piece) > 1:
+                raise Illegal(
+                    "kit-figure-twice",
+                    "A kit's figures must differ, and {name} is there twice.",
+                    name=piece.name.title(),
+                )
+            case Gate(metal=metal):
+                alike = [p.name for p in pieces if isinstance(p, Gate) and p.metal == metal]
+                if len(alike) > rules.scale:
+                    raise Illegal(
+                        "kit-metals",
+                        "A kit has as many gold gates as silver and copper. "
+                        "These are of one metal: {names}.",
+                        names=", ".join(alike).title(),
+                    )
+            case Ability(colour=colour):
+                alike = [p.name for p in pieces if isinstance(p, Ability) and p.colour == colour]
+                if len(alike) > rules.scale:
+                    raise Illegal(
+                        "kit-colours",
+                        "A kit has as many red abilities as blue and green. "
+                        "These are of one colour: {names}.",
+                        names=", ".join(alike).title(),
+                    )
+            case Support(attribute=None) if rules.season < 3:
+                raise Illegal(
+                    "kit-gear",
+                    "{name} is battle gear, which only season 3 allows.",
+                    name=piece.name.title(),
+                )
+    if points(pieces) > rules.budget:
+        raise Illegal(
+            "kit-over-budget",
+            "The kit is over budget: it costs {points}, and the limit is {budget}.",
+            points=points(pieces),
+            budget=rules.budget,
+        )

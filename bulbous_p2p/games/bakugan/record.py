@@ -1,0 +1,174 @@
+"""Open records of Bakugan: a game as a list of events such as `0 throw scorvan 1`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bulbous_p2p.games.bakugan import kits, moves
+from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.pieces import Figure
+from bulbous_p2p.games.bakugan.state import Bakugan
+from bulbous_p2p.games.contract import (
+    UNKNOWN,
+    Decide,
+    Game,
+    Illegal,
+    Judgement,
+    Move,
+    Open,
+    Over,
+    Secret,
+    Setup,
+    Toss,
+    Unreadable,
+    View,
+)
+from bulbous_p2p.games.open_game import NEVER_OPENED, Decided, Happening, OpenGame, Tossed
+
+_SEAT, _PIECE = "[0-9]{1,3}", "(#[0-9]{1,3}|[a-z]+)"
+_SHAPES = {
+    "kit": r"( ([a-z]+|\?))*",
+    "place": f" {_PIECE}",
+    "throw": f" ([a-z]+ {_SEAT}|{_PIECE} {_SEAT} [a-z]+ [a-z]+)",
+    "stand": f" {_SEAT}",
+    "miss": "",
+    "move": f" {_SEAT}",
+    "attribute": " [a-z]+",
+    "play": f" {_PIECE}",
+    "pass": "",
+}
+_EVENT = re.compile(f"{_SEAT} ({'|'.join(verb + rest for verb, rest in _SHAPES.items())})")
+
+
+def judge(game: Game, record: Mapping[str, Any]) -> Judgement:
+    reader = _Reader(Bakugan(_setup(game, record)))
+    events = record.get("events")
+    if not isinstance(events, list):
+        raise Unreadable('"events" must be a list of texts such as "0 throw scorvan 1".')
+    for index, text in enumerate(events):
+        words = text.lower().replace(",", " ").split() if isinstance(text, str) else []
+        if not _EVENT.fullmatch(" ".join(words)):
+            raise Unreadable(
+                "Event {event} must be a seat, one of these verbs, and what it takes: {verbs}.",
+                event=index,
+                verbs=", ".join(_SHAPES),
+            )
+        try:
+            reader.take(int(words[0]), words[1], words[2:])
+        except Illegal as broken:
+            return Judgement(reader.game.state, index, broken)
+    return Judgement(reader.game.state)
+
+
+def _setup(game: Game, record: Mapping[str, Any]) -> Setup:
+    players, big = record.get("players", 2), record.get("big", False)
+    if type(players) is not int or not isinstance(big, bool):
+        raise Unreadable('"players" must be a number, and "big" must be true or false.')
+    options = {key: str(record[key]) for key in ("season", "first", "catalogue") if key in record}
+    if options.get("first") == "tossed":
+        raise Unreadable('"first" must be the seat that had the first turn.')
+    try:
+        return game.setup(players, **{"first": "0", **options}, big="yes" if big else "no")
+    except Illegal as refusal:
+        raise Unreadable(refusal.template, **refusal.values) from None
+
+
+class _Reader:
+    """Feeds events to a game, gathering those that make up one step."""
+
+    def __init__(self, state: Bakugan) -> None:
+        self.game = OpenGame(state)
+        self._moves: dict[int, Move] = {}
+
+    def take(self, seat: int, verb: str, words: Sequence[str]) -> None:
+        state = self.game.state
+        match state.need:
+            case Over():
+                raise Illegal("after-the-end", "The game is over.")
+            case Open():
+                raise Illegal("unknown-piece", "A piece that is shown must be named in its kit.")
+            case Toss():
+                self._land(seat, verb, words)
+            case Decide(seats):
+                if seat != (due := seats[len(self._moves)]):
+                    raise Illegal("out-of-turn", "It is seat {seat}'s turn.", seat=due)
+                self._moves[seat] = _move(self.game.view(seat), verb, words)
+                if len(self._moves) == len(seats):
+                    self.game.retell(Decided(self._moves))
+                    self._moves = {}
+        if isinstance(state.need, Open) and all(
+            self.game.seals[owner][slot] != NEVER_OPENED for owner, slot in state.need.slots
+        ):
+            self.game.open()
+
+    def _land(self, seat: int, verb: str, words: Sequence[str]) -> None:
+        state = self.game.state
+        assert state.throw is not None
+        if seat != state.turn or verb not in ("stand", "miss"):
+            raise Illegal("wrong-move", "Seat {seat}'s figure must stand or miss.", seat=state.turn)
+        landing = int(words[0]) if words else None
+        for toss in range(state.throw.bound):
+            if state.throw.landing(toss) == landing:
+                state.tossed(toss)
+                return
+        raise Illegal("impossible-throw", "No toss gives that result for this throw.")
+
+
+def _move(view: View[Bakugan], verb: str, words: Sequence[str]) -> Move:
+    """The move that an event tells, checked as far as its pieces are known."""
+    if verb == "kit":
+        move = Move(verb, secrets=tuple(Secret((word,)) for word in words))
+        view.state.check_act(view.seat, move.act)
+        known = {slot: s for slot, s in enumerate(move.secrets) if s != NEVER_OPENED}
+        view.state.check_opening(view.seat, known)
+        return move
+    if verb in ("place", "throw", "play"):
+        piece, *rest = words
+        if verb == "throw" and len(rest) == 1 and isinstance(figure := kits.named(piece), Figure):
+            rest += figure.attribute, figure.accuracy
+        words = [
+            piece[1:] if piece[0] == "#" else str(moves.slot_of(view, kits.named(piece))),
+            *rest,
+        ]
+    move = Move(verb, tuple(words))
+    view.check(move)
+    return move
+
+
+def write(setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
+    game = OpenGame(Bakugan(setup))
+    state = game.state
+    events: list[str] = []
+    for happening in story:
+        match happening:
+            case Decided(made):
+                events += [_line(game.view(seat), made[seat]) for seat in sorted(made)]
+            case Tossed(value) if state.throw:
+                place = state.throw.landing(value)
+                events.append(f"{state.turn} " + ("miss" if place is None else f"stand {place}"))
+        game.retell(happening)
+    return {
+        "game": setup.game,
+        "players": setup.players,
+        "season": state.rules.season,
+        "big": setup.option("big") == "yes",
+        "catalogue": setup.option("catalogue"),
+        "first": state.first,
+        "events": events,
+    }
+
+
+def _line(view: View[Bakugan], move: Move) -> str:
+    words = list(move.words)
+    if move.verb == "kit":
+        names = (" ".join(secret.words) for secret in move.secrets)
+        words = [name if name in PIECES else UNKNOWN for name in names]
+    elif move.verb in ("place", "throw", "play"):
+        slot = int(words[0])
+        piece = moves.kit_in(view).get(slot)
+        # Of two cards alike, a name means the first that is unused.
+        named = piece and moves.slot_of(view, piece) == slot
+        words[0] = piece.name if piece and named else f"#{slot}"
+        if isinstance(piece, Figure) and words[2:] == [piece.attribute, piece.accuracy]:
+            del words[2:]
+    return " ".join((str(view.seat), move.verb, *words))

@@ -1,0 +1,385 @@
+"""The course of a game of Bakugan, from sealing the kits to opening the winner's."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from typing import Any, Literal, Self
+
+from bulbous_p2p.games.bakugan import events, kits, moves
+from bulbous_p2p.games.bakugan.battle import Battle, Fighter
+from bulbous_p2p.games.bakugan.effects import Aim, Charge, Hinder, Knack, Rule
+from bulbous_p2p.games.bakugan.field import Player, Spot, Stand, Throw
+from bulbous_p2p.games.bakugan.pieces import ACCURACY, CLEAR, Ability, Figure, Gate, Kind, Playable
+from bulbous_p2p.games.bakugan.ruleset import LAST_TURN, rule_set
+from bulbous_p2p.games.bakugan.summary import summary
+from bulbous_p2p.games.contract import (
+    Act,
+    Decide,
+    Move,
+    Open,
+    Over,
+    Secret,
+    Setup,
+    State,
+    Toss,
+    View,
+)
+
+Phase = Literal[
+    "kit", "first", "place", "throw", "roll", "move", "attribute", "gate", "battle", "after", "over"
+]
+
+
+class Bakugan(State):
+    """All that a spectator can see. A decision's topic is the name of its phase."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.rules = rule_set(setup)
+        self.seats = tuple(range(setup.players))
+        self.log = []
+        self.phase: Phase = "kit"
+        runs = tuple(len(slots) for slots in self.rules.slots.values() if slots)
+        self.need = Decide(self.seats, "kit", mix=runs)
+
+        sealed = (None,) * len(self.rules.kinds)
+        self.players = [Player(sealed, sealed, frozenset(range(len(sealed)))) for _ in self.seats]
+        self.field: dict[int, Spot] = {}  # by place: the seat that laid the gate
+        self.first = 0
+        self.turn = 0  # whose
+        self.turns = 0  # how many have begun
+        self.extra_turn = False
+        self.throw: Throw | None = None  # until the figure is at rest, or used
+        self.landed = 0  # the place where it stood
+        self.battle: Battle | None = None  # kept while after-battle abilities may be played
+        self.supports: tuple[tuple[int, int], ...] = ()  # in this battle, as (seat, slot)
+        self.passes = 0
+        self.playing: tuple[int, int] | None = None  # the card being opened, as (seat, slot)
+
+    # What can be read off the table
+
+    def unused(self, seat: int, kind: Kind) -> list[int]:
+        return [slot for slot in self.rules.slots[kind] if slot in self.players[seat].unused]
+
+    def stands(self, seat: int) -> dict[int, Stand]:
+        """A seat's standing figures, by place."""
+        spots = self.field.items()
+        return {place: s.stand for place, s in spots if s.stand and s.stand.seat == seat}
+
+    def throwable(self, seat: int) -> list[int]:
+        return self.unused(seat, "figures") or sorted(s.slot for s in self.stands(seat).values())
+
+    def refuges(self, seat: int) -> list[int]:
+        """The places where a seat does not stand."""
+        return sorted(self.field.keys() - self.stands(seat).keys())
+
+    def standing(self) -> tuple[int, ...]:
+        return tuple(len(player.won) for player in self.players)
+
+    def leaders(self) -> tuple[int, ...]:
+        held = self.standing()
+        return tuple(seat for seat in self.seats if held[seat] == max(held))
+
+    def summary(self) -> dict[str, Any]:
+        return summary(self)
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.log, twin.field = self.log.copy(), self.field.copy()
+        twin.players = [replace(player) for player in self.players]
+        return twin
+
+    # Which moves are legal
+
+    def moves(self, view: View[Self]) -> Sequence[Move]:
+        return list(moves.legal(view))
+
+    def forced(self, seat: int) -> Move | None:
+        return moves.forced(self, seat)
+
+    def check_act(self, seat: int, act: Act) -> None:
+        moves.check_act(self, seat, act)
+
+    def check_secrets(self, view: View[Self], move: Move) -> None:
+        moves.check_secrets(view, move)
+
+    def check_opening(self, seat: int, secrets: Mapping[int, Secret]) -> None:
+        moves.check_opening(self, seat, secrets)
+
+    # What the table brings
+
+    def decided(self, acts: Mapping[int, Act]) -> None:
+        if self.phase == "kit":
+            self._choose_first()
+            return
+        if self.phase == "place":
+            self._place({seat: int(acts[seat].words[0]) for seat in self.seats})
+            return
+        [(seat, act)] = acts.items()
+        match act.verb, act.words:
+            case "throw", (slot, place, attribute, accuracy):
+                self._throw(int(slot), int(place), attribute, accuracy)
+            case "move", (place,):
+                self.log.append(events.Moved(seat, self._thrown.figure.name, int(place)))
+                self._arrive(int(place))
+            case "attribute", (attribute,):
+                self._colour_clear_figures(attribute)
+            case "play", (slot,):
+                self.playing = seat, int(slot)
+                self._open([self.playing])
+            case "pass", ():
+                self._pass(seat)
+
+    def tossed(self, value: int) -> None:
+        if self.throw is None:
+            self._start(value, tossed=True)
+        elif (place := self.throw.landing(value)) is not None:
+            self.landed = place
+            self._open([(self.turn, self.throw.slot)])
+        elif self.players[self.turn].retries:
+            self.players[self.turn].retries -= 1
+            self.log.append(events.Missed(self.turn, again=True))
+            self.need = Toss(self.throw.bound)
+        else:
+            self.log.append(events.Missed(self.turn, again=False))
+            self.players[self.turn].used |= {self.throw.slot}
+            self._end_turn()
+
+    def opened(self, secrets: Mapping[int, Mapping[int, Secret]]) -> None:
+        for seat, own in secrets.items():
+            shown = list(self.players[seat].shown)
+            for slot, secret in own.items():
+                shown[slot] = kits.piece_in(secret)
+            self.players[seat].shown = tuple(shown)
+        if self.playing:
+            self._play(*self.playing)
+        elif self.phase == "roll":
+            self._stand()
+        elif self.phase == "gate":
+            self._turn_gate()
+        else:
+            self._declare_result()
+
+    def _ask(self, phase: Phase, *seats: int) -> None:
+        self.phase = phase
+        self.need = Decide(seats, phase)
+
+    def _open(self, slots: Sequence[tuple[int, int]]) -> None:
+        """Have these pieces shown, and go on. A piece that was shown before needs no step."""
+        if sealed := tuple((s, slot) for s, slot in slots if not self.players[s].shown[slot]):
+            self.need = Open(sealed)
+        else:
+            self.opened({})
+
+    # A turn
+
+    def _choose_first(self) -> None:
+        if (first := self.setup.option("first")) == "tossed":
+            self.phase, self.need = "first", Toss(len(self.seats))
+        else:
+            self._start(int(first), tossed=False)
+
+    def _start(self, seat: int, tossed: bool) -> None:
+        self.first = self.turn = seat
+        self.log.append(events.Started(seat, tossed))
+        self._ask("place", *self.seats)
+
+    def _place(self, slots: Mapping[int, int]) -> None:
+        for seat, slot in slots.items():
+            self.players[seat].unused -= {slot}
+            self.field[seat] = Spot(slot)
+        self.log.append(events.GatesPlaced())
+        self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        self.turns += 1
+        self.log.append(events.TurnBegan(self.turns, self.turn))
+        if not self.unused(self.turn, "figures"):
+            self._take_back(self.turn)
+        self._ask("throw", self.turn)
+
+    def _take_back(self, seat: int) -> None:
+        player = self.players[seat]
+        if back := player.used.difference(self.rules.slots["abilities"]):
+            player.used -= back
+            player.unused |= back
+            self.log.append(events.TookBack(seat))
+
+    def _end_turn(self) -> None:
+        self.throw = self.battle = None
+        if self.turns == LAST_TURN:
+            self.log.append(events.TurnsRanOut())
+            self._finish()
+            return
+        if not self.extra_turn:
+            self.turn = (self.turn + 1) % len(self.seats)
+        self.extra_turn = False
+        if self.field:
+            self._begin_turn()
+        else:
+            self._ask("place", *self.seats)
+
+    # A throw
+
+    @property
+    def _thrown(self) -> Stand:
+        assert self.throw is not None
+        figure = self.players[self.turn].shown[self.throw.slot]
+        assert isinstance(figure, Figure)
+        return Stand(self.turn, self.throw.slot, figure)
+
+    def _throw(self, slot: int, place: int, attribute: str, accuracy: str) -> None:
+        seat, player = self.turn, self.players[self.turn]
+        for left, stand in self.stands(seat).items():
+            if stand.slot == slot:
+                self.field[left] = Spot(self.field[left].slot)
+                self.log.append(events.PickedUp(seat, stand.figure.name, left))
+        odds = ACCURACY[accuracy].aimed(player.aim)
+        player.aim = 0
+        player.unused -= {slot}
+        before, after = player.declared[:slot], player.declared[slot + 1 :]
+        player.declared = (*before, (attribute, accuracy), *after)
+        name = figure.name if (figure := player.shown[slot]) else None
+        self.log.append(events.Threw(seat, name, attribute, accuracy, place, odds.hit))
+        self.throw = Throw(slot, place, tuple(sorted(self.field.keys() - {place})), odds)
+        self.phase, self.need = "roll", Toss(self.throw.bound)
+
+    def _stand(self) -> None:
+        assert self.throw is not None
+        strayed = self.landed != self.throw.place
+        self.log.append(events.Stood(self.turn, self._thrown.figure.name, self.landed, strayed))
+        self._arrive(self.landed)
+
+    def _arrive(self, place: int) -> None:
+        self.landed = place
+        spot = self.field[place]
+        if spot.stand is None:
+            self.field[place] = Spot(spot.slot, self._thrown)
+            self._end_turn()
+        elif spot.stand.seat != self.turn:
+            self._begin_battle(spot.stand)
+        elif self.refuges(self.turn):
+            self._ask("move", self.turn)
+        else:
+            self._take_gate(self.turn)
+
+    def _take_gate(self, seat: int) -> None:
+        spot, taker = self.field.pop(self.landed), self.players[seat]
+        assert spot.stand is not None
+        for owner, slot in (spot.stand[:2], self._thrown[:2], *self.supports):
+            self.players[owner].used |= {slot}
+        self.throw, self.supports, self.passes = None, (), 0
+        taker.won += ((self.landed, spot.slot),)
+        self.log.append(events.GateTaken(seat, self.landed, len(taker.won), bool(self.battle)))
+        if len(taker.won) == self.rules.gates_to_win:
+            self._finish()
+        elif self.battle:
+            self._ask("after", self.turn)
+        else:
+            self._end_turn()
+
+    # A battle
+
+    @property
+    def fight(self) -> Battle:
+        assert self.battle is not None
+        return self.battle
+
+    def _begin_battle(self, standing: Stand) -> None:
+        defender, thrower = self._fighter(standing), self._fighter(self._thrown)
+        self.battle = Battle(self.landed, defender, thrower)
+        figures = thrower.figure.name, defender.figure.name
+        self.log.append(events.BattleBegan(self.landed, (thrower.seat, defender.seat), figures))
+        if defender.attribute == thrower.attribute == CLEAR:
+            self._ask("attribute", defender.seat)
+        else:
+            coloured = thrower if defender.attribute == CLEAR else defender
+            self._colour_clear_figures(coloured.attribute)
+
+    def _fighter(self, stand: Stand) -> Fighter:
+        player = self.players[stand.seat]
+        charges, player.charges = player.charges, ()
+        return Fighter(stand.seat, stand.figure, stand.figure.attribute, charges)
+
+    def _colour_clear_figures(self, attribute: str) -> None:
+        for fighter in (self.fight.thrower, self.fight.defender):
+            if fighter.attribute == CLEAR:
+                self.battle = self.fight.with_attribute(fighter.seat, attribute)
+                self.log.append(events.TookAttribute(fighter.seat, fighter.figure.name, attribute))
+        self.phase = "gate"
+        self._open([(self.landed, self.field[self.landed].slot)])
+
+    def _turn_gate(self) -> None:
+        gate = self.players[self.landed].shown[self.field[self.landed].slot]
+        assert isinstance(gate, Gate)
+        self.battle = replace(self.fight, gate=gate)
+        self.log.append(events.GateTurned(self.landed, gate.name, self.fight.sums))
+        self._ask("battle", self.turn)
+
+    def _pass(self, seat: int) -> None:
+        self.passes += 1
+        battle = self.fight
+        if self.phase == "battle":
+            self.log.append(events.Passed(seat))
+        if self.passes < 2:
+            self._ask(self.phase, battle.opponent(seat).seat)
+        elif self.phase == "battle":
+            lowest = Rule.LOWEST_WINS in battle.rules
+            self.log.append(events.BattleEnded(battle.sums, battle.winner, lowest))
+            self._take_gate(battle.winner)
+        else:
+            self.passes = 0
+            self._end_turn()
+
+    # Abilities and supports
+
+    def _play(self, seat: int, slot: int) -> None:
+        player = self.players[seat]
+        card = player.shown[slot]
+        assert isinstance(card, Playable)
+        self.playing = None
+        player.unused -= {slot}
+        if isinstance(card, Ability):
+            player.used |= {slot}
+        else:
+            self.supports += ((seat, slot),)
+        if self.phase == "battle":
+            self.battle, self.passes = self.fight.after(seat, card), 0
+            self.log.append(events.Played(seat, card.name, self.fight.sums))
+            self._ask("battle", self.fight.opponent(seat).seat)
+        else:
+            assert isinstance(card, Ability)
+            self.log.append(events.Played(seat, card.name, None))
+            self._prepare(seat, card)
+            self._ask(self.phase, seat)
+
+    def _prepare(self, seat: int, card: Ability) -> None:
+        player = self.players[seat]
+        for effect in card.effects:
+            match effect:
+                case Aim(chances):
+                    player.aim += chances
+                case Hinder(chances):
+                    for other in self.players:
+                        other.aim -= 0 if other is player else chances
+                case Charge():
+                    player.charges += (card,)
+                case Knack.RETRY:
+                    player.retries += 1
+                case Knack.RECALL:
+                    self._take_back(seat)
+                case Knack.EXTRA_TURN:
+                    self.extra_turn = True
+
+    # The end
+
+    def _finish(self) -> None:
+        self.phase, self.battle = "over", None
+        slots = range(len(self.rules.kinds))
+        self._open([(seat, slot) for seat in self.leaders() for slot in slots])
+
+    def _declare_result(self) -> None:
+        for seat in self.leaders():
+            names = tuple(piece.name for piece in self.players[seat].shown if piece)
+            self.log.append(events.KitOpened(seat, names))
+        self.need = Over(self.standing(), self.leaders())
