@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from bulbous_p2p.games.contract import Illegal
 
+EQUIVOCATION = "equivocation"
+
 
 @dataclass(frozen=True, slots=True)
 class Checked:
@@ -29,6 +31,11 @@ class Offence:
     evidence: tuple[bytes, ...] = ()
     rule: Illegal | None = None
     """The game's own explanation, where a rule of the game was broken."""
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """Of several offences, the one with the lowest rank is the one that is named."""
+        return self.step, self.seat, int(self.code != EQUIVOCATION)
 
 
 class Forbidden(Exception):

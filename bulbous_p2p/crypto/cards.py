@@ -1,0 +1,33 @@
+"""ElGamal encryption of cards under the key that the seats hold jointly."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from bulbous_p2p.crypto.group import G, Point, Scalar, joined
+
+
+@dataclass(frozen=True, slots=True)
+class Masked:
+    """A face-down card: (rG, mG + rK) for card number m, joint key K and some r."""
+
+    A: Point
+    B: Point
+
+    def remasked(self, rho: Scalar, K: Point) -> "Masked":
+        return Masked(self.A + rho @ G, self.B + rho @ K)
+
+
+@cache
+def face(number: int) -> Point:
+    """The point that stands for a card. Cards are numbered from 1."""
+    return Scalar.small(number) @ G
+
+
+def face_down(number: int, K: Point) -> Masked:
+    """A card before any shuffle, which anyone can still read."""
+    return Masked(G, face(number) + K)
+
+
+def pile_bytes(pile: Iterable[Masked]) -> bytes:
+    return joined(point for card in pile for point in (card.A, card.B))

@@ -1,0 +1,87 @@
+"""The few things that the store asks of a disk, so that a simulated one can stand in."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+from filelock import FileLock, Timeout
+
+from bulbous_p2p.table.limits import FILE_BYTES
+
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+class Appender(Protocol):
+    def write(self, data: bytes) -> None: ...
+
+    def sync(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Disk:
+    """The real one. Every method may raise `OSError`."""
+
+    def read(self, path: Path) -> bytes:
+        """Stops one byte past the limit on files."""
+        with path.open("rb") as file:
+            return file.read(min(os.fstat(file.fileno()).st_size, FILE_BYTES) + 1)
+
+    def replace(self, path: Path, data: bytes, private: bool = False) -> None:
+        """Durably, and all at once: after a crash the file is wholly old or wholly new."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+        file = _File(draft, os.O_CREAT | os.O_TRUNC, 0o600 if private else 0o666)
+        try:
+            try:
+                file.write(data)
+                file.sync()
+            finally:
+                file.close()
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+        if sys.platform != "win32":
+            folder = os.open(path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    def append(self, path: Path) -> Appender:
+        return _File(path, os.O_APPEND)
+
+    def lock(self, path: Path) -> Callable[[], None] | None:
+        """Returns how to release the lock, or None if another process holds it."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path, thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return None
+        return lock.release
+
+
+class _File:
+    def __init__(self, path: Path, flags: int, mode: int = 0o600) -> None:
+        self._fd = os.open(path, os.O_WRONLY | _BINARY | flags, mode)
+
+    def write(self, data: bytes) -> None:
+        while data:
+            data = data[os.write(self._fd, data) :]
+
+    def sync(self) -> None:
+        if sys.platform == "darwin":
+            import fcntl
+
+            try:
+                fcntl.fcntl(self._fd, fcntl.F_FULLFSYNC)  # fsync stops at the drive's cache there
+                return
+            except OSError:
+                pass  # network and FAT volumes lack it
+        os.fsync(self._fd)
+
+    def close(self) -> None:
+        os.close(self._fd)

@@ -1,0 +1,153 @@
+"""The per-user data folder, and the small files in it: preferences, identity and known players."""
+
+import getpass
+import json
+import os
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+import platformdirs
+from filelock import FileLock
+
+from bulbous_p2p.crypto.hashing import digest
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.i18n import LANGUAGES, _
+from bulbous_p2p.store.disk import Disk
+from bulbous_p2p.table.limits import NAME_CHARACTERS
+from bulbous_p2p.table.text import clean, is_name, likeness
+
+FORMAT = 1
+
+
+def folder() -> Path:
+    chosen = os.environ.get("BULBOUS_HOME")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("bulbous", False)
+
+
+def games_folder() -> Path:
+    return folder() / "games"
+
+
+def cannot_write(error: OSError) -> Problem:
+    return Problem(
+        _(
+            "Cannot write in {folder}: {cause}.\n"
+            "Free some space there, or set BULBOUS_HOME to a folder that you can write in."
+        ).format(folder=folder(), cause=error.strerror or error)
+    )
+
+
+def _load(name: str) -> dict[str, Any]:
+    """Raises `OSError` or `ValueError`."""
+    try:
+        stored = json.loads(Disk().read(folder() / name))
+    except RecursionError:
+        stored = None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise ValueError("unknown format")
+    return stored
+
+
+def _save(name: str, values: dict[str, Any]) -> None:
+    text = json.dumps({"format": FORMAT, **values}, indent=2, ensure_ascii=False) + "\n"
+    Disk().replace(folder() / name, text.encode(), private=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    """Conveniences. If the file cannot be read or written, the defaults do."""
+
+    name: str = ""
+    language: str = ""
+    bell: bool = True
+    title: bool = True
+    ascii: bool = False
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            stored = _load("preferences.json")
+        except (OSError, ValueError):
+            return cls()
+        values = {
+            it.name: stored[it.name]
+            for it in fields(cls)
+            if type(stored.get(it.name)) is type(it.default)
+        }
+        if not is_name(values.get("name", "")):
+            values["name"] = ""
+        if values.get("language") not in LANGUAGES:
+            values["language"] = ""
+        return cls(**values)
+
+    def save(self) -> None:
+        with suppress(OSError):
+            _save("preferences.json", asdict(self))
+
+
+def usual_name() -> str:
+    """The name that the player chose last, or else that of their account."""
+    account = ""
+    with suppress(OSError, KeyError, ImportError):
+        account = clean(getpass.getuser())[:NAME_CHARACTERS].strip().capitalize()
+    return Preferences.load().name or (account if is_name(account) else _("Player"))
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """The secret of the player's lasting signing key."""
+
+    secret: bytes = field(repr=False)
+
+    @classmethod
+    def load(cls) -> Self:
+        """Made on first use, and never replaced."""
+        path = folder() / "identity.json"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with FileLock(path.with_suffix(".lock")):
+                if not path.exists():
+                    _save(path.name, {"secret": secrets.token_hex(32)})
+                secret = bytes.fromhex(str(_load(path.name).get("secret")))
+        except OSError as error:
+            raise cannot_write(error) from None
+        except ValueError:
+            secret = b""
+        if len(secret) != 32:
+            raise Problem(
+                _(
+                    "Your identity in {path} is damaged, or was saved by a newer version.\n"
+                    "Restore it from a backup, or move it away to start with a new key."
+                ).format(path=path)
+            )
+        return cls(secret)
+
+    def for_another(self, name: str) -> bytes:
+        """A lasting key for a bot of ours, or for a second player on this computer."""
+        return digest("another-identity", self.secret, likeness(name))
+
+
+class KnownPlayers:
+    """The identity keys that we have played with under each name."""
+
+    def __init__(self) -> None:
+        self._keys: dict[str, list[str]] = {}
+        with suppress(OSError, ValueError):
+            stored = _load("players.json").get("keys")
+            if isinstance(stored, dict):
+                self._keys = {name: ks for name, ks in stored.items() if isinstance(ks, list)}
+
+    def has_new_key(self, name: str, key: bytes) -> bool:
+        return key.hex() not in self._keys.get(likeness(name), [key.hex()])
+
+    def remember(self, players: Iterable[tuple[str, bytes]]) -> None:
+        for name, key in players:
+            keys = self._keys.setdefault(likeness(name), [])
+            if key.hex() not in keys:
+                keys.append(key.hex())
+        with suppress(OSError):
+            _save("players.json", {"keys": self._keys})

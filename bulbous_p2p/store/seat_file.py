@@ -1,0 +1,102 @@
+"""The file of a seat's secrets: its keys, then every entry that it signed, then how it ended.
+
+Records are only ever appended, and each ends in a checksum.
+"""
+
+import struct
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from bulbous_p2p.crypto.hashing import digest
+from bulbous_p2p.store.framing import OVERHEAD, end_of_record, framed
+from bulbous_p2p.table.charter import Credentials
+from bulbous_p2p.table.codec import Family, Malformed
+from bulbous_p2p.table.seat import Signed
+
+SUFFIX = ".seat"
+MAGIC = b"BULBSEAT"
+FORMAT = 1
+HEADER = struct.pack(">8sH", MAGIC, FORMAT)
+_CHECKSUM_BYTES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    """The first record. The player's own seat comes first, and then the bots that they run."""
+
+    kind: ClassVar = "keys"
+    charter: bytes
+    seats: tuple[Credentials, ...]
+    bots: tuple[str, ...]
+    """The level of each seat after the first."""
+    door: tuple[bytes, bytes] | None = field(repr=False)
+    """For a private table, the salt and the hash of its code."""
+
+
+@dataclass(frozen=True, slots=True)
+class Own:
+    kind: ClassVar = "signed"
+    signed: Signed
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """Where `--out` points. The latest counts."""
+
+    kind: ClassVar = "copy"
+    path: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Addresses:
+    """Where a seat was last found. The latest counts."""
+
+    kind: ClassVar = "addresses"
+    seat: int
+    addresses: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """Spares a list of past games from auditing them. An offence may leave no totals."""
+
+    kind: ClassVar = "ended"
+    totals: tuple[int, ...]
+    winners: tuple[int, ...]
+
+
+Record = Keys | Own | Copy | Addresses | Ended
+_RECORDS: Family[Record] = Family(Record)
+
+
+def to_bytes(record: Record) -> bytes:
+    raw = _RECORDS.encode(record)
+    return framed(raw + _checksum(raw))
+
+
+def parse(data: bytes) -> tuple[Keys, list[Record]]:
+    """The records. A torn end is dropped, as it was never sent; other damage is `Malformed`."""
+    if not data.startswith(HEADER):
+        raise Malformed("not a seat file of this format")
+    records = []
+    at = len(HEADER)
+    while raw := _intact(data, at):
+        records.append(_RECORDS.decode(raw))
+        at += OVERHEAD + len(raw) + _CHECKSUM_BYTES
+    if any(_intact(data, later) for later in range(at, len(data))):
+        raise Malformed("a record in the middle is damaged")
+    if not records or not isinstance(records[0], Keys):
+        raise Malformed("the keys are missing")
+    return records[0], records[1:]
+
+
+def _intact(data: bytes, at: int) -> bytes | None:
+    end = end_of_record(data, at)
+    if end is None or end > len(data):
+        return None
+    raw = data[at + OVERHEAD : end - _CHECKSUM_BYTES]
+    return raw if data[end - _CHECKSUM_BYTES : end] == _checksum(raw) else None
+
+
+def _checksum(raw: bytes) -> bytes:
+    return digest("seat-file", raw)[:_CHECKSUM_BYTES]

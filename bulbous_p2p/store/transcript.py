@@ -1,0 +1,135 @@
+"""The transcript file: a header, then the charter and the entries as records, in any order."""
+
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from bulbous_p2p.games import registry
+from bulbous_p2p.games.contract import Illegal
+from bulbous_p2p.i18n import _
+from bulbous_p2p.store.framing import OVERHEAD, end_of_record, framed
+from bulbous_p2p.table import codec
+from bulbous_p2p.table.charter import PROTOCOL, Charter, table_id
+from bulbous_p2p.table.limits import FILE_BYTES
+
+MAGIC = b"BULBOUS\n"
+FORMAT = 1
+SUFFIX = ".bulb"
+_HEADER = struct.Struct(">8sH32s")  # magic, format, table id
+
+
+class NotATranscript(Exception):
+    """No table can be read from the file. The message says why, in plain words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """A file taken apart. No signature has been checked yet."""
+
+    charter: Charter
+    entries: list[bytes]
+    """In the order of the file, each once."""
+    torn: bool
+    """The last record was cut short, as a crash or a hasty copy leaves it."""
+    junk: bool
+    """Some bytes were neither the charter nor framed as an entry of this table."""
+
+
+def to_bytes(charter: Charter, entries: Iterable[bytes] = ()) -> bytes:
+    header = _HEADER.pack(MAGIC, FORMAT, charter.table)
+    return header + b"".join(map(framed, (charter.raw, *entries)))
+
+
+def read(path: Path) -> Transcript:
+    """Raises `NotATranscript` or `OSError`."""
+    with path.open("rb") as file:
+        if path.stat().st_size > FILE_BYTES:
+            raise _too_large()
+        return read_stream(file)
+
+
+def read_stream(file: BinaryIO) -> Transcript:
+    header = file.read(_HEADER.size)
+    table_in(header)  # before reading on, so that a large foreign file costs nothing
+    return parse(header + file.read(FILE_BYTES))
+
+
+def table_in(data: bytes) -> bytes:
+    """The table id in a file's header."""
+    if not data:
+        raise NotATranscript(_("The file is empty."))
+    if not MAGIC.startswith(data[: len(MAGIC)]):
+        raise NotATranscript(_("The file is not a Bulbous transcript."))
+    if len(data) < _HEADER.size:
+        raise _no_charter()
+    _magic, version, table = _HEADER.unpack_from(data)
+    if version != FORMAT:
+        raise NotATranscript(
+            _(
+                "The file has format {theirs}, and this version reads format {ours}. "
+                "If it is not damaged, upgrade Bulbous to read it."
+            ).format(theirs=version, ours=FORMAT)
+        )
+    return bytes(table)
+
+
+def parse(data: bytes) -> Transcript:
+    if len(data) > FILE_BYTES:
+        raise _too_large()
+    table = table_in(data)
+    charter: bytes | None = None
+    entries: dict[bytes, None] = {}
+    torn = junk = False
+    at = _HEADER.size
+    while at < len(data):
+        end = end_of_record(data, at)
+        record = data[at + OVERHEAD : end] if end else b""
+        if end and end > len(data) and table.startswith(record[: len(table)]):
+            torn = True
+        elif end and record.startswith(table):
+            entries[record] = None
+        elif end and table_id(record) == table:
+            charter = record
+        else:
+            junk = True
+            if not end or end > len(data) or charter:
+                # Every entry starts with the table id, so the rest of the file is not lost.
+                found = data.find(table, at + OVERHEAD + 1)
+                end = found - OVERHEAD if found >= 0 else len(data)
+        at = end
+    if charter is None:
+        raise _no_charter()
+    return Transcript(playable_charter(charter), list(entries), torn, junk)
+
+
+def playable_charter(raw: bytes) -> Charter:
+    """Decode a charter, and make sure that this version knows its protocol and its rules."""
+    try:
+        charter = codec.decode(Charter, raw)
+        if charter.protocol == PROTOCOL:
+            registry.start(charter.setup)
+            return charter
+    except (codec.Malformed, Illegal):
+        pass
+    raise NotATranscript(
+        _(
+            "The table's charter is malformed, or is for a protocol or rules that this version "
+            "does not know. If the file is not damaged, upgrade Bulbous to read it."
+        )
+    )
+
+
+def _too_large() -> NotATranscript:
+    return NotATranscript(
+        _("The file is larger than {limit} MiB, which no transcript is.").format(
+            limit=FILE_BYTES // 2**20
+        )
+    )
+
+
+def _no_charter() -> NotATranscript:
+    return NotATranscript(
+        _("The start of the transcript, which names the table, is cut or altered.")
+    )

@@ -1,0 +1,116 @@
+"""The eight kinds of entry, and the commitments that they make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from bulbous_p2p.crypto.cards import Masked
+from bulbous_p2p.crypto.group import Point
+from bulbous_p2p.crypto.hashing import digest
+from bulbous_p2p.crypto.shares import KeyProof
+from bulbous_p2p.crypto.shuffle import ShuffleProof
+from bulbous_p2p.games.contract import Secret
+from bulbous_p2p.table.codec import Family, Hash, Word, at_most, encode
+from bulbous_p2p.table.limits import SEALS_IN_A_MOVE, WORDS_IN_A_MOVE
+
+Words = Annotated[tuple[Word, ...], at_most(WORDS_IN_A_MOVE)]
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    """Cards turned face up: their places in the order of dealing, and the holder's shares."""
+
+    places: Annotated[tuple[int, ...], len]
+    shares: tuple[Point, ...]
+    proof: KeyProof
+
+
+@dataclass(frozen=True, slots=True)
+class Unsealed:
+    salt: Hash
+    words: Words
+    cards: Showing | None
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """Step 0. Signing it is signing the charter."""
+
+    kind: ClassVar = "key"
+    commitment: Hash
+    key: Point
+    proof: KeyProof
+
+
+@dataclass(frozen=True, slots=True)
+class Pledge:
+    """The first half of a toss."""
+
+    kind: ClassVar = "pledge"
+    commitment: Hash
+
+
+@dataclass(frozen=True, slots=True)
+class Nonce:
+    """The second half of a toss."""
+
+    kind: ClassVar = "nonce"
+    nonce: Hash
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffling:
+    kind: ClassVar = "shuffle"
+    pile: tuple[Masked, ...]
+    proof: ShuffleProof
+
+
+@dataclass(frozen=True, slots=True)
+class Shares:
+    """A seat's share of each card in a deal that goes to someone else."""
+
+    kind: ClassVar = "shares"
+    shares: tuple[Point, ...]
+    proof: KeyProof
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    kind: ClassVar = "move"
+    verb: Word
+    words: Words
+    cards: Showing | None
+    seals: Annotated[tuple[Hash, ...], at_most(SEALS_IN_A_MOVE)]
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """The seals that the game asked of this seat, in rising order of slot."""
+
+    kind: ClassVar = "opening"
+    seals: tuple[Unsealed, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Closing:
+    """After the end: the seed, and every seal still closed. Its parent is the final head."""
+
+    kind: ClassVar = "closing"
+    seed: Hash
+    seals: tuple[Unsealed, ...]
+
+
+Body = Key | Pledge | Nonce | Shuffling | Shares | Play | Opening | Closing
+BODIES: Family[Body] = Family(Body)
+
+
+def pledge_of(ctx: bytes, nonce: bytes) -> bytes:
+    return digest("pledge", ctx, nonce)
+
+
+def toss_of(head: bytes, nonces: Sequence[bytes]) -> bytes:
+    return digest("toss", head, *nonces)
+
+
+def seal_of(ctx: bytes, slot: int, salt: bytes, secret: Secret) -> bytes:
+    return digest("seal", ctx, slot, salt, encode(secret))

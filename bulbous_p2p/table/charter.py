@@ -1,0 +1,102 @@
+"""The charter: who plays what. Its hash is the table id, which every entry signs."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated
+
+from bulbous_p2p.crypto.group import Point
+from bulbous_p2p.crypto.hashing import digest
+from bulbous_p2p.crypto.signing import Signer, is_transport_key, transport_key
+from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.table import codec
+from bulbous_p2p.table.codec import Hash, Malformed, Name
+from bulbous_p2p.table.limits import SEATS, TIMER_SECONDS
+
+PROTOCOL = 1
+
+TransportKey = Annotated[bytes, is_transport_key]
+Timer = Annotated[int, lambda seconds: seconds <= TIMER_SECONDS]
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    name: Name
+    identity: Point
+    transport: TransportKey
+    nonce: Hash
+    runner: int | None = None
+    """For a bot, the seat whose computer runs it, which may be its own."""
+
+
+@dataclass(frozen=True)
+class Charter:
+    protocol: int
+    name: Name
+    setup: Setup
+    timer: Timer
+    players: tuple[Player, ...]
+
+    def __post_init__(self) -> None:
+        count = len(self.players)
+        if not 2 <= count <= SEATS or count != self.setup.players:
+            raise Malformed("the charter has the wrong number of seats")
+        for part in ("name", "identity", "transport", "nonce"):
+            if len({getattr(player, part) for player in self.players}) != count:
+                raise Malformed(f"two seats have the same {part}")
+        for seat in range(count):
+            if self.peer_of(seat) >= count or self.peer_of(self.peer_of(seat)) != self.peer_of(
+                seat
+            ):
+                raise Malformed("a bot is run by no player")
+
+    @cached_property
+    def raw(self) -> bytes:
+        return codec.encode(self)
+
+    @cached_property
+    def table(self) -> bytes:
+        return table_id(self.raw)
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
+    def peer_of(self, seat: int) -> int:
+        """The seat whose process, and so whose transport key, speaks for this one."""
+        runner = self.players[seat].runner
+        return seat if runner is None else runner
+
+    @cached_property
+    def peers(self) -> dict[bytes, int]:
+        """The seat of each process at the table, by transport key."""
+        seats = {self.peer_of(seat) for seat in range(len(self.players))}
+        return {self.players[seat].transport: seat for seat in sorted(seats)}
+
+
+def table_id(charter: bytes) -> bytes:
+    return digest("charter", charter)
+
+
+@dataclass(frozen=True)
+class Credentials:
+    """A seat's secrets for one table. All but the identity are drawn afresh for it."""
+
+    identity: Hash = field(repr=False)
+    transport: Hash = field(repr=False)
+    seed: Hash = field(repr=False)
+    nonce: Hash
+
+    @cached_property
+    def signer(self) -> Signer:
+        return Signer(self.identity)
+
+    def player(self, name: str, runner: int | None = None) -> Player:
+        """How this seat must appear in a charter."""
+        return Player(name, self.signer.public, transport_key(self.transport), self.nonce, runner)
+
+    def seat_in(self, charter: Charter) -> int | None:
+        """The seat that has exactly these keys and this nonce."""
+        for seat, player in enumerate(charter.players):
+            if player == self.player(player.name, player.runner):
+                return seat
+        return None

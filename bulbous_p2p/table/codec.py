@@ -1,0 +1,164 @@
+"""One canonical msgpack form for frozen dataclasses, read back by their annotations.
+
+A dataclass is the array of its fields. A member of a `Family` has its `kind` first. There are no
+maps, floats or negative numbers, and bytes that would not be written exactly so are refused.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import (
+    Annotated,
+    Any,
+    Generic,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+import msgpack
+
+from bulbous_p2p.crypto.group import Point, Scalar
+from bulbous_p2p.table.limits import CHAT_CHARACTERS, MESSAGE_BYTES
+from bulbous_p2p.table.text import clean, is_name
+
+T = TypeVar("T")
+LONGEST_ARRAY = 256
+
+
+class Malformed(ValueError):
+    """Bytes that are not the canonical form of what was expected."""
+
+
+def at_most(count: int) -> Callable[[Any], bool]:
+    """A condition for `Annotated`, where any function of the value may stand."""
+    return lambda value: len(value) <= count
+
+
+Hash = Annotated[bytes, lambda value: len(value) == 32]
+Signature = Annotated[bytes, lambda value: len(value) == 64]
+Word = Annotated[str, re.compile(r"[!-~]{1,32}").fullmatch]
+Name = Annotated[str, is_name]
+Line = Annotated[str, at_most(CHAT_CHARACTERS), lambda value: value == clean(value)]
+
+
+def encode(value: object) -> bytes:
+    return msgpack.packb(value, default=_flatten)
+
+
+def decode(shape: type[T], raw: bytes) -> T:
+    value: T = _reader(cast(Any, shape))(_unpack(raw))
+    return value
+
+
+@dataclass(frozen=True)
+class Family(Generic[T]):
+    """A union of dataclasses, told apart by the `kind` that each declares."""
+
+    union: Any
+
+    def encode(self, member: T) -> bytes:
+        return encode([member.kind, *_flatten(member)])  # type: ignore[attr-defined]
+
+    def decode(self, raw: bytes) -> T:
+        match _unpack(raw):
+            case (str(kind), *values):
+                for shape in get_args(self.union):
+                    if shape.kind == kind:
+                        member: T = _reader(shape)(tuple(values))
+                        return member
+        raise Malformed("unknown kind")
+
+
+def _flatten(value: Any) -> Any:
+    if isinstance(value, Point | Scalar):
+        return value.raw
+    return [getattr(value, field.name) for field in fields(value)]
+
+
+def _unpack(raw: bytes) -> object:
+    try:
+        value = msgpack.unpackb(
+            raw,
+            use_list=False,
+            max_str_len=MESSAGE_BYTES,
+            max_bin_len=MESSAGE_BYTES,
+            max_array_len=LONGEST_ARRAY,
+            max_map_len=0,
+            max_ext_len=0,
+        )
+        if msgpack.packb(value) == raw:
+            return value
+    except (ValueError, RecursionError, OverflowError, msgpack.UnpackException):
+        pass
+    raise Malformed("not canonical msgpack")
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise Malformed("a field has the wrong type or size")
+
+
+@cache
+def _reader(shape: Any) -> Callable[[Any], Any]:
+    """A function that checks an unpacked value against an annotation, and builds the object."""
+    origin, arguments = get_origin(shape), get_args(shape)
+    if origin is Annotated:
+        return _checked(_reader(arguments[0]), arguments[1:])
+    if origin in (Union, UnionType):
+        [read] = (_reader(member) for member in arguments if member is not NoneType)
+        return lambda value: None if value is None else read(value)
+    if origin is tuple and arguments[-1] is ...:
+        read, array = _reader(arguments[0]), _plain(tuple)
+        return lambda value: tuple(map(read, array(value)))
+    if origin is tuple:
+        return _row(lambda *values: values, arguments)
+    if shape in (Point, Scalar):
+        return _element(shape)
+    if isinstance(shape, type) and is_dataclass(shape):
+        hints = get_type_hints(shape, include_extras=True)
+        return _row(shape, tuple(hints[field.name] for field in fields(shape)))
+    return _plain(shape)
+
+
+def _plain(shape: type) -> Callable[[Any], Any]:
+    def read(value: Any) -> Any:
+        _require(type(value) is shape and not (isinstance(value, int) and value < 0))
+        return value
+
+    return read
+
+
+def _checked(inner: Callable[[Any], Any], conditions: tuple[Any, ...]) -> Callable[[Any], Any]:
+    def read(value: Any) -> Any:
+        result = inner(value)
+        _require(all(condition(result) for condition in conditions))
+        return result
+
+    return read
+
+
+def _row(build: Callable[..., Any], shapes: tuple[Any, ...]) -> Callable[[Any], Any]:
+    readers = [_reader(shape) for shape in shapes]
+
+    def read(value: Any) -> Any:
+        _require(type(value) is tuple and len(value) == len(readers))
+        return build(*[reader(item) for reader, item in zip(readers, value, strict=True)])
+
+    return read
+
+
+def _element(shape: type[Point] | type[Scalar]) -> Callable[[Any], Any]:
+    def read(value: Any) -> Any:
+        _require(type(value) is bytes)
+        try:
+            return shape.decode(value)
+        except ValueError as error:
+            raise Malformed(str(error)) from None
+
+    return read

@@ -1,0 +1,64 @@
+"""The signed envelope of everything in the log.
+
+Its header has a fixed layout, so that a signature can be checked, and its signer held to account,
+before any of the body is parsed.
+"""
+
+import struct
+from dataclasses import dataclass, field
+from typing import Self
+
+from bulbous_p2p.crypto.hashing import digest
+from bulbous_p2p.crypto.signing import Signer, is_signed
+from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.limits import ENTRY_BYTES
+
+_HEADER = struct.Struct(">32sI32sB")  # table id, step, parent head, seat
+_SIGNATURE_BYTES = 64
+
+
+class Unsigned(Exception):
+    """Bytes that nobody at this table signed. They prove nothing about anyone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    table: bytes
+    step: int
+    parent: bytes
+    seat: int
+    raw: bytes = field(repr=False)
+    digest: bytes
+    """Of the signed content and not the signature, of which a signer can make many."""
+
+    @classmethod
+    def parse(cls, raw: bytes) -> Self:
+        if not _HEADER.size + _SIGNATURE_BYTES <= len(raw) <= ENTRY_BYTES:
+            raise Unsigned
+        table, step, parent, seat = _HEADER.unpack_from(raw)
+        return cls(table, step, parent, seat, raw, digest("entry", raw[:-_SIGNATURE_BYTES]))
+
+    @classmethod
+    def signed(
+        cls, signer: Signer, table: bytes, step: int, parent: bytes, seat: int, body: bytes
+    ) -> Self:
+        content = _HEADER.pack(table, step, parent, seat) + body
+        return cls.parse(content + signer.sign("entry-signature", content))
+
+    @property
+    def body(self) -> bytes:
+        return self.raw[_HEADER.size : -_SIGNATURE_BYTES]
+
+    def authenticate(self, charter: Charter) -> None:
+        if self.table != charter.table or self.seat >= len(charter.players):
+            raise Unsigned
+        content, signature = self.raw[:-_SIGNATURE_BYTES], self.raw[-_SIGNATURE_BYTES:]
+        if not is_signed(
+            charter.players[self.seat].identity, signature, "entry-signature", content
+        ):
+            raise Unsigned
+
+
+def next_head(head: bytes, entries: list[Entry]) -> bytes:
+    """The head after a step. Order of arrival does not matter."""
+    return digest("head", head, *(e.digest for e in sorted(entries, key=lambda e: e.seat)))

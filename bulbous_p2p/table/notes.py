@@ -1,0 +1,74 @@
+"""What seats say outside the chain: chat, where they are, and goodbye. Notes change no state."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from bulbous_p2p.crypto.signing import Signer, is_signed
+from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.codec import Line, Signature
+from bulbous_p2p.table.limits import Rate
+
+CHAT, HERE, BYE = "chat", "here", "bye"
+KEPT_LINES = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """The text of `HERE` lists the seat's addresses, with spaces between."""
+
+    kind: ClassVar = "note"
+    seat: int
+    counter: Annotated[int, lambda counter: counter < 2**63]
+    topic: Annotated[str, (CHAT, HERE, BYE).__contains__]
+    text: Line
+    signature: Signature
+
+
+class Notes:
+    """The latest notes of each seat, kept for peers that missed them."""
+
+    def __init__(self, charter: Charter) -> None:
+        self._charter = charter
+        self.counters = [0 for _ in charter.players]
+        self.whereabouts: dict[int, Note] = {}
+        self._chat = [deque[Note](maxlen=KEPT_LINES) for _ in charter.players]
+        self._rates = [Rate(per_second=2, burst=2 * KEPT_LINES) for _ in charter.players]
+
+    def write(self, signer: Signer, seat: int, topic: str, text: str, at_least: int) -> Note:
+        """`at_least` should grow with the clock, so that counters rise across a restart."""
+        content = seat, max(self.counters[seat] + 1, at_least), topic, text
+        note = Note(*content, signer.sign("note", self._charter.table, *content))
+        self._keep(note)
+        return note
+
+    def take(self, note: Note, now: float) -> bool:
+        """Keep a note if it is new and genuine, and its seat is not flooding us."""
+        if note.seat >= len(self.counters) or note.counter <= self.counters[note.seat]:
+            return False
+        key, table = self._charter.players[note.seat].identity, self._charter.table
+        content = note.seat, note.counter, note.topic, note.text
+        if not is_signed(key, note.signature, "note", table, *content):
+            return False
+        if not self._rates[note.seat].allows(now):
+            return False
+        self._keep(note)
+        return True
+
+    def after(self, counters: Sequence[int]) -> list[Note]:
+        kept = [*self.whereabouts.values(), *(note for chat in self._chat for note in chat)]
+        seen = dict(enumerate(counters))
+        missed = (note for note in kept if note.counter > seen.get(note.seat, 0))
+        return sorted(missed, key=lambda note: note.counter)
+
+    def has_left(self, seat: int) -> bool:
+        note = self.whereabouts.get(self._charter.peer_of(seat))
+        return note is not None and note.topic == BYE
+
+    def _keep(self, note: Note) -> None:
+        self.counters[note.seat] = note.counter
+        if note.topic == CHAT:
+            self._chat[note.seat].append(note)
+        else:
+            self.whereabouts[note.seat] = note

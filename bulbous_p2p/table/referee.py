@@ -1,0 +1,151 @@
+"""The one judge of entries, for players, spectators, resuming and audits. It holds no secret."""
+
+from collections import Counter, deque
+
+from bulbous_p2p.games.contract import Illegal, Over
+from bulbous_p2p.table.bodies import Closing, Nonce, Play, Shares, Shuffling
+from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.entry import Entry, next_head
+from bulbous_p2p.table.findings import EQUIVOCATION, Checked, Forbidden, Offence
+from bulbous_p2p.table.position import Finding, Position
+
+STRAYS_EACH = 8
+
+
+class Referee:
+    """Keeps one chain, which it never rewinds, and the earliest offence that it can prove.
+
+    An offence does not stop the referee, so a complete chain always yields its result. It is the
+    seats that stop playing.
+    """
+
+    def __init__(self, charter: Charter) -> None:
+        self.charter = charter
+        self.position = Position(charter)
+        self.heads = [charter.table]  # the parent of each step, the open one included
+        self.log: list[dict[int, Entry]] = [{}]  # the accepted entries, by step and seat
+        self.findings: dict[int, Finding] = {}  # of the open step
+        self.offence: Offence | None = None
+        self._accused: Entry | None = None
+        # Signed, but on a parent that we do not hold: early, or from the other side of a fork.
+        self._strays = [deque[Entry](maxlen=STRAYS_EACH) for _ in charter.players]
+        self._counts = Counter[str]()
+
+    @property
+    def step(self) -> int:
+        return self.position.step
+
+    @property
+    def waiting_for(self) -> tuple[int, ...]:
+        return tuple(seat for seat in self.position.owed if seat not in self.findings)
+
+    @property
+    def result(self) -> Over | None:
+        need = self.position.state.need
+        return need if isinstance(need, Over) else None
+
+    @property
+    def checked(self) -> Checked:
+        return Checked(**self._counts)
+
+    def holds(self, entry: Entry) -> bool:
+        accepted = self._accepted(entry)
+        return accepted is not None and accepted.digest == entry.digest
+
+    def fits(self, entry: Entry) -> bool:
+        """Whether the entry's parent is the head that we verified for its step."""
+        return entry.step <= self.step and entry.parent == self.heads[entry.step]
+
+    def receive(self, entry: Entry) -> list[Entry]:
+        """Judge an entry from anywhere. Returns what is new to keep: itself, or evidence.
+
+        Raises `Unsigned`. After a step closes, offer what `ready` returns.
+        """
+        if entry in (self._accepted(entry), self._accused):
+            return []
+        entry.authenticate(self.charter)
+        if self.holds(entry):
+            return []
+        evidence: list[Entry] = []
+        if rival := self._rival(entry):
+            evidence = self._blame(EQUIVOCATION, rival, entry)
+        if not self.fits(entry):
+            if entry not in self._strays[entry.seat]:
+                self._strays[entry.seat].append(entry)
+            return evidence
+        if self._accepted(entry):
+            return evidence
+        try:
+            self.accept(entry, self.check(entry))
+        except Forbidden as forbidden:
+            return evidence or self._blame(forbidden.code, entry)
+        except Illegal as illegal:
+            return evidence or self._blame(illegal.code, entry, rule=illegal)
+        return [entry, *(other for other in evidence if other is not entry)]
+
+    def ready(self) -> list[Entry]:
+        """Hand back the early entries whose parent has since been verified."""
+        entries = [entry for strays in self._strays for entry in strays if self.fits(entry)]
+        for entry in entries:
+            self._strays[entry.seat].remove(entry)
+        return entries
+
+    def check(self, entry: Entry) -> Finding:
+        """Check an entry that `fits`, changing nothing. Raises `Forbidden` or `Illegal`."""
+        if entry.step != self.step or entry.seat not in self.waiting_for:
+            raise Forbidden("out-of-turn")
+        return self.position.check(entry.seat, entry.body)
+
+    def accept(self, entry: Entry, finding: Finding) -> None:
+        """Add an entry that has just passed `check`."""
+        self.log[-1][entry.seat] = entry
+        self.findings[entry.seat] = finding
+        self._count(finding)
+        if self.waiting_for or self.result:
+            return
+        head = next_head(self.position.head, list(self.log[-1].values()))
+        try:
+            self.position.close(dict(sorted(self.findings.items())), head)
+        except (Forbidden, Illegal) as error:
+            raise RuntimeError("the rules refused a step that they had allowed") from error
+        self.heads.append(head)
+        self.log.append({})
+        self.findings = {}
+
+    def _accepted(self, entry: Entry) -> Entry | None:
+        return self.log[entry.step].get(entry.seat) if entry.step <= self.step else None
+
+    def _rival(self, entry: Entry) -> Entry | None:
+        """Something else that the same seat signed for the same step."""
+        for other in (self._accepted(entry), self._accused, *self._strays[entry.seat]):
+            same_turn = other and (other.step, other.seat) == (entry.step, entry.seat)
+            if other and same_turn and other.digest != entry.digest:
+                return other
+        return None
+
+    def _blame(self, code: str, *entries: Entry, rule: Illegal | None = None) -> list[Entry]:
+        """Keep the offence if it ranks first, so that all who share evidence name the same."""
+        last = entries[-1]
+        offence = Offence(last.seat, last.step, code, tuple(entry.raw for entry in entries), rule)
+        if self.offence and self.offence.rank <= offence.rank:
+            return []
+        self.offence = offence
+        self._accused = None if code == EQUIVOCATION else last
+        return [entry for entry in entries if not self.holds(entry)]
+
+    def _count(self, finding: Finding) -> None:
+        counts, closes = self._counts, not self.waiting_for
+        counts["signatures"] += 1
+        counts["shown"] += len(finding.cards)
+        counts["seals"] += len(finding.secrets)
+        match finding.body:
+            case Shuffling():
+                counts["shuffles"] += 1
+            case Shares() if closes:
+                counts["deals"] += len(self.position.receivers)
+            case Nonce() if closes:
+                counts["tosses"] += 1
+            case Play():
+                counts["moves"] += 1
+            case Closing():
+                counts["seeds"] += 1
