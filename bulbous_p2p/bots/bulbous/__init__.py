@@ -6,4 +6,12 @@ from random import Random
 from bulbous_p2p.bots.bulbous.baselines import Casual, Steady
 from bulbous_p2p.bots.registry import Bot
 
-BOTS: dict[str, Callable[[Random], Bot]] = {"casual": Casual, "steady": Steady, "strong": Steady}
+
+def _strong(rng: Random) -> Bot:
+    # It brings in numpy, which is slow to import and which the other levels do without.
+    from bulbous_p2p.bots.bulbous.strong import Strong
+
+    return Strong()
+
+
+BOTS: dict[str, Callable[[Random], Bot]] = {"casual": Casual, "steady": Steady, "strong": _strong}
