@@ -1,0 +1,123 @@
+"""The verdict on a transcript and, apart from it, the result of its game."""
+
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from bulbous_p2p.audit.forks import Forks
+from bulbous_p2p.i18n import _
+from bulbous_p2p.store import transcript as transcripts
+from bulbous_p2p.store.transcript import NotATranscript, Transcript
+from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.entry import Entry, Unsigned
+from bulbous_p2p.table.findings import Checked, Offence
+from bulbous_p2p.table.referee import Referee
+from bulbous_p2p.wording.offences import offence_text
+from bulbous_p2p.wording.table import listed
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What a file proves. Where it names no table, all but `verdict` and `reason` are empty."""
+
+    verdict: Literal["valid", "cheated", "unfinished", "damaged"]
+    reason: str = ""
+    table: bytes | None = None
+    head: bytes | None = None
+    """The final head if there is a result, or else the last that was verified."""
+    players: tuple[str, ...] = ()
+    totals: tuple[int, ...] | None = None
+    winners: tuple[int, ...] | None = None
+    offence: Offence | None = None
+    waiting_for: tuple[int, ...] = ()
+    checked: Checked = field(default_factory=Checked)
+    signers: tuple[int, ...] = ()
+    """The seats that signed the final head."""
+    revealed: tuple[int, ...] = ()
+    """The seats that revealed their true seed, and so their hands."""
+    speakers: tuple[int, ...] = ()
+    """The seats that signed anything at all. Of the others, we have only the charter's word."""
+    equivocators: tuple[int, ...] = ()
+    told_before_offence: int | None = None
+    """How many happenings of the story precede the offence, if the chain gets that far."""
+    referee: Referee | None = field(default=None, repr=False, compare=False)
+    """Holds the chain that `head` ends."""
+
+
+def audit_file(path: str | PathLike[str]) -> Verdict:
+    """Raises `OSError` if the file cannot be read."""
+    try:
+        return audit(transcripts.read(Path(path)))
+    except NotATranscript as refusal:
+        return Verdict("damaged", str(refusal))
+
+
+def audit(transcript: Transcript) -> Verdict:
+    """Any exception from here is a fault of ours, and says nothing about the file."""
+    charter = transcript.charter
+    walk = _Walk(charter, transcript.entries)
+    forks = Forks(charter, walk.signed.values())
+    ended: Referee | None = walk.referee if walk.referee.result else None
+    if forks.equivocators:
+        # The walk may have taken a dead branch, or a false ending.
+        ended = forks.ending()
+    referee = ended or walk.referee
+    result = ended and ended.result
+    verdict = Verdict(
+        "valid",
+        table=charter.table,
+        head=referee.position.head,
+        players=tuple(charter.names),
+        totals=result.totals if result else None,
+        winners=result.winners if result else None,
+        checked=referee.checked,
+        signers=forks.signers(referee.step, referee.position.head) if result else (),
+        revealed=tuple(sorted(referee.findings)) if referee.result else (),
+        speakers=tuple(sorted({entry.seat for entry in walk.signed.values()})),
+        equivocators=tuple(sorted(forks.equivocators)),
+        referee=referee,
+    )
+    if offence := walk.referee.offence:
+        return replace(
+            verdict,
+            verdict="cheated",
+            reason=offence_text(offence, charter.names, charter.setup),
+            offence=offence,
+            told_before_offence=walk.told.get(offence.step),
+        )
+    if transcript.junk or walk.unsigned:
+        reason = _("The file holds bytes that nobody at this table signed. That blames nobody.")
+        return replace(verdict, verdict="damaged", reason=reason)
+    if not result:
+        waiting = referee.waiting_for
+        reason = _(
+            "All is correct so far, and the next word is with {names}. "
+            "That accuses nobody: anyone can cut a file short."
+        ).format(names=listed([charter.names[seat] for seat in waiting]))
+        return replace(verdict, verdict="unfinished", reason=reason, waiting_for=waiting)
+    return verdict
+
+
+class _Walk:
+    """One referee's pass over all the entries, in an order that owes nothing to the file's."""
+
+    def __init__(self, charter: Charter, records: list[bytes]) -> None:
+        self.referee = Referee(charter)
+        self.signed: dict[bytes, Entry] = {}  # by digest
+        self.unsigned = False
+        self.told = {0: 0}  # how many happenings precede each step
+        entries = []
+        for record in records:
+            try:
+                entries.append(Entry.parse(record))
+            except Unsigned:
+                self.unsigned = True
+        for entry in sorted(entries, key=lambda entry: (entry.step, entry.seat, entry.raw)):
+            try:
+                self.referee.receive(entry)
+            except Unsigned:
+                self.unsigned = True
+            else:
+                self.signed.setdefault(entry.digest, entry)
+                self.told.setdefault(self.referee.step, len(self.referee.position.served))
