@@ -14,28 +14,28 @@ from bulbous_p2p.games.contract import Illegal, Move, Secret
 # seasons leave out. The Big Game takes both lines.
 _READY = {
     "pyra": (
-        "scorvan emberic magmaul ashgard hearthen hushmere exacta ardora sifona cindrap gauntlor",
-        "sootle caldrax ignavar forgia hearthen hushmere dardo maxima silentia cindrap gauntlor",
+        "scorvan emberic ignavar ashgard hearthen hushmere exacta ardora silentia cindrap gauntlor",
+        "sootle caldrax magmaul forgia hearthen barrenor certa fortis sifona cindrap gauntlor",
     ),
     "thalas": (
-        "drizzik siltor nerrow reefhold lagunar barrenor encora maxima muta whirlok kannonix",
-        "tidrel brinna abyssor deepmar lagunar barrenor turbula profunda itera whirlok gauntlor",
+        "drizzik siltor undara reefhold lagunar hushmere impeto maxima muta whirlok gauntlor",
+        "tidrel brinna abyssor deepmar lagunar barrenor encora profunda itera whirlok gauntlor",
     ),
     "petra": (
-        "gravok tuffa terrok cairnor mesara hushmere certa bastia silentia quarrix kannonix",
-        "pebbix dolmar geodan cragmoor mesara hushmere exacta solida duplia quarrix gauntlor",
+        "gravok tuffa terrok cairnor mesara hushmere certa bastia rectia quarrix rivetto",
+        "pebbix dolmar geodan cragmoor mesara echovale exacta solida duplia quarrix gauntlor",
     ),
     "helia": (
-        "luxil halora twilix sunspire meridia echovale impeto solida duplia flarix gauntlor",
+        "luxil halora twilix sunspire meridia echovale dardo solida duplia flarix gauntlor",
         "aurix dawnel zenithar lumengar meridia echovale audacia domina vindica flarix gauntlor",
     ),
     "nox": (
         "murkin duskit noctar vespergar hollowen topsyra turbula profunda inversa snarrow gauntlor",
-        "umbrix smogra vitrel nighthal hollowen versava riposta fortis nullia snarrow gauntlor",
+        "umbrix smogra vitrel nighthal hollowen versava turbula profunda nullia snarrow gauntlor",
     ),
     "aeola": (
-        "breezik zephor mirrow skyreach aerion versava dardo ardora itera gustrap gauntlor",
-        "flittor squallo sirokk galeholm aerion barrenor encora fortis redux gustrap gauntlor",
+        "breezik squallo quartzel skyreach aerion barrenor riposta ardora rectia gustrap gauntlor",
+        "zephor flittor sirokk galeholm aerion dwindel dardo fortis redux gustrap gauntlor",
     ),
 }
 

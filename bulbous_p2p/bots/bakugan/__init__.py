@@ -1,0 +1,10 @@
+"""The bots of Bakugan. Each brings one of the ready kits, picked at random."""
+
+from collections.abc import Callable
+from random import Random
+
+from bulbous_p2p.bots.bakugan.baselines import Casual, Steady
+from bulbous_p2p.bots.bakugan.strong import Strong
+from bulbous_p2p.bots.registry import Bot
+
+BOTS: dict[str, Callable[[Random], Bot]] = {"casual": Casual, "steady": Steady, "strong": Strong}
