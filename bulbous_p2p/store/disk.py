@@ -1,5 +1,6 @@
 """The few things that the store asks of a disk, so that a simulated one can stand in."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from typing import Protocol
 
 from filelock import FileLock, Timeout
 
+from bulbous_p2p.i18n import _
 from bulbous_p2p.table.limits import FILE_BYTES
 
 _BINARY = getattr(os, "O_BINARY", 0)
@@ -31,6 +33,8 @@ class Disk:
 
     def replace(self, path: Path, data: bytes, private: bool = False) -> None:
         """Durably, and all at once: after a crash the file is wholly old or wholly new."""
+        if path.exists() and not path.is_file():  # such as /dev/null, which root could replace
+            raise OSError(errno.EINVAL, _("Not an ordinary file"), str(path))
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
         file = _File(draft, os.O_CREAT | os.O_TRUNC, 0o600 if private else 0o666)
@@ -47,6 +51,9 @@ class Disk:
             folder = os.open(path.parent, os.O_RDONLY)
             try:
                 os.fsync(folder)
+            except OSError as error:
+                if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # shared folders cannot
+                    raise
             finally:
                 os.close(folder)
 
@@ -84,4 +91,7 @@ class _File:
         os.fsync(self._fd)
 
     def close(self) -> None:
-        os.close(self._fd)
+        """Closing twice must not close another file that has since been given the number."""
+        fd, self._fd = self._fd, -1
+        if fd >= 0:
+            os.close(fd)

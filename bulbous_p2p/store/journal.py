@@ -1,8 +1,8 @@
 """Keeps a running game on disk, and brings it back after a crash."""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
 from typing import Self
@@ -10,7 +10,7 @@ from typing import Self
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store import seat_file, transcript
-from bulbous_p2p.store.disk import Appender, Disk
+from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.framing import framed
 from bulbous_p2p.store.seat_file import Copy, Keys, Own, Record
 from bulbous_p2p.store.transcript import NotATranscript
@@ -20,10 +20,55 @@ from bulbous_p2p.table.entry import Entry, Unsigned
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.seat import Seat, Signed
 
+SPARE_RECORDS = 128
+"""A file with more superseded records is written afresh, so that no cheat can fill the disk."""
+
 
 def stem(table: bytes, seat: int | str) -> str:
     """Files are named by table id and seat, never by anything that a player typed."""
     return f"{table.hex()[:16]}-{seat}"
+
+
+class _Log:
+    """A file of records, which starts afresh from `whole` when appending to it would not do."""
+
+    def __init__(
+        self, disk: Disk, path: Path, whole: Callable[[], bytes], private: bool = False
+    ) -> None:
+        self.path = path
+        self._disk, self._whole, self._private = disk, whole, private
+        self._start()
+
+    def _start(self) -> None:
+        self._disk.replace(self.path, self._whole(), self._private)
+        self._file = self._disk.append(self.path)
+        self._spare = 0
+        self._torn = self._unsynced = False
+
+    def _restart(self) -> None:
+        self._torn = True
+        self._file.close()  # Windows does not replace an open file
+        self._start()
+
+    def add(self, record: bytes, supersedes: bool = False) -> None:
+        if self._torn or self._spare >= SPARE_RECORDS:
+            self._restart()
+        self._torn = True  # until we know better: nothing may ever follow half a record
+        self._file.write(record)
+        self._torn, self._unsynced = False, True
+        self._spare += supersedes
+
+    def sync(self) -> None:
+        if self._torn:
+            self._restart()
+        if self._unsynced:
+            self._torn = True  # after a failed fsync, the bytes may be gone
+            self._file.sync()
+            self._torn = self._unsynced = False
+
+    def close(self) -> None:
+        with suppress(OSError), closing(self._file):
+            self.sync()
 
 
 class Journal:
@@ -31,6 +76,9 @@ class Journal:
 
     Writing may raise `OSError`. Whatever was committed before that is safe.
     """
+
+    _transcript: _Log
+    _secrets: _Log
 
     def __init__(self, disk: Disk, path: Path, charter: Charter) -> None:
         self.path = path
@@ -40,15 +88,13 @@ class Journal:
         self.records: list[Record] = []
         self.copy_failed: Callable[[Path, OSError], None] = lambda path, error: None
         self._disk = disk
-        self._entries: list[bytes] = []
         self._open = ExitStack()
-        self._copy: tuple[Path, Appender] | None = None
-        self._unsynced = False
+        self._copy: _Log | None = None
 
     @classmethod
     def for_spectator(cls, disk: Disk, folder: Path, charter: Charter, tag: str) -> Self:
         journal = cls(disk, folder / (stem(charter.table, tag) + transcript.SUFFIX), charter)
-        journal._start_transcript()
+        journal._transcript = journal._start_transcript(journal.path)
         return journal
 
     @classmethod
@@ -60,7 +106,7 @@ class Journal:
         with suppress(FileNotFoundError):
             disk.read(path)
             raise FileExistsError(path)  # a new file would forget what this seat has signed
-        disk.replace(path, seat_file.HEADER + seat_file.to_bytes(keys), private=True)
+        disk.replace(path, seat_file.whole(keys, ()), private=True)
         return cls.reopen(disk, path)
 
     @classmethod
@@ -78,20 +124,17 @@ class Journal:
             opened.callback(release)
             keys, records, charter = read_seat(disk, seat_path)
             journal = cls(disk, seat_path.with_suffix(transcript.SUFFIX), charter)
-            opened.callback(journal.close)
             journal.keys, journal.records = keys, records
             history = [record.signed for record in records if isinstance(record, Own)]
             journal.seats = [Seat(journal.referee, own, history) for own in keys.seats]
             journal._replay()
-
-            # Written afresh, so that nothing is ever appended after a torn record.
-            whole = seat_file.HEADER + b"".join(map(seat_file.to_bytes, (keys, *records)))
-            disk.replace(seat_path, whole, private=True)
-            journal._secrets = disk.append(seat_path)
-            journal._open.callback(journal._secrets.close)
-            journal._start_transcript()
-            journal._open.callback(release)
-            opened.pop_all()
+            journal._secrets = _Log(
+                disk, seat_path, lambda: seat_file.whole(keys, journal.records), private=True
+            )
+            opened.callback(journal._secrets.close)
+            journal._transcript = journal._start_transcript(journal.path)
+            opened.enter_context(journal._open)
+            journal._open = opened.pop_all()
         return journal
 
     def _replay(self) -> None:
@@ -115,45 +158,53 @@ class Journal:
     def _replay_entry(self, entry: Entry) -> None:
         due = [entry]
         while due:
-            self._entries += [kept.raw for it in due for kept in self.referee.receive(it)]
+            for it in due:
+                self.referee.receive(it)
             due = self.referee.ready()
 
-    def _start_transcript(self) -> None:
-        self._disk.replace(self.path, transcript.to_bytes(self.referee.charter, self._entries))
-        self._transcript = self._disk.append(self.path)
-        self._open.callback(self._transcript.close)
+    def _start_transcript(self, path: Path) -> _Log:
+        referee = self.referee
+        log = _Log(self._disk, path, lambda: transcript.to_bytes(referee.charter, referee.kept()))
+        self._open.callback(log.close)
+        return log
 
     # What a peer needs
 
     def append(self, entry: bytes) -> None:
-        self._transcript.write(framed(entry))
-        self._entries.append(entry)
-        self._unsynced = True
+        after_offence = self.referee.offence is not None
+        self._transcript.add(framed(entry), supersedes=after_offence)
+        if after_offence:
+            self.sync()  # no commit will follow to do it
         if self._copy:
-            path, file = self._copy
             try:
-                file.write(framed(entry))
+                self._copy.add(framed(entry), supersedes=after_offence)
             except OSError as error:  # the game does not depend on the copy
-                self._copy = None
+                path, self._copy = self._copy.path, None
                 self.copy_failed(path, error)
 
     def commit(self, signed: Signed) -> None:
         self.sync()
-        self._secrets.write(seat_file.to_bytes(Own(signed)))
-        self._secrets.sync()
+        self._store(Own(signed))
 
     def sync(self) -> None:
-        if self._unsynced:
-            self._transcript.sync()
-            self._unsynced = False
+        self._transcript.sync()
 
     # The rest
 
     def record(self, record: Record) -> None:
-        """Add a hint to the seat file. Losing it in a crash would do no harm."""
-        if self.keys and record not in self.records[-1:]:
-            self._secrets.write(seat_file.to_bytes(record))
-            self.records.append(record)
+        """Add a hint to the seat file, in place of the last on the same subject."""
+        if self.keys:
+            older = [it for it in self.records if seat_file.supersedes(record, it)]
+            if record not in older[-1:]:
+                self._store(record, older)
+
+    def _store(self, record: Record, superseded: Sequence[Record] = ()) -> None:
+        """Each record is synced before the next is written, so only the last can be torn."""
+        self._secrets.add(seat_file.to_bytes(record), supersedes=bool(superseded))
+        self._secrets.sync()
+        self.records.append(record)
+        for old in superseded:
+            self.records.remove(old)
 
     @property
     def copy_path(self) -> Path | None:
@@ -167,17 +218,15 @@ class Journal:
             return None
         try:
             moved = _make_way(path, self.referee.charter.table)
-            self._disk.replace(path, transcript.to_bytes(self.referee.charter, self._entries))
-            self._copy = path, self._disk.append(path)
+            self._copy = self._start_transcript(path)
         except OSError as error:
             self.copy_failed(path, error)
             return None
-        self._open.callback(self._copy[1].close)
         return moved
 
     def close(self) -> None:
-        with suppress(OSError), self._open:
-            self.sync()
+        with suppress(OSError):
+            self._open.close()
 
 
 def read_seat(disk: Disk, path: Path) -> tuple[Keys, list[Record], Charter]:

@@ -4,6 +4,7 @@ Records are only ever appended, and each ends in a checksum.
 """
 
 import struct
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -72,6 +73,20 @@ _RECORDS: Family[Record] = Family(Record)
 def to_bytes(record: Record) -> bytes:
     raw = _RECORDS.encode(record)
     return framed(raw + _checksum(raw))
+
+
+def whole(keys: Keys, records: Iterable[Record]) -> bytes:
+    return HEADER + b"".join(map(to_bytes, (keys, *records)))
+
+
+def supersedes(new: Record, old: Record) -> bool:
+    """Whether two records are hints on the same subject."""
+    match new, old:
+        case Addresses(seat), Addresses(other):
+            return seat == other
+        case (Copy(), Copy()) | (Ended(), Ended()):
+            return True
+    return False
 
 
 def parse(data: bytes) -> tuple[Keys, list[Record]]:

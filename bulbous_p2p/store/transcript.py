@@ -12,7 +12,7 @@ from bulbous_p2p.i18n import _
 from bulbous_p2p.store.framing import OVERHEAD, end_of_record, framed
 from bulbous_p2p.table import codec
 from bulbous_p2p.table.charter import PROTOCOL, Charter, table_id
-from bulbous_p2p.table.limits import FILE_BYTES
+from bulbous_p2p.table.limits import FILE_BYTES, FILE_RECORDS
 
 MAGIC = b"BULBOUS\n"
 FORMAT = 1
@@ -34,7 +34,7 @@ class Transcript:
     torn: bool
     """The last record was cut short, as a crash or a hasty copy leaves it."""
     junk: bool
-    """Some bytes were neither the charter nor framed as an entry of this table."""
+    """Some bytes were not framed as this table's records, or came after the limit on those."""
 
 
 def to_bytes(charter: Charter, entries: Iterable[bytes] = ()) -> bytes:
@@ -83,7 +83,9 @@ def parse(data: bytes) -> Transcript:
     entries: dict[bytes, None] = {}
     torn = junk = False
     at = _HEADER.size
-    while at < len(data):
+    for _record in range(FILE_RECORDS):
+        if at >= len(data):
+            break
         end = end_of_record(data, at)
         record = data[at + OVERHEAD : end] if end else b""
         if end and end > len(data) and table.startswith(record[: len(table)]):
@@ -101,7 +103,7 @@ def parse(data: bytes) -> Transcript:
         at = end
     if charter is None:
         raise _no_charter()
-    return Transcript(playable_charter(charter), list(entries), torn, junk)
+    return Transcript(playable_charter(charter), list(entries), torn, junk or at < len(data))
 
 
 def playable_charter(raw: bytes) -> Charter:

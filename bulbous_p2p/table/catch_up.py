@@ -26,7 +26,7 @@ class Status:
     """At each of `rungs(step)`, so that two logs can find where they part."""
     held: Annotated[tuple[Hash, ...], at_most(SEATS)]
     """The digests of the entries accepted for the open step."""
-    offence: tuple[int, int, int] | None
+    offence: tuple[int, int, Annotated[bytes, at_most(32)]] | None
     """The rank of the offence that the sender can prove."""
     hears: PerSeat
     """The seats that reach the sender directly. The others' news should be passed on to it."""

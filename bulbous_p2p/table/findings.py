@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bulbous_p2p.games.contract import Illegal
+from bulbous_p2p.table.entry import Entry
 
 EQUIVOCATION = "equivocation"
 
@@ -28,14 +29,19 @@ class Offence:
     seat: int
     step: int
     code: str
-    evidence: tuple[bytes, ...] = ()
+    evidence: tuple[bytes, ...]
     rule: Illegal | None = None
     """The game's own explanation, where a rule of the game was broken."""
 
     @property
-    def rank(self) -> tuple[int, int, int]:
-        """Of several offences, the one with the lowest rank is the one that is named."""
-        return self.step, self.seat, int(self.code != EQUIVOCATION)
+    def rank(self) -> tuple[int, int, bytes]:
+        """Of several offences, the one with the lowest rank is the one that is named.
+
+        An equivocation comes before a forbidden entry. That entry's digest lets two peers see that
+        they were sent different ones, which is an equivocation too.
+        """
+        forbidden = b"" if self.code == EQUIVOCATION else Entry.parse(self.evidence[0]).digest
+        return self.step, self.seat, forbidden
 
 
 class Forbidden(Exception):

@@ -18,8 +18,6 @@ from bulbous_p2p.table.seat import Seat, Signed
 HEARTBEAT = 1.0
 SILENCE = 4.0
 """Seconds without a word, after which a peer counts as away."""
-EVIDENCE_KEPT = 128
-"""A cheat who proves ever earlier offences must not be able to fill the disk."""
 
 Message = Status | Entries | Note
 
@@ -70,7 +68,6 @@ class Peer:
         self._spectators: dict[bytes, _Other] = {}
         self._now = 0.0
         self._next_heartbeat: float | None = None
-        self._evidence = 0
         # Others may hold entries of ours that this copy of our files lacks.
         self._caught_up = not (resuming and self._peers)
 
@@ -201,12 +198,9 @@ class Peer:
         offence = self.referee.offence
         kept = self.referee.receive(entry)
         for new in kept:
+            self._journal.append(new.raw)
             if self.referee.holds(new):
-                self._journal.append(new.raw)
                 self._spread(Entries((new.raw,)), new.seat, source)
-            elif self._evidence < EVIDENCE_KEPT:
-                self._journal.append(new.raw)
-                self._evidence += 1
         if self.referee.offence and self.referee.offence is not offence:
             self._tell_all(Entries(self.referee.offence.evidence))
         if kept:
@@ -271,7 +265,7 @@ class Peer:
     def reachable(self) -> set[int]:
         """The seats that we hear, or that someone whom we hear does."""
         lists = (other.status.hears for other in self._near_peers() if other.status)
-        return set(self._heard_seats()).union(*lists)
+        return set(self._heard_seats()).union(*lists) & set(self.referee.position.everyone)
 
     def is_closed(self) -> bool:
         """Whether the game is over and every seat has revealed its seed."""

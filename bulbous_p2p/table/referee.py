@@ -48,6 +48,11 @@ class Referee:
     def checked(self) -> Checked:
         return Checked(**self._counts)
 
+    def kept(self) -> list[bytes]:
+        """The chain in order, and then the evidence: all that a transcript needs."""
+        chain = [entry.raw for entries in self.log for entry in entries.values()]
+        return list(dict.fromkeys((*chain, *(self.offence.evidence if self.offence else ()))))
+
     def holds(self, entry: Entry) -> bool:
         accepted = self._accepted(entry)
         return accepted is not None and accepted.digest == entry.digest
