@@ -71,6 +71,10 @@ class Voice(ABC, Generic[S]):
         """What a careful player could work out about the pieces not yet seen."""
         return []
 
+    def look_up(self, text: str, setup: Setup) -> list[str]:
+        """The answer, if the typed text asks about the game's pieces and is not a move."""
+        return []
+
     def refusal(self, refusal: Illegal | Unreadable) -> str:
         return explain(refusal)
 

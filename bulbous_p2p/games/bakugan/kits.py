@@ -15,7 +15,7 @@ from bulbous_p2p.games.contract import Illegal, Move, Secret
 _READY = {
     "pyra": (
         "scorvan emberic ignavar ashgard hearthen hushmere exacta ardora silentia cindrap gauntlor",
-        "sootle caldrax magmaul forgia hearthen barrenor certa fortis sifona cindrap gauntlor",
+        "sootle caldrax magmaul forgia hearthen barrenor impeto ardora sifona cindrap gauntlor",
     ),
     "thalas": (
         "drizzik siltor undara reefhold lagunar hushmere impeto maxima muta whirlok gauntlor",
@@ -27,14 +27,14 @@ _READY = {
     ),
     "helia": (
         "luxil halora twilix sunspire meridia echovale dardo solida duplia flarix gauntlor",
-        "aurix dawnel zenithar lumengar meridia echovale audacia domina vindica flarix gauntlor",
+        "aurix dawnel zenithar lumengar meridia barrenor audacia domina redux flarix gauntlor",
     ),
     "nox": (
-        "murkin duskit noctar vespergar hollowen topsyra turbula profunda inversa snarrow gauntlor",
-        "umbrix smogra vitrel nighthal hollowen versava turbula profunda nullia snarrow gauntlor",
+        "murkin duskit noctar vespergar hollowen topsyra certa profunda inversa snarrow gauntlor",
+        "umbrix smogra gloamer nighthal hollowen versava turbula profunda nullia snarrow gauntlor",
     ),
     "aeola": (
-        "breezik squallo quartzel skyreach aerion barrenor riposta ardora rectia gustrap gauntlor",
+        "breezik squallo quartzel skyreach aerion barrenor riposta ardora rectia gustrap kannonix",
         "zephor flittor sirokk galeholm aerion dwindel dardo fortis redux gustrap gauntlor",
     ),
 }

@@ -1,0 +1,85 @@
+"""What the parts of Bakugan are called. A piece keeps its invented name in every language."""
+
+from collections.abc import Iterable
+
+from bulbous_p2p.games.bakugan.pieces import CHANCES, Figure, Kind, Piece
+from bulbous_p2p.i18n import _, pgettext
+
+
+def attribute_name(attribute: str) -> str:
+    return {
+        "fire": pgettext("attribute", "fire"),
+        "water": pgettext("attribute", "water"),
+        "earth": pgettext("attribute", "earth"),
+        "light": pgettext("attribute", "light"),
+        "darkness": pgettext("attribute", "darkness"),
+        "wind": pgettext("attribute", "wind"),
+        "clear": pgettext("attribute", "clear"),
+    }[attribute]
+
+
+def attributes_of(figure: Figure) -> str:
+    return "/".join(map(attribute_name, filter(None, (figure.attribute, figure.second))))
+
+
+def accuracy_name(accuracy: str) -> str:
+    return {
+        "sure": pgettext("accuracy of a figure", "sure"),
+        "fair": pgettext("accuracy of a figure", "fair"),
+        "wild": pgettext("accuracy of a figure", "wild"),
+    }[accuracy]
+
+
+def metal_name(metal: str) -> str:
+    return {
+        "gold": pgettext("metal of a gate", "gold"),
+        "silver": pgettext("metal of a gate", "silver"),
+        "copper": pgettext("metal of a gate", "copper"),
+    }[metal]
+
+
+def colour_name(colour: str) -> str:
+    return {
+        "red": pgettext("colour of an ability", "red"),
+        "blue": pgettext("colour of an ability", "blue"),
+        "green": pgettext("colour of an ability", "green"),
+    }[colour]
+
+
+def kind_name(kind: Kind) -> str:
+    return {
+        "figures": pgettext("kind of piece", "Figures"),
+        "gates": pgettext("kind of piece", "Gates"),
+        "abilities": pgettext("kind of piece", "Abilities"),
+        "supports": pgettext("kind of piece", "Supports"),
+    }[kind]
+
+
+def part_name(part: str) -> str:
+    """Of a line in a battle's sum."""
+    return {
+        "figure": pgettext("line of a sum", "figure"),
+        "gate": pgettext("line of a sum", "gate"),
+        "favour": pgettext("line of a sum", "favour"),
+        "ability": pgettext("line of a sum", "ability"),
+        "support": pgettext("line of a sum", "support"),
+    }[part]
+
+
+def kit_style(name: str) -> str:
+    return {
+        "pyra": _("Fire. Hits hard, then shuts the other side's abilities out."),
+        "thalas": _("Water. Accurate figures, and the biggest boost there is."),
+        "petra": _("Earth. Stands first, and is hard to move."),
+        "helia": _("Light. Makes the most of gate bonuses."),
+        "nox": _("Darkness. Weak on purpose: it makes the lowest G win."),
+        "aeola": _("Wind. Attacks, and has a clear figure for any gate."),
+    }[name]
+
+
+def piece_list(pieces: Iterable[Piece]) -> str:
+    return ", ".join(piece.name.title() for piece in pieces) or pgettext("pieces", "none")
+
+
+def percent(chances: int) -> int:
+    return 100 * chances // CHANCES

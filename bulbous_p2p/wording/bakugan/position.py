@@ -1,0 +1,196 @@
+"""A position in Bakugan, in words: the field, a kit, the question and what has been shown."""
+
+from collections.abc import Iterator, Sequence
+
+from bulbous_p2p.games.bakugan import kits, moves
+from bulbous_p2p.games.bakugan.field import Player
+from bulbous_p2p.games.bakugan.pieces import ACCURACY, ATTRIBUTES, KINDS, Figure, Piece
+from bulbous_p2p.games.bakugan.state import Bakugan
+from bulbous_p2p.games.contract import View
+from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.wording.bakugan.cards import in_full, label, points_text
+from bulbous_p2p.wording.bakugan.names import (
+    accuracy_name,
+    attribute_name,
+    kind_name,
+    kit_style,
+    percent,
+    piece_list,
+)
+from bulbous_p2p.wording.bakugan.story import sum_lines
+
+
+def board(state: Bakugan, names: Sequence[str]) -> list[str]:
+    if state.phase == "kit":
+        return []
+    lines = [_player(state, seat, name) for seat, name in enumerate(names)]
+    for place, spot in state.field.items():
+        gate = state.players[place].shown[spot.slot]
+        heading = _("Gate {gate}, placed by {name}:").format(gate=place + 1, name=names[place])
+        if gate:
+            lines.append(f"{heading} {in_full(gate)}")
+        elif spot.stand:
+            line = _("{name} stands here with {figure}.")
+            line = line.format(name=names[spot.stand.seat], figure=label(spot.stand.figure))
+            lines.append(f"{heading} {line}")
+        else:
+            lines.append(f"{heading} {_('Nobody stands here.')}")
+    if state.phase == "battle":
+        lines += [line for side in state.fight.sums for line in sum_lines(side, names)]
+    return lines
+
+
+def _player(state: Bakugan, seat: int, name: str) -> str:
+    line = _(
+        "{name}: gates won {held} of {due}. "
+        "Unused: figures {figures}, abilities {abilities}, supports {supports}."
+    ).format(
+        name=name,
+        held=state.standing()[seat],
+        due=state.rules.gates_to_win,
+        **{kind: len(state.unused(seat, kind)) for kind in KINDS},
+    )
+    return " ".join((line, *lasting(state.players[seat])))
+
+
+def lasting(player: Player) -> Iterator[str]:
+    """The effects that wait for a player's next throw or battle."""
+    if player.aim:
+        yield _("Next throw: {percent}% accuracy.").format(percent=f"{percent(player.aim):+}")
+    if player.retries:
+        yield _("The next miss is thrown again.")
+    if player.charges:
+        yield _("Next battle: {cards}.").format(cards=piece_list(player.charges))
+
+
+def whereabouts(state: Bakugan, seat: int, slot: int) -> str:
+    """Where a piece is. For an unused one, nothing."""
+    player = state.players[seat]
+    if slot in player.unused:
+        return ""
+    if slot in player.used or any((seat, slot) in other.won for other in state.players):
+        return pgettext("where a piece is", "used")
+    for place, spot in state.field.items():
+        if (seat, slot) in ((place, spot.slot), spot.stand and spot.stand[:2]):
+            return pgettext("where a piece is", "gate {gate}").format(gate=place + 1)
+    return pgettext("where a piece is", "in play")
+
+
+def hand(view: View[Bakugan]) -> list[str]:
+    kit = moves.kit_in(view)
+    lines = [_("Your kit:")] if kit else []
+    for kind, slots in view.state.rules.slots.items():
+        known = [_in_brief(view.state, view.seat, slot, kit.get(slot)) for slot in slots]
+        if kit and known:
+            lines.append(f"  {kind_name(kind)}: {', '.join(known)}")
+    return lines
+
+
+def _in_brief(state: Bakugan, seat: int, slot: int, piece: Piece | None) -> str:
+    if piece:
+        text = piece.name.title() + (f" {piece.g} G" if isinstance(piece, Figure) else "")
+    elif declared := state.players[seat].declared[slot]:
+        text = f"? ({attribute_name(declared[0])}, {accuracy_name(declared[1])})"
+    else:
+        text = "?"
+    return f"{text} [{where}]" if (where := whereabouts(state, seat, slot)) else text
+
+
+def tracker(state: Bakugan, view: View[Bakugan] | None, names: Sequence[str] = ()) -> list[str]:
+    lines = [_("What each player has shown. A question mark is a piece that is still sealed.")]
+    for seat, player in enumerate(state.players):
+        if view and seat == view.seat:
+            continue
+        lines.append(
+            _("{name} has shown {points} of {budget} points:").format(
+                name=names[seat] if names else _("Player {number}").format(number=seat + 1),
+                points=kits.points(filter(None, player.shown)),
+                budget=state.rules.budget,
+            )
+        )
+        for kind, slots in state.rules.slots.items():
+            if known := [_in_brief(state, seat, slot, player.shown[slot]) for slot in slots]:
+                lines.append(f"  {kind_name(kind)}: {', '.join(known)}")
+    return lines
+
+
+def task(view: View[Bakugan]) -> str:
+    """What must be decided, however the answer is given."""
+    match view.state.phase:
+        case "kit":
+            return _("Choose your kit. Nobody else sees it.")
+        case "place":
+            return _("Place one of your gates, face down.")
+        case "throw":
+            return _("Your turn: throw a figure at a gate.")
+        case "move":
+            return _("You already stand there. Move this figure to another gate.")
+        case "attribute":
+            return _("Both figures are clear. Choose the attribute for both.")
+        case "battle":
+            return _standing(view)
+    return _("The battle is over. Play an after-battle ability, or pass.")
+
+
+def _standing(view: View[Bakugan]) -> str:
+    battle = view.state.fight
+    lead = battle.lead(view.seat)
+    if battle.winner == view.seat:
+        line = _("You are winning by {g} G. Play a card, or pass.")
+        return line.format(g=lead) if lead else _("You are winning the tie. Play a card, or pass.")
+    line = _("You are losing by {g} G. Play a card, or pass.")
+    return line.format(g=-lead) if lead else _("You are losing the tie. Play a card, or pass.")
+
+
+def chance(view: View[Bakugan], figure: Figure) -> int:
+    """In percent, that this seat's next throw of a figure stands where it is aimed."""
+    return percent(ACCURACY[figure.accuracy].aimed(view.state.players[view.seat].aim).hit)
+
+
+def question(view: View[Bakugan]) -> list[str]:
+    return [task(view), *_choices(view)]
+
+
+def _choices(view: View[Bakugan]) -> Iterator[str]:
+    state, kit = view.state, moves.kit_in(view)
+    cards = [f"  {slot + 1}. {in_full(card)}" for slot, card in moves.playable(view).items()]
+    match state.phase:
+        case "kit":
+            yield from _kits(state)
+        case "place":
+            gates = state.unused(view.seat, "gates")
+            yield from (f"  {slot + 1}. {in_full(kit[slot])}" for slot in gates)
+            yield _("Type its name or its number.")
+        case "throw":
+            slots = state.throwable(view.seat)
+            for slot, figure in kit.items():
+                if slot in slots and isinstance(figure, Figure):
+                    yield f"  {slot + 1}. {label(figure)}: {chance(view, figure)}%"
+            yield from cards
+            line = _("Type a figure and a gate, such as: {figure} {gate}")
+            yield line.format(figure=kit[slots[0]].name, gate=min(state.field) + 1)
+            if cards:
+                yield _("To play an ability first, type its name or its number.")
+        case "move":
+            numbers = ", ".join(str(place + 1) for place in state.refuges(view.seat))
+            yield _("Type the gate's number: {numbers}").format(numbers=numbers)
+        case "attribute":
+            yield from (f"  {n}. {attribute_name(a)}" for n, a in enumerate(ATTRIBUTES, start=1))
+            yield _("Type its name or its number.")
+        case _ if cards:
+            yield from cards
+            yield _("Type a card's name or its number, or: pass")
+        case _:
+            yield _("None of your cards can be played now, but the others cannot tell. Type: pass")
+
+
+def _kits(state: Bakugan) -> Iterator[str]:
+    for number, (name, kit) in enumerate(kits.ready(state.rules).items(), start=1):
+        yield f"  {number}. {name.title()}: {kit_style(name)}"
+        yield f"     {piece_list(kits.pieces_of(kit))}"
+    yield _("Type a kit's name or its number.")
+    yield _(
+        "To build your own, within {budget}, list its pieces, "
+        "or change a ready kit: pyra -ignavar +magmaul"
+    ).format(budget=points_text(state.rules.budget))
+    yield _("To read about pieces: show pyra, show scorvan, show fire, show gates")
