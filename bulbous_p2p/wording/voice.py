@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from bulbous_p2p.games.contract import Event, Illegal, Move, Setup, State, Unreadable, View
 from bulbous_p2p.i18n import _
@@ -66,6 +66,10 @@ class Voice(ABC, Generic[S]):
     @abstractmethod
     def score_part(self, part: str) -> str:
         """The heading for a key of `Game.scores`."""
+
+    def opens(self, event: Event) -> Literal["round", "trick"] | None:
+        """The part of the story that an event begins: a round, or a trick or battle within one."""
+        return None
 
     def tracker(self, state: S, view: View[S] | None) -> list[str]:
         """What a careful player could work out about the pieces not yet seen."""

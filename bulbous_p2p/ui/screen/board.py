@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
-from bulbous_p2p.games.contract import Event, Move, State, View
-from bulbous_p2p.ui.screen.canvas import Canvas
+from bulbous_p2p.games.contract import Event, Move, Setup, State, View
+from bulbous_p2p.ui.screen.canvas import Canvas, wrap
 from bulbous_p2p.ui.screen.page import Button, Page
 from bulbous_p2p.wording.voice import voice_of
 
@@ -90,6 +90,10 @@ class Board(ABC, Generic[S]):
     def keys(self) -> list[tuple[str, str]]:
         """For the help page: keys, and what they do."""
 
+    def player_notes(self) -> dict[int, str]:
+        """For the forms: labels for the numbers of players that need more than the number."""
+        return {}
+
     def pause(self, event: Event) -> float:
         """How long an event stays before the next is shown."""
         return GLANCE
@@ -97,6 +101,17 @@ class Board(ABC, Generic[S]):
     def tone(self, event: Event) -> str:
         """The style of an event's lines in the log."""
         return "text"
+
+    def announce(self, scene: Scene[S]) -> str:
+        """One line for a moment that is being held. By default it is the event's own words."""
+        return ""
+
+    def celebrate(self, canvas: Canvas, state: S, winners: Sequence[int]) -> None:
+        """Draw a picture above the result, in 76x5 at least."""
+
+    def side(self, setup: Setup, seat: int) -> str:
+        """For the lobby: the team that a seat will be in."""
+        return ""
 
     def banner(self, scene: Scene[S]) -> str:
         """A word or two that stands out in the header, such as a last round."""
@@ -108,10 +123,11 @@ class Board(ABC, Generic[S]):
 
     def draw_tracker(self, canvas: Canvas, scene: Scene[S]) -> int:
         """Draw what has not been seen, 30 columns wide or more, and return the rows used."""
-        y = 0
-        for line in voice_of(scene.state.setup).tracker(scene.state, scene.view):
-            y = canvas.paragraph(y, line)
-        return y
+        told = voice_of(scene.state.setup).tracker(scene.state, scene.view)
+        lines = [line for text in told for line in wrap(text, canvas.width)][: canvas.height]
+        for y, line in enumerate(lines):
+            canvas.write(0, y, line)
+        return len(lines)
 
 
 def board_of(game: str) -> Board[Any]:

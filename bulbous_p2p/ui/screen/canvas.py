@@ -134,7 +134,7 @@ class Canvas:
 
     def box(self, style: str = "line", title: str = "", edges: str = ROUND) -> Self:
         """Draw a border, and return what is inside it."""
-        top_left, top_right, low_left, low_right, across, down = edges
+        top_left, top_right, low_left, low_right, across, down = list(edges)
         span = across * (self.width - 2)
         self.write(0, 0, top_left + span + top_right, style)
         self.write(0, self.height - 1, low_left + span + low_right, style)

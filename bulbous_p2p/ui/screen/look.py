@@ -15,6 +15,7 @@ Theme = Literal["dark", "light", "mono"]
 INKS = {
     "ground": ("#14161f", "#faf7ef"),
     "panel": ("#232738", "#e9e4d4"),
+    "back": ("#3b4266", "#c9c6dc"),
     "line": ("#4a506c", "#aaa48f"),
     "text": ("#e8e6df", "#22242c"),
     "faint": ("#9299b2", "#5f6070"),
@@ -59,7 +60,9 @@ _GLYPHS = {
     "×": "x",
     "…": "~",
     "√": "*",
-    "«»“”": '"',
+    "“”": '"',
+    "«": "<",
+    "»": ">",
     "’": "'",
 }
 TO_ASCII = {ord(glyph): plain for glyphs, plain in _GLYPHS.items() for glyph in glyphs}

@@ -20,12 +20,12 @@ class Pacer:
         self._pause = pause
         self._queue: deque[AtTable] = deque()
         self._until = 0.0
-        self._holding = False
+        self.holding = False
 
     @property
     def behind(self) -> bool:
         """Whether there is more to show, or a moment is still being held."""
-        return self._holding or bool(self._queue)
+        return self.holding or bool(self._queue)
 
     def add(self, update: AtTable) -> None:
         self.latest = update
@@ -37,17 +37,17 @@ class Pacer:
     def advance(self, now: float) -> float | None:
         """Show all that is due, and return the seconds until more will be."""
         while self.behind:
-            if now < self._until and (self._holding or self._next_event()):
+            if now < self._until and (self.holding or self._next_event()):
                 return self._until - now
-            self._holding = False
+            self.holding = False
             if self._queue:
                 self._step(now)
         return None
 
     def skip(self, now: float) -> None:
         """Hurry on to the next moment that is worth holding, or else to the present."""
-        self._holding, self._until = False, now
-        while self._queue and not self._holding:
+        self.holding, self._until = False, now
+        while self._queue and not self.holding:
             self._step(now)
 
     def _next_event(self) -> Event | None:
@@ -58,6 +58,6 @@ class Pacer:
         if event := self._next_event():
             self.log.append(event)
             pause = self._pause(event)
-            self._until, self._holding = now + pause, pause >= MOMENT
+            self._until, self.holding = now + pause, pause >= MOMENT
         if not self._next_event():
             self.shown = self._queue.popleft()

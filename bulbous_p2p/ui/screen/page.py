@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from bulbous_p2p.errors import Problem
+from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, width_of
 
 T = TypeVar("T")
@@ -49,6 +50,9 @@ class Stage(Protocol):
 
     def close(self, page: Page) -> None:
         """Take a page away, with all above it. Closing the last one ends the program."""
+
+    def prefer(self, preferences: Preferences) -> None:
+        """Take up changed settings."""
 
     def soon(self, action: Callable[[], None]) -> None:
         """From any thread: do this on the screen's thread, and then draw."""

@@ -1,7 +1,9 @@
 """Bulbous in words."""
 
 from collections.abc import Sequence
+from typing import Literal
 
+from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.contract import Event, Illegal, Move, Setup, Unreadable, View
 from bulbous_p2p.i18n import _, ngettext, pgettext
@@ -34,6 +36,14 @@ class BulbousVoice(Voice[Bulbous]):
 
     def event(self, event: Event, names: Sequence[str]) -> list[str]:
         return story.tell(event, names)
+
+    def opens(self, event: Event) -> Literal["round", "trick"] | None:
+        match event:
+            case events.RoundBegan():
+                return "round"
+            case events.TrickBegan():
+                return "trick"
+        return None
 
     def board(self, state: Bulbous, names: Sequence[str]) -> list[str]:
         return position.board(state, names)

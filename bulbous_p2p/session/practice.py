@@ -1,0 +1,98 @@
+"""A table for one person to practise at: the real rules, with no cryptography and no record."""
+
+from collections.abc import Callable, Sequence
+from queue import SimpleQueue
+from threading import Lock
+from typing import Any
+
+from bulbous_p2p.games import registry
+from bulbous_p2p.games.contract import Decide, Move, Over, Setup, View
+from bulbous_p2p.games.open_game import Chance, OpenGame
+from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Said, Sitter, Update
+
+
+class Practice:
+    """A `Session` for seat 0. `opponent` plays the other seats, in the caller's thread."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        names: Sequence[str],
+        opponent: Callable[[View[Any]], Move],
+        chance: Chance,
+        timer: int = 0,
+    ) -> None:
+        self.updates: SimpleQueue[Update] = SimpleQueue()
+        self._setup, self._opponent, self._chance, self._timer = setup, opponent, chance, timer
+        self._sitters = (Sitter(names[0]), *(Sitter(name, runner=0) for name in names[1:]))
+        self._lock = Lock()
+        self._step = 0
+        self._prompt: Prompt | None = None
+        self._begin()
+
+    def _begin(self) -> None:
+        self.game = OpenGame(registry.start(self._setup))
+        self._run()
+
+    def _run(self, mine: Move | None = None) -> None:
+        """Play on until seat 0 has a choice to make, or the game is over."""
+        self._prompt, game = None, self.game
+        while isinstance(need := game.advance(self._chance), Decide):
+            if 0 in need.seats and not (mine := mine or game.state.forced(0)):
+                self.ask(need)
+                return
+            self._publish(need.seats)
+            moves = {seat: mine if seat == 0 else self._answer(seat) for seat in need.seats}
+            game.decide({s: need.mixed(m, self._chance.shuffle) for s, m in moves.items() if m})
+            self._publish(())
+            mine = None
+        self._publish(())
+
+    def _answer(self, seat: int) -> Move:
+        return self.game.state.forced(seat) or self._opponent(self.game.view(seat))
+
+    def ask(self, need: Decide) -> None:
+        """Put the open decision to seat 0, under a new prompt."""
+        self._step += 1
+        self._prompt = Prompt(self._step, self._timer if need.lapse and self._timer else None)
+        self._publish(need.seats)
+
+    def _publish(self, waiting_for: tuple[int, ...]) -> None:
+        state = self.game.state.copy()
+        view = View(state, 0, tuple(self.game.hands[0]), dict(self.game.seals[0]))
+        over = isinstance(state.need, Over)
+        self.updates.put(
+            AtTable("", state, view, self._sitters, waiting_for, self._prompt, finished=over)
+        )
+
+    def play(self, prompt: Prompt, move: Move) -> None:
+        with self._lock:
+            if prompt == self._prompt:
+                self.answer(move)
+
+    def answer(self, move: Move) -> None:
+        self._run(move)
+
+    def say(self, text: str) -> None:
+        self.updates.put(Said(self._sitters[0].name, text))
+
+    def rematch(self) -> None:
+        with self._lock:
+            if isinstance(self.game.state.need, Over):
+                self.updates.put(InLobby("", self._setup, self._timer, self._sitters, 0, False))
+                self._begin()
+
+    def leave(self) -> None:
+        self.updates.put(Closed())
+
+    def add_bot(self, level: str) -> None:
+        """The seats are full from the start, so there is no lobby to arrange."""
+
+    def remove(self, seat: int) -> None:
+        """As `add_bot`."""
+
+    def swap_seats(self, one: int, other: int) -> None:
+        """As `add_bot`."""
+
+    def set_timer(self, seconds: int) -> None:
+        self._timer = seconds

@@ -1,0 +1,45 @@
+"""The ways in to the full-screen client. Each returns when the player leaves it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.store.home import Preferences
+from bulbous_p2p.ui.screen.page import Page
+from bulbous_p2p.ui.screen.terminal import Terminal
+
+if TYPE_CHECKING:
+    from bulbous_p2p.session.start import Me
+    from bulbous_p2p.session.updates import AtTable, Session
+
+
+def run(page: Page) -> None:
+    terminal = Terminal(page, Preferences.load())
+    try:
+        terminal.run()
+    finally:
+        terminal.close_all()
+    if terminal.return_code:
+        raise SystemExit(terminal.return_code)
+
+
+def run_home(me: Me) -> None:
+    from bulbous_p2p.ui.screen.home import Home
+
+    run(Home(me))
+
+
+def run_table(session: Session, me: Me) -> AtTable | None:
+    """Leaves the session, and returns the game as it last stood. Raises `Problem` if it failed."""
+    from bulbous_p2p.ui.screen.sitting import Sitting
+
+    sitting = Sitting(session)
+    try:
+        run(sitting)
+    finally:
+        sitting.closed()
+        sitting.leaving.join()
+    if sitting.problem:
+        raise Problem(sitting.problem)
+    return sitting.last

@@ -1,0 +1,128 @@
+"""The board of Bulbous."""
+
+from collections.abc import Callable, Sequence
+
+from bulbous_p2p.games.bulbous import events
+from bulbous_p2p.games.bulbous.ruleset import rule_set
+from bulbous_p2p.games.bulbous.state import Bulbous
+from bulbous_p2p.games.contract import Event, Move, Setup
+from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.ui.screen.board import GLANCE, MOMENT, Board, Option, Scene
+from bulbous_p2p.ui.screen.bulbous.art import draw_parade
+from bulbous_p2p.ui.screen.bulbous.choosing import Choosing
+from bulbous_p2p.ui.screen.bulbous.painter import Painter
+from bulbous_p2p.ui.screen.bulbous.tableau import tableau
+from bulbous_p2p.ui.screen.bulbous.tracker import draw_tracker
+from bulbous_p2p.ui.screen.canvas import Canvas
+from bulbous_p2p.ui.screen.page import Button
+from bulbous_p2p.wording.bulbous.names import symbol_name
+from bulbous_p2p.wording.bulbous.position import task
+from bulbous_p2p.wording.bulbous.story import tell
+
+
+class BulbousBoard(Board[Bulbous]):
+    player_counts = (4, 2, 3)
+
+    def __init__(self) -> None:
+        self._choosing = Choosing()
+
+    def options(self, players: int) -> list[Option]:
+        books = {"classic": pgettext("rules", "classic"), "revised": pgettext("rules", "revised")}
+        options = [Option("rules", _("Rules"), books)]
+        if players == 4:
+            teams = {"no": _("each for themselves"), "yes": _("two teams of two")}
+            options.append(Option("teams", _("Teams"), teams))
+        if players == 2:
+            symbols = {symbol: symbol_name(symbol) for symbol in ("circle", "triangle")}
+            options.append(Option("symbol", _("Your symbol"), {"tossed": _("tossed"), **symbols}))
+        return options
+
+    def player_notes(self) -> dict[int, str]:
+        return {3: _("3 (house rule)")}
+
+    def draw(self, canvas: Canvas, scene: Scene[Bulbous]) -> None:
+        Painter(scene, self._choosing).paint(canvas)
+
+    def draw_tracker(self, canvas: Canvas, scene: Scene[Bulbous]) -> int:
+        return draw_tracker(canvas, Painter(scene, self._choosing))
+
+    def prompt(self, scene: Scene[Bulbous]) -> str:
+        assert scene.view is not None
+        return task(scene.view)
+
+    def buttons(self, scene: Scene[Bulbous]) -> list[Button]:
+        return self._choosing.buttons(scene)
+
+    def press(self, key: str, scene: Scene[Bulbous], play: Callable[[Move], None]) -> None:
+        if move := self._choosing.press(key, scene):
+            play(move)
+
+    def suggest(self, move: Move, scene: Scene[Bulbous]) -> None:
+        sealed = (word for secret in move.secrets for word in secret.words)
+        self._choosing.hinted = (*move.spent, *move.words[:1], *sealed)
+
+    def played(self) -> None:
+        self._choosing = Choosing()
+
+    def keys(self) -> list[tuple[str, str]]:
+        return [
+            ("1 … 0", _("Pick a card or a creature. A click does the same.")),
+            ("← → Space", _("Move along the cards, and pick one.")),
+            ("B", _("Bet the picked cards. Those with a double edge can be bet.")),
+            ("S", _("Swap the one or two picked cards.")),
+            ("P", _("Pass.")),
+            ("N", _("Decline a tie-break.")),
+            ("Enter", _("Confirm what is picked.")),
+            ("Esc", _("Put the picked cards back.")),
+        ]
+
+    def pause(self, event: Event) -> float:
+        match event:
+            case events.BetsRevealed(bets):
+                return MOMENT + 0.4 * (len(bets) - 1)
+            case events.TieBreaksRevealed() | events.TrickEnded(winner=int()):
+                return MOMENT
+            case events.RoundEnded(last=False) | events.RoundBegan(last=True):
+                return MOMENT
+            case events.Drew() | events.Seated() | events.PileShuffled(first=True):
+                return 0.1
+        return GLANCE
+
+    def tone(self, event: Event) -> str:
+        match event:
+            case events.RoundBegan():
+                return "accent bold"
+            case events.TrickBegan():
+                return "text bold"
+            case events.TrickEnded(winner=int()):
+                return "gold"
+            case events.Drew() | events.PileShuffled():
+                return "faint"
+        return "text"
+
+    def announce(self, scene: Scene[Bulbous]) -> str:
+        match scene.log[-1]:
+            case events.BetsRevealed(_bets, (_best,)):
+                return _("The bets turn over…")
+            case events.BetsRevealed() as tie:
+                return tell(tie, scene.names)[-1]
+        return ""
+
+    def celebrate(self, canvas: Canvas, state: Bulbous, winners: Sequence[int]) -> None:
+        colours = [colour for seat in winners for colour in state.colours[seat]]
+        draw_parade(canvas, colours, "happy")
+
+    def side(self, setup: Setup, seat: int) -> str:
+        teams = [side for side in rule_set(setup).sides if len(side) > 1]
+        numbers = (number for number, team in enumerate(teams, start=1) if seat in team)
+        return "".join(_("team {number}").format(number=number) for number in numbers)
+
+    def banner(self, scene: Scene[Bulbous]) -> str:
+        return _("LAST ROUND") if tableau(scene.log).last_round else ""
+
+    def supplies(self, scene: Scene[Bulbous]) -> str:
+        line = _("pile {pile} · discards {discards}")
+        return line.format(pile=scene.state.pile, discards=len(scene.state.discards))
+
+
+BOARD = BulbousBoard

@@ -1,0 +1,140 @@
+"""The Baelfungious, drawn. Circle's have round caps and Triangle's pointed ones."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Literal
+
+from bulbous_p2p.games.bulbous.pieces import CREATURES, SIZES, SYMBOL, Creature
+from bulbous_p2p.ui.screen.canvas import Canvas
+
+Mood = Literal["awake", "eager", "asleep", "happy"]
+
+SMALL, LARGE = (13, 5), (19, 8)
+"""Columns and rows."""
+
+# Each sheet has the four sizes side by side. c cap, d its rim, s spot, b body, e its shade,
+# p cheek, g leaf, y gold, w wood.
+_SMALL = {
+    "circle": """
+        ............. ............. ...ccccc...yy ....y.y.y....
+        .......gg.... ....ccccc.... .ccsccccsc.yy ..ccyyyyycc..
+        ......g...... ..ccscccccc.. ccccccsccccw. .cscccccccsc.
+        ....ccccc.... .cccccccsscc. csscccccccsw. ccccsscccccsc
+        ...csccccc... .cscccccsscc. dddddddddddw. csccsscccsccc
+        ...ddddddd... .ddddddddddd. ...eeeeeee.w. ddddddddddddd
+        ....bbbbb.... ...bbbbbbb... ..bbbbbbbbbw. ..dbbbbbbbd..
+        ....bbbbb.... ...bbbbbbb... .b.pbbbbbp.w. .ddpbbbbbpdd.
+        .....bbb..... ...pbbbbbp... ...wwwywww.w. .ddbbbbbbbdd.
+        ....e...e.... ...ee...ee... ...ee...ee.w. dddee...eeddd
+    """,
+    "triangle": """
+        ............. ......c...... ......c....yy ....y.y.y....
+        .......gg.... .....ccc..... ....ccscc..yy ....yyyyy....
+        ......g...... ....csccc.... ...ccccccc.w. ...ccccscc...
+        .....ccc..... ...cccccsc... ..cscccssccw. ..csccccccc..
+        ....csccc.... ..cssccccsc.. .ddddddddddw. .ccccsscccsc.
+        ...ddddddd... .ddddddddddd. ...eeeeeee.w. ddddddddddddd
+        ....bbbbb.... ...bbbbbbb... ..bbbbbbbbbw. ..dbbbbbbbd..
+        ....bbbbb.... ...bbbbbbb... .b.pbbbbbp.w. .ddpbbbbbpdd.
+        .....bbb..... ...pbbbbbp... ...wwwywww.w. .ddbbbbbbbdd.
+        ....e...e.... ...ee...ee... ...ee...ee.w. dddee...eeddd
+    """,
+}
+_LARGE_CAPS = {
+    "circle": """
+        ................... ................... .................y. ......y..y..y......
+        ................... ................... ......ccccccc...yyy ......yy.y.yy......
+        ..........gg....... .......ccccc....... ....ccssccccccc..y. .....cyyyyyyyc.....
+        .......g.ggg....... .....ccccssccc..... ...cccsscccsccc..w. ...ccccccccccccc...
+        ........gg......... ....cscccsscccc.... ..ccccccccccccsc.w. ..cssccccssccccsc..
+        .......ccccc....... ...ccccccccccscc... ..csccccsscccccc.w. .ccssccccssccccccc.
+        ......csscccc...... ..ccsscccccccccsc.. .cccccccsscccssccw. ccccccsccccccsscccc
+        .....cccccccsc..... ..ccssccccscccccc.. .ccssccccccccccccw. csccccccccsccssccsc
+        .....ddddddddd..... ..ddddddddddddddd.. .ddddddddddddddddw. ddddddddddddddddddd
+    """,
+    "triangle": """
+        ................... ................... .........c.......y. ......y..y..y......
+        ................... .........c......... ........ccc.....yyy ......yy.y.yy......
+        ..........gg....... ........ccc........ .......csccc.....y. ......yyyyyyy......
+        .......g.ggg....... .......ccscc....... ......cccccsc....w. .....ccccccccc.....
+        ........gg......... ......ccccccc...... .....csscccccc...w. ....cssccccsccc....
+        ........ccc........ .....csscccscc..... ....ccssccssccc..w. ...ccssccccccccc...
+        .......csccc....... ....ccssccccccc.... ...cccccccssccsc.w. ..cccccccsscccssc..
+        ......cccccsc...... ...cscccccsscccc... ..cscccscccccccccw. .csccscccsscccsscc.
+        .....ddddddddd..... ..ddddddddddddddd.. .ddddddddddddddddw. ddddddddddddddddddd
+    """,
+}
+_LARGE_BODIES = """
+        .......eeeee....... .....eeeeeeeee..... .....eeeeeeeee...w. ...ddeeeeeeeeedd...
+        ......bbbbbbb...... .....bbbbbbbbb..... .....bbbbbbbbb...w. ...ddbbbbbbbbbdd...
+        ......bbbbbbb...... .....bbbbbbbbb..... ....bbbbbbbbbbb.bb. ..ddbbbbbbbbbbbdd..
+        ......pbbbbbp...... ....bppbbbbbppb.... ...bbppbbbbbppbbbw. ..dbbppbbbbbppbbd..
+        ......bbbbbbb...... ...b.bbbbbbbbb.b... ...b.bbbbbbbbb...w. .ddbdbbbbbbbbbdbdd.
+        .......bbbbb....... .....ebbbbbbbe..... .....wwwwywwww...w. .ddddbbbbbbbbbdddd.
+        ......ee...ee...... .....eee...eee..... .....eee...eee...w. dddddeee...eeeddddd
+"""
+_LINE_ART = {
+    "circle": r"""
+        |             |             |   .-----.  +|    \^^^/    |
+        |      ,      |   .-----.   |  / o . o \ || .-'o . o'-. |
+        |    .-'-.    |  /_o___o_\  | (_________)||(___________)|
+        |    (   )    |   (     )   |   (     )--||  /(     )\  |
+        |     " "     |    "   "    |   d=====b  || /_d-----b_\ |
+    """,
+    "triangle": r"""
+        |             |     /^\     |     /^\    +|    \^^^/    |
+        |      ,      |    / o \    |   / o o \  ||   / o o \   |
+        |    /_^_\    |  /_o___o_\  | /_________\||/___________\|
+        |    (   )    |   (     )   |   (     )--||  /(     )\  |
+        |     " "     |    "   "    |   d=====b  || /_d-----b_\ |
+    """,
+}
+
+# An eye, and a mouth.
+_FACES = {"awake": "•u", "eager": "•o", "asleep": "-.", "happy": "^v"}
+_RIMS = {"red": "#8e2430", "blue": "#1f4896", "green": "#185c34", "yellow": "#b07d12"}
+
+
+def _from_sheet(sheet: str, slots: int) -> list[str]:
+    return [row.split()[slots - 1] for row in sheet.strip().splitlines()]
+
+
+def draw_creature(canvas: Canvas, creature: Creature, mood: Mood) -> None:
+    """In the middle of the canvas, as large as will fit."""
+    large = canvas.look.pixels and canvas.width >= LARGE[0] and canvas.height >= LARGE[1]
+    area = canvas.middle(*(LARGE if large else SMALL))
+    symbol, (eye, mouth) = SYMBOL[creature.colour], tuple(_FACES[mood])
+    if not canvas.look.pixels:
+        start = 1 + (creature.slots - 1) * 14
+        for y, row in enumerate(_LINE_ART[symbol].strip().splitlines()):
+            area.write(0, y, row.strip()[start : start + 13], creature.colour)
+        area.centre(3, eye + mouth + eye, "text bold")
+        return
+    inks = {
+        "c": f"{creature.colour}.fill",
+        "d": _RIMS[creature.colour],
+        "s": "paper",
+        "b": "skin",
+        "e": "skin.shade",
+        "p": "#f0a898",
+        "g": "#6cc070",
+        "y": "#f2c230",
+        "w": "#96673c",
+    }
+    if large:
+        sheet = _LARGE_CAPS[symbol].rstrip() + _LARGE_BODIES
+        area.pixels(0, 0, _from_sheet(sheet, creature.slots), inks)
+        area.centre(5, f"{eye}   {eye}".replace("•", "●"), "coal bold")
+        area.centre(6, mouth, "coal bold")
+    else:
+        area.pixels(0, 0, _from_sheet(_SMALL[symbol], creature.slots), inks)
+        area.centre(3, eye + mouth + eye, "coal bold")
+
+
+def draw_parade(canvas: Canvas, colours: Sequence[str], mood: Mood) -> None:
+    """One creature of each size, in these colours by turns."""
+    column = min(LARGE[0] + 2, canvas.width // 4)
+    row = canvas.middle(4 * column, canvas.height)
+    for place, (slots, colour) in enumerate(zip(SIZES, cycle(colours))):
+        creature = CREATURES[f"{colour}-{slots}"]
+        draw_creature(row.part(place * column, 0, column, row.height), creature, mood)

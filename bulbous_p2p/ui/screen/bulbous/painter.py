@@ -1,0 +1,295 @@
+"""Draws the table of Bulbous: creatures above, each player's bet below them, and then the hand."""
+
+from collections.abc import Sequence
+
+from bulbous_p2p.games.bulbous import events, moves, scoring
+from bulbous_p2p.games.bulbous.pieces import (
+    CREATURES,
+    PLAYABLE,
+    SYMBOL,
+    Creature,
+    has_joker,
+    in_order,
+    worth,
+)
+from bulbous_p2p.games.bulbous.state import Bulbous
+from bulbous_p2p.games.contract import UNKNOWN, Card
+from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.ui.screen.board import Scene
+from bulbous_p2p.ui.screen.bulbous.art import LARGE, SMALL, Mood, draw_creature
+from bulbous_p2p.ui.screen.bulbous.cards import (
+    SYMBOLS,
+    card_inks,
+    draw_back,
+    draw_chip,
+    draw_face,
+    fan,
+)
+from bulbous_p2p.ui.screen.bulbous.choosing import DIGITS, Choosing, allowed, offer, phase_of
+from bulbous_p2p.ui.screen.bulbous.tableau import tableau
+from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Canvas, Span, shorten, width_of
+from bulbous_p2p.wording.bulbous.names import colour_name, creature_name
+from bulbous_p2p.wording.bulbous.position import face_down
+
+WIDEST = 112
+
+
+def _heights(canvas: Canvas) -> list[int]:
+    """Of the creatures, the seats and the hand. Each grows in turn while there is room."""
+    heights, spare = [7, 4, 6], canvas.height - 17
+    roomy = canvas.look.pixels and canvas.width >= 4 * (LARGE[0] + 2)
+    for band, more in ((0, 4 * roomy), (1, 2), (2, 2), (1, 2)):
+        if more <= spare:
+            heights[band] += more
+            spare -= more
+    return heights
+
+
+def _initials(names: Sequence[str]) -> list[str]:
+    """What marks each player's bulbs: initials if they tell everyone apart, or else numbers."""
+    initials = [name[:1].upper() for name in names]
+    if len(set(initials)) == len(names) and all(width_of(mark) == 1 for mark in initials):
+        return initials
+    return list(DIGITS[: len(names)])
+
+
+class Painter:
+    """Paints one scene."""
+
+    def __init__(self, scene: Scene[Bulbous], choosing: Choosing) -> None:
+        self.scene, self.state, self.table = scene, scene.state, tableau(scene.log)
+        self.phase, self.hinted = phase_of(scene), choosing.hinted
+        self.keys = {name: key for key, name in offer(scene).items()}
+        self.picked, self.cursor = choosing.picked(scene), choosing.cursor(scene)
+        self.me = scene.view.seat if scene.view else None
+        self.initials = _initials(scene.names)
+
+    def paint(self, canvas: Canvas) -> None:
+        if not self.table.colours:
+            canvas.centre(canvas.height // 2, _("Tossing for colours and the Governor…"), "faint")
+            return
+        high, middle, low = _heights(canvas)
+        gap = min(2, (canvas.height - high - middle - low) // 3)
+        each = self.state.rules.active_each
+        column = min(WIDEST, canvas.width) // 4
+        canvas = canvas.middle(column * 4, high + middle + low + gap)
+        left = (canvas.width - column * each * self.state.players) // 2
+        totals = scoring.scores(self.state.rules, self.table.colours, self.table.bulbs)
+        for seat, score in enumerate(totals):
+            x = left + seat * each * column
+            for place, creature in enumerate(self._places(seat)):
+                self._creature(canvas.part(x + place * column, 0, column, high), creature)
+            self._seat(canvas.part(x, high, each * column, middle), seat, score.total)
+        if self.phase == "activate":
+            self._reserve(canvas.part(0, high + 2, canvas.width, middle - 2))
+        self._hands(canvas.part(0, high + middle + gap, canvas.width, low))
+
+    def bulb(self, seat: int | None, canvas: Canvas) -> list[Span]:
+        if seat is None:
+            return [("( )", "faint")]
+        colour = self.table.colours[seat][0]
+        if not canvas.look.pixels:
+            return [(f"({self.initials[seat]})", f"{colour} bold")]
+        ink, ground = card_inks(colour[0].upper() + "3")
+        return [("▐", ground), (self.initials[seat], f"{ink} bold on {ground}"), ("▌", ground)]
+
+    # The centre
+
+    def _places(self, seat: int) -> list[Creature | None]:
+        """A seat's active creatures, then any that it is about to activate, then empty places."""
+        places: list[Creature | None] = [*self.table.active(seat)]
+        if self.phase == "activate" and seat == self.me:
+            places += [CREATURES[name] for name in self.picked or [self.cursor or ""] if name]
+        each = self.state.rules.active_each
+        return [*places, *[None] * each][:each]
+
+    def _creature(self, canvas: Canvas, creature: Creature | None) -> None:
+        if creature is None:
+            inside = canvas.box()
+            inside.centre(inside.height // 2, "·  ·  ·", "line")
+            return
+        trick, name = self.table.trick, creature.name
+        choosing = self.phase in ("target", "activate")
+        contested = trick is not None and trick.creature is creature and not choosing
+        mood, caption = self._condition(creature, contested)
+        lit = contested or (choosing and name == self.cursor) or name in self.picked
+        if contested:
+            canvas.part(1, 1, canvas.width - 2, canvas.height - 2).fill("panel")
+        edge = "gold" if contested else "accent" if lit else "line"
+        inside = canvas.box(edge, edges=DOUBLE if lit else ROUND)
+        title = creature_name(creature)
+        title = f" {title} " if width_of(title) + 4 <= canvas.width else title
+        canvas.centre(0, title, f"{creature.colour} bold")
+        if key := self.phase == "target" and self.keys.get(name):
+            canvas.line(canvas.height - 1, self._key_label(name, caption), "centre")
+            canvas.on_click(key)
+        elif caption:
+            canvas.centre(canvas.height - 1, f" {caption} ", "gold bold" if contested else "faint")
+
+        bulbs = self.table.bulbs.get(creature, ())
+        slots = [self.bulb(seat, canvas) for seat in (*bulbs, *[None] * 4)[: creature.slots]]
+        if inside.height > LARGE[1]:
+            draw_creature(inside.part(0, 0, inside.width, LARGE[1]), creature, mood)
+            inside.line(LARGE[1], [span for slot in slots for span in slot], "centre")
+        else:
+            inside = inside.middle(SMALL[0] + 4, SMALL[1])
+            draw_creature(inside.part(0, 0, *SMALL), creature, mood)
+            for height, slot in enumerate(slots):
+                inside.line(SMALL[1] - 1 - height, slot, "right")
+
+    def _condition(self, creature: Creature, contested: bool) -> tuple[Mood, str]:
+        order = self.picked if self.phase == "target" else [c.name for c in self.table.order]
+        if self.table.is_full(creature):
+            return "happy", pgettext("creature", "complete!")
+        if contested and (trick := self.table.trick) and trick.end and trick.end.placed:
+            return "happy", pgettext("creature", "a new bulb!")
+        if creature in self.table.contested:
+            return "asleep", pgettext("creature", "resting")
+        if contested:
+            return "eager", pgettext("creature", "contested")
+        if creature.name in order:
+            return "awake", _("trick {trick}").format(trick=order.index(creature.name) + 1)
+        return "awake", ""
+
+    def _key_label(self, name: str, label: str) -> list[Span]:
+        chosen = name in self.picked
+        spans = [(f" {self.keys[name]} ", "ground bold on " + ("gold" if chosen else "accent"))]
+        if label:
+            spans.append((f" {label} ", "gold bold" if chosen else "text"))
+        return [("►", "gold bold"), *spans] if name in self.hinted else spans
+
+    def _reserve(self, canvas: Canvas) -> None:
+        canvas.fill("ground")
+        column, rows = canvas.width // 4, (len(self.keys) + 3) // 4
+        top = (canvas.height - rows + 1) // 2
+        left = (canvas.width - column * min(4, len(self.keys))) // 2
+        for place, name in enumerate(self.keys):
+            creature = CREATURES[name]
+            cell = canvas.part(left + place % 4 * column, top + place // 4, column, 1)
+            mark = " √" if name in self.picked else ""
+            style = creature.colour + (" bold underline" if name == self.cursor else "")
+            label = f"{colour_name(creature.colour)} {'○' * creature.slots}"
+            spans = [*self._key_label(name, ""), (f" {label}", style), (mark, "gold bold")]
+            cell.part(name not in self.hinted, 0, column, 1).line(0, spans)
+            cell.on_click(self.keys[name])
+
+    # The seats
+
+    def _seat(self, canvas: Canvas, seat: int, score: int) -> None:
+        trick = self.table.trick
+        best = trick is not None and seat in trick.best
+        waited_for = seat in self.scene.waiting_for
+        canvas = canvas.part(1, 0, canvas.width - 2, canvas.height)
+        plate = canvas.part(0, 0, canvas.width, 2)
+        plate.fill("accent.tint" if waited_for else "panel")
+
+        points = _("{points} pt").format(points=score)
+        teams = len(self.state.rules.sides) < self.state.players
+        side = SYMBOLS[SYMBOL[self.table.colours[seat][0]]] if teams else ""
+        x = plate.line(0, [*self.bulb(seat, canvas), (side, "text")])
+        name = shorten(self.scene.names[seat], plate.width - x - width_of(points) - 2)
+        x = plate.write(x, 0, name, "text bold underline" if seat == self.me else "text bold")
+        plate.write(x, 0, "◄" if waited_for else "", "accent bold")
+        plate.line(0, [(points, "gold bold")], "right")
+
+        held = _("hand {count}").format(count=self.state.hand_sizes[seat])
+        if away := self.scene.away.get(seat):
+            plate.write(0, 1, shorten(away, plate.width), "bad bold")
+        else:
+            plate.write(0, 1, held, "faint")
+            if seat == self.table.governor:
+                plate.line(1, [(_("Governor"), "ground bold on gold")], "right")
+            elif (left := self.state.bulbs_left(seat)) is not None:
+                plate.line(1, [(_("bulbs {count}").format(count=left), "faint")], "right")
+        if trick:
+            top = 2 + (canvas.height > 4)
+            self._play(canvas.part(0, top, canvas.width, canvas.height - top), seat, best)
+
+    def _play(self, canvas: Canvas, seat: int, best: bool) -> None:
+        """What a seat did in this trick."""
+        trick = self.table.trick
+        assert trick is not None
+        action = trick.actions.get(seat)
+        if isinstance(action, events.BetPlaced):
+            cards = trick.shown.get(seat) or self._known_bet(seat)
+            self._bet(canvas, cards or [UNKNOWN] * action.count, seat, best)
+        elif action:
+            swapped = isinstance(action, events.Swapped)
+            word = pgettext("did", "swapped") if swapped else pgettext("did", "passed")
+            canvas = canvas.middle(canvas.width, 2)
+            canvas.centre(0, word, "faint")
+            thrown = trick.thrown.get(seat, ())
+            x = (canvas.width - sum(len(card) + 3 for card in thrown) + 1) // 2
+            for card in thrown:
+                x = draw_chip(canvas, x, 1, card) + 1
+
+    def _known_bet(self, seat: int) -> list[Card]:
+        views = [*self.scene.open_views, *filter(None, [self.scene.view])]
+        return [card for view in views if view.seat == seat for card in face_down(view)]
+
+    def _bet(self, canvas: Canvas, cards: Sequence[Card], seat: int, best: bool) -> None:
+        trick = self.table.trick
+        assert trick is not None
+        added, revealed = trick.added.get(seat, ()), seat in trick.shown
+        width = {2: 3, 3: 5}.get(canvas.height, 7)
+        if len(cards) > 1 + (canvas.width - 6 - width) // 3:
+            canvas, width = canvas.middle(canvas.width, 2), 3
+        canvas = canvas.middle(min(canvas.width, len(cards) * (width + 1) + 7), canvas.height)
+        row = canvas.part(0, 0, canvas.width - 7, canvas.height)
+        backs = UNKNOWN in cards
+        for place, card in zip(fan(row, len(cards), width, gap=1), cards, strict=True):
+            if backs:
+                draw_back(place)
+            else:
+                draw_face(place, card, bright=revealed and (best or not trick.best))
+        side = canvas.part(canvas.width - 7, (canvas.height - 1) // 2, 7, 2)
+        if backs:
+            side.write(1, 0, f"×{len(cards)}", "accent bold")
+            return
+        total = _("Joker") if has_joker(cards) else f"= {worth(cards)}"
+        side.centre(0, total + "".join(f"+{card[1:]}" for card in added), "text bold")
+        if best:
+            word = pgettext("bet", "WINS") if len(trick.best) == 1 else pgettext("bet", "TIE")
+            side.centre(1, word.center(min(7, width_of(word) + 2)), "ground bold on gold")
+
+    # The hand
+
+    def _hands(self, canvas: Canvas) -> None:
+        if self.scene.view:
+            self._hand(canvas, in_order(self.scene.view.hand))
+        elif views := self.scene.open_views:
+            canvas = canvas.middle(min(canvas.width, 76), len(views))
+            for y, view in enumerate(views):
+                x = canvas.line(y, self.bulb(view.seat, canvas))
+                canvas.write(x, y, shorten(self.scene.names[view.seat], 14), "text bold")
+                x = 18
+                for card in in_order(view.hand):
+                    x = draw_chip(canvas, x, y, card) + 1
+        else:
+            canvas.centre(canvas.height // 2, _("You are watching. Hands stay secret."), "faint")
+
+    def _hand(self, canvas: Canvas, hand: Sequence[Card]) -> None:
+        if not hand:
+            canvas.centre(canvas.height // 2, _("Your hand is empty."), "faint")
+        playable = self._playable(hand)
+        width = 9 if canvas.height > 6 and len(hand) * 9 <= canvas.width else 7
+        for place, card in zip(fan(canvas, len(hand), width), hand, strict=True):
+            lifted, marked = card in self.picked, card in (playable or ())
+            face = place.part(0, 0 if lifted else 1, width, place.height - 1)
+            draw_face(face, card, bright=playable is None or marked or lifted, marked=marked)
+            key = self.keys.get(card, "")
+            mark = "√" if lifted else "▼" if card in self.hinted else ""
+            label = [(f" {key} ", "accent bold"), (mark, "gold bold")]
+            if card == self.cursor:
+                label[0] = (f"[{key}]", "ground bold on accent")
+            place.part(width // 2 - 1, 0, 4, place.height).line(lifted * face.height, label)
+            place.on_click(key)
+
+    def _playable(self, hand: Sequence[Card]) -> list[Card] | None:
+        """The cards that suit the open trick, or None where any card will do."""
+        trick, view = self.table.trick, self.scene.view
+        if view and self.phase == "tiebreak":
+            return [card for card in hand if allowed(view, moves.tiebreak(card))]
+        if self.phase != "action" or trick is None or self.me in trick.actions:
+            return None
+        return [card for card in hand if card in PLAYABLE[trick.creature.colour]]

@@ -1,0 +1,163 @@
+"""What surrounds any game's board: the header, the question, the log and the tracker."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from bulbous_p2p.games.contract import Setup, Toss
+from bulbous_p2p.i18n import _
+from bulbous_p2p.ui.screen.board import Scene, board_of
+from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
+from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
+from bulbous_p2p.ui.screen.reading import Help, Reader
+from bulbous_p2p.ui.screen.scores import draw_scores
+from bulbous_p2p.wording.voice import voice_of
+
+BOARD_WIDTH, BOARD_HEIGHT = 80, 17
+SIDE_WIDTH = 33
+
+
+class Frame(Page):
+    """A table that can only be looked at. A subclass gives the `scene`, and adds keys."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.board, self.voice = board_of(setup.game), voice_of(setup)
+        self.asides: dict[int, list[Span]] = {}
+        """Chat and notices for the log, by how many events came before them."""
+        self.message: Span | None = None
+        """Shown under the buttons, in place of the log's last lines."""
+
+    @abstractmethod
+    def scene(self) -> Scene[Any]: ...
+
+    @abstractmethod
+    def headline(self) -> Span:
+        """The line under the board: the question, or what is going on."""
+
+    def buttons(self) -> list[Button]:
+        return []
+
+    def status(self) -> Span:
+        """The quiet line above the footer."""
+        return "", "faint"
+
+    def timer(self) -> Span:
+        """What stands beside the buttons."""
+        return "", "text"
+
+    def keys(self) -> list[tuple[str, str]]:
+        return [
+            ("T", _("Show the score by parts, and what has not been seen yet.")),
+            ("L", _("Read the whole log.")),
+        ]
+
+    def help(self) -> Page:
+        return Help(self.setup, self.keys())
+
+    def footer(self) -> list[Button]:
+        return [Button("?", _("rules")), Button("t", _("tracker")), Button("l", _("log"))]
+
+    def press(self, key: str) -> None:
+        if key == "t":
+            self.stage.open(Tracker(self))
+        elif key == "l":
+            self.stage.open(Reader(_("Log"), self._whole_log, from_end=True))
+
+    def draw(self, canvas: Canvas) -> None:
+        scene = self.scene()
+        self._draw_header(canvas.part(0, 0, canvas.width, 1), scene)
+        main = canvas.part(0, 1, canvas.width, canvas.height - 1)
+        beside = canvas.width >= BOARD_WIDTH + SIDE_WIDTH
+        if beside:
+            side = max(SIDE_WIDTH, min(48, canvas.width - 112))
+            self._draw_side(main.part(main.width - side, 0, side, main.height), scene)
+            main = main.part(0, 0, main.width - side, main.height)
+        spare = main.height - BOARD_HEIGHT - 5
+        high = BOARD_HEIGHT + (spare if beside else min(spare - spare // 4, 14))
+        self.board.draw(main.part(0, 0, main.width, high), scene)
+        self.draw_below(main.part(0, high, main.width, main.height - high), log=not beside)
+
+    def draw_below(self, canvas: Canvas, log: bool) -> None:
+        """Five rows or more. `log` is false where the log already stands at the side."""
+        top = not log or canvas.height > 6
+        text, style = self.headline()
+        canvas.centre(top, shorten(text, canvas.width), style)
+        draw_buttons(canvas, top + 1, self.buttons())
+        canvas.write(max(1, canvas.width // 2 - 38), top + 1, *self.timer())
+        text, style = self.status()
+        canvas.write(1, canvas.height - 1, shorten(text, canvas.width - 2), style)
+        strip = canvas.part(1, top + 2, canvas.width - 2, max(2, canvas.height - top - 3))
+        if self.message:
+            text, style = self.message
+            strip.part(0, 0, strip.width, len(wrap(text, strip.width))).fill("ground")
+            for y, line in enumerate(wrap(text, strip.width)[: strip.height]):
+                strip.centre(y, line, style)
+        elif log:
+            self._draw_log(strip)
+            strip.on_click("l")
+
+    def _draw_header(self, row: Canvas, scene: Scene[Any]) -> None:
+        moment = self.voice.moment(scene.state)
+        supplies = self.board.supplies(scene)
+        draw_header(row, moment[:1].upper() + moment[1:], supplies)
+        title = self.voice.title(self.setup)
+        between = row.part(width_of(moment) + 2, 0, row.width - width_of(moment + supplies) - 4, 1)
+        if banner := self.board.banner(scene):
+            between.centre(0, f" {banner} ", "ground bold on bad")
+        elif width_of(title) + 2 <= between.width:
+            between.centre(0, title, "faint")
+
+    def _draw_side(self, canvas: Canvas, scene: Scene[Any]) -> None:
+        for y in range(canvas.height):
+            canvas.write(0, y, "│", "line")
+        inside = canvas.part(2, 1, canvas.width - 3, canvas.height - 1)
+        tracker = inside.part(0, 0, inside.width, inside.height // 2)
+        used = self.board.draw_tracker(tracker, scene)
+        tracker.on_click("t")
+        canvas.write(0, used + 1, "├" + "─" * (canvas.width - 1), "line")
+        log = inside.part(0, used + 1, inside.width, inside.height - used - 1)
+        self._draw_log(log)
+        log.on_click("l")
+
+    def _draw_log(self, canvas: Canvas) -> None:
+        lines = (
+            (line, style)
+            for text, style in self._backwards()
+            for line in reversed(wrap(text, canvas.width))
+        )
+        for y, span in enumerate(reversed(list(islice(lines, canvas.height)))):
+            canvas.line(y, [span])
+
+    def _backwards(self) -> Iterator[Span]:
+        scene = self.scene()
+        for count in range(len(scene.log), -1, -1):
+            yield from reversed(self.asides.get(count, []))
+            if count:
+                event = scene.log[count - 1]
+                for line in reversed(self.voice.event(event, scene.names)):
+                    yield line, self.board.tone(event)
+
+    def _whole_log(self) -> list[tuple[str, str, str]]:
+        return [("", text, style) for text, style in self._backwards()][::-1]
+
+
+class Tracker(Page):
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
+
+    def draw(self, canvas: Canvas) -> None:
+        scene = self._frame.scene()
+        draw_header(canvas, _("The score so far, and what is still out there"))
+        body = canvas.part((canvas.width - 66) // 2, 1 + (canvas.height > 23), 66, canvas.height)
+        opening = not scene.state.log and isinstance(scene.state.need, Toss)
+        used = 0 if opening else draw_scores(body, scene.state, scene.names) + 1
+        self._frame.board.draw_tracker(body.part(0, used, body.width, body.height), scene)
+
+    def press(self, key: str) -> None:
+        if key in ("escape", "enter", "t", "q"):
+            self.stage.close(self)
+
+    def footer(self) -> list[Button]:
+        return [Button("escape", _("back")), Button("?", _("rules"))]

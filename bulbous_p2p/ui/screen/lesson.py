@@ -1,0 +1,79 @@
+"""The table of the guided first game, where the guide speaks in the log's place."""
+
+from functools import partial
+from random import Random
+from typing import Any
+
+from bulbous_p2p.games.contract import Move, View
+from bulbous_p2p.i18n import _
+from bulbous_p2p.session.updates import AtTable
+from bulbous_p2p.ui.screen.canvas import Canvas, Span
+from bulbous_p2p.ui.screen.page import Button, draw_buttons
+from bulbous_p2p.ui.screen.sitting import Sitting
+from bulbous_p2p.ui.screen.table import Table
+from bulbous_p2p.ui.tutorial import Tutorial
+from bulbous_p2p.wording.bulbous.lessons import LESSONS, Lesson
+
+
+class LessonTable(Table):
+    def __init__(self, tutorial: Tutorial, first: AtTable) -> None:
+        super().__init__(tutorial, first)
+        self._tutorial = tutorial
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self._tutorial.lesson(self.prompt) if self.prompt else None
+
+    def tick(self, now: float) -> float | None:
+        wait = super().tick(now)
+        if (lesson := self.lesson) and lesson.move:
+            self.board.suggest(lesson.move, self.scene())
+        return wait
+
+    def draw_below(self, canvas: Canvas, log: bool) -> None:
+        lesson = self.lesson
+        if lesson is None:
+            super().draw_below(canvas, log)
+            return
+        speech = canvas.part(0, 0, canvas.width, 4)
+        speech.fill("accent.tint")
+        text, style = self.message or (_(lesson.why), "text")
+        speech.middle(min(canvas.width - 2, 90), 4).part(0, 0, 90, 3).paragraph(
+            0, text, style, "centre"
+        )
+        speech.centre(3, f"► {_(lesson.what)}", "gold bold")
+        draw_buttons(canvas, 4, self.buttons())
+
+    def footer(self) -> list[Button]:
+        if not (self.prompt and self.lesson):
+            return super().footer()
+        number = self._tutorial.number(self.prompt)
+        progress = _("Step {step} of {steps}").format(step=number, steps=len(LESSONS))
+        how = _("pick by number, or click")
+        return [
+            Button("?", _("rules")),
+            Button("q", _("leave")),
+            Button("", f"{progress} · {how}", ready=False),
+        ]
+
+    def refusal(self, view: View[Any], move: Move) -> str | None:
+        assert self.prompt is not None
+        return super().refusal(view, move) or self._tutorial.correction(self.prompt, move)
+
+    def _hint(self) -> None:
+        if not (self.lesson and self.lesson.move):
+            super()._hint()
+
+    def status(self) -> Span:
+        return _("A practice game. Nothing is recorded."), "faint"
+
+    def verdict(self) -> list[Span]:
+        return [(_("Well played! You are ready for stronger bots, or for your friends."), "good")]
+
+    def on_leaving(self) -> str | None:
+        return None if self.over else _("Leave the lesson? It starts afresh next time.")
+
+
+def lesson_sitting(name: str, rng: Random) -> Sitting:
+    tutorial = Tutorial(name, rng)
+    return Sitting(tutorial, partial(LessonTable, tutorial))

@@ -1,0 +1,130 @@
+"""The lobby: who is seated, how friends can join, and what the host can arrange."""
+
+from bulbous_p2p.i18n import _
+from bulbous_p2p.session.updates import InLobby, Session
+from bulbous_p2p.ui.screen.board import board_of
+from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
+from bulbous_p2p.ui.screen.menu import TIMERS, following, level_names, timer_name
+from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
+from bulbous_p2p.ui.screen.reading import Help
+from bulbous_p2p.wording import table as wording
+from bulbous_p2p.wording.voice import voice_of
+
+
+class Lobby(Page):
+    def __init__(self, session: Session, lobby: InLobby) -> None:
+        self.session, self.lobby = session, lobby
+        self.said: list[Span] = []
+        self._board = board_of(lobby.setup.game)
+        self._seat, self._level = 1, "steady"
+
+    def tell(self, line: Span) -> None:
+        self.said.append(line)
+
+    def on_leaving(self) -> str | None:
+        if self.lobby.hosting and any(self.lobby.sitters[1:]):
+            return _("Close the table? Everyone in the lobby will have to leave.")
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        lobby = self.lobby
+        title = voice_of(lobby.setup).title(lobby.setup)
+        draw_header(canvas, shorten(lobby.table, canvas.width - width_of(title) - 4), title)
+        width = min(canvas.width - 2, 96)
+        body = canvas.part((canvas.width - width) // 2, 1, width, canvas.height - 1)
+        body = body.middle(width, min(body.height, 30))
+        y = lobby.setup.players + 2
+        self._draw_seats(body.part(0, 0, width, y).box(title=_("Seats")))
+        if lobby.hosting:
+            for buttons in self._controls():
+                draw_buttons(body, y, buttons)
+                y += 1
+        y = self._draw_notes(body.part(1, 0, width - 2, body.height), y + 1) + 1
+        chat = body.part(0, y, width, body.height - y).box(title=_("Chat"))
+        chat.on_click("c")
+        lines = [(line, style) for text, style in self.said for line in wrap(text, chat.width - 2)]
+        for row, (line, style) in enumerate(lines[max(0, len(lines) - chat.height) :]):
+            chat.write(1, row, line, style)
+
+    def _draw_seats(self, canvas: Canvas) -> None:
+        lobby = self.lobby
+        for seat in range(lobby.setup.players):
+            row = canvas.part(0, seat, canvas.width, 1)
+            row.on_click(str(seat + 1))
+            if lobby.hosting and seat == self._seat:
+                row.fill("accent.tint")
+                row.write(0, 0, "►", "accent bold")
+            x = row.write(2, 0, f"{seat + 1}  ", "faint")
+            row.line(0, [(self._board.side(lobby.setup, seat) + " ", "faint")], "right")
+            if (sitter := lobby.sitters[seat]) is None:
+                row.write(x, 0, _("waiting for a player…"), "faint")
+                continue
+            x = row.write(x, 0, shorten(sitter.name, 24), "text bold")
+            for applies, word, style in (
+                (seat == lobby.me, _("you"), "good"),
+                (seat == 0, _("host"), "gold"),
+                (sitter.runner is not None, _("bot"), "accent"),
+                (sitter.new_key, _("new key!"), "bad bold"),
+            ):
+                if applies:
+                    x = row.write(x + 2, 0, word, style)
+
+    def _draw_notes(self, canvas: Canvas, y: int) -> int:
+        lobby = self.lobby
+        if lobby.addresses:
+            y = canvas.paragraph(y, _("Friends nearby see this table. Or they can type:"))
+            code = f" --code {lobby.code}" if lobby.code else ""
+            for address in lobby.addresses[:2]:
+                y = canvas.paragraph(y, f"bulbous join {address}{code}", "gold bold", "centre")
+        elif lobby.code:
+            y = canvas.paragraph(y, _("The table's code: {code}").format(code=lobby.code))
+        if not lobby.hosting:
+            y = canvas.paragraph(y, _("Timer: {timer}").format(timer=timer_name(lobby.timer)))
+        y = canvas.paragraph(y, _("The game starts when every seat is taken."), "faint")
+        if strangers := [sitter.name for sitter in lobby.sitters if sitter and sitter.new_key]:
+            y = canvas.paragraph(y, wording.new_key_text(wording.listed(strangers)), "bad")
+        return y
+
+    def _controls(self) -> list[list[Button]]:
+        taken = self.lobby.sitters[self._seat] is not None
+        level = _("Level: {level}").format(level=level_names()[self._level])
+        timer = _("Timer: {timer}").format(timer=timer_name(self.lobby.timer))
+        return [
+            [Button("b", _("Add a bot")), Button("v", level), Button("t", timer)],
+            [
+                Button("x", _("Remove"), taken),
+                Button("m", _("Move to the next seat"), taken and len(self.lobby.sitters) > 2),
+            ],
+        ]
+
+    def press(self, key: str) -> None:
+        lobby, seated = self.lobby, self.lobby.sitters[self._seat] is not None
+        if not lobby.hosting:
+            return
+        match key:
+            case "up" | "down":
+                others = range(1, lobby.setup.players)
+                self._seat = following(others, self._seat, -1 if key == "up" else 1)
+            case "2" | "3" | "4" if int(key) <= lobby.setup.players:
+                self._seat = int(key) - 1
+            case "b":
+                self.session.add_bot(self._level)
+            case "v":
+                self._level = following(list(level_names()), self._level)
+            case "t":
+                self.session.set_timer(following(TIMERS, lobby.timer))
+            case "x" | "delete" if seated:
+                self.session.remove(self._seat)
+            case "m" if seated and lobby.setup.players > 2:
+                other = following(range(1, lobby.setup.players), self._seat)
+                self.session.swap_seats(self._seat, other)
+                self._seat = other
+
+    def footer(self) -> list[Button]:
+        chat = [] if self.lobby.me is None else [Button("c", _("chat"))]
+        return [Button("?", _("rules")), *chat, Button("q", _("leave"))]
+
+    def help(self) -> Page:
+        hosts = [(button.key.upper(), button.label) for row in self._controls() for button in row]
+        keys = [("↑ ↓", _("Choose a seat.")), *hosts] if self.lobby.hosting else []
+        return Help(self.lobby.setup, [*keys, ("C", _("Chat."))])

@@ -1,0 +1,96 @@
+"""The tables on this network, as the home page lists them."""
+
+from __future__ import annotations
+
+from functools import partial
+from threading import Thread
+from typing import TYPE_CHECKING
+
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.i18n import _
+from bulbous_p2p.ui.screen.canvas import Canvas, shorten, width_of
+from bulbous_p2p.ui.screen.page import Stage
+from bulbous_p2p.wording.voice import voice_of
+
+if TYPE_CHECKING:
+    from bulbous_p2p.net.card import Listing
+    from bulbous_p2p.net.discovery import Browser
+
+KEYS = "123456789"
+
+
+def _browser(interface: str | None) -> Browser:
+    from bulbous_p2p.net.discovery import Browser  # slow to import, so not before the first screen
+
+    return Browser(interface)
+
+
+class Nearby:
+    def __init__(self, interface: str | None) -> None:
+        self.tables: list[Listing] = []
+        self._interface = interface
+        self._browser: Browser | None = None
+        self._starting = self._wanted = False
+        self._trouble = ""
+
+    def look(self, stage: Stage) -> None:
+        """Bring the list up to date. A newcomer goes last, so that it takes no table's key."""
+        self._wanted = True
+        if self._browser:
+            live = {it.card.table or it.card.key: it for it in self._browser.tables()}
+            known = [live.pop(it.card.table or it.card.key, None) for it in self.tables]
+            self.tables = [*filter(None, known), *live.values()][: len(KEYS)]
+            self._trouble = "".join(map(str, self._browser.other_versions()[:1]))
+            if self._browser.failure:
+                self._trouble = _("Tables cannot be discovered here. You can join by address.")
+        elif not self._starting:
+            self._starting = True
+            stage.in_background(partial(_browser, self._interface), self._started, self._failed)
+
+    def rest(self) -> None:
+        self._wanted, self.tables = False, []
+        if self._browser:
+            Thread(target=self._browser.close, name="browser").start()
+            self._browser = None
+
+    def _started(self, browser: Browser) -> None:
+        self._browser, self._starting = browser, False
+        if not self._wanted:
+            self.rest()
+
+    def _failed(self, problem: Problem) -> None:
+        self._trouble = str(problem)
+
+    def draw(self, canvas: Canvas, cursor: int | None) -> None:
+        if not self.tables:
+            text = self._trouble or _(
+                "Looking… When a friend on this network hosts a table, it appears here."
+            )
+            words = canvas.part(1, 1, canvas.width - 2, canvas.height)
+            words.paragraph(0, shorten(text, 200), "bad" if self._trouble else "faint", "centre")
+            return
+        room = (canvas.height + 1) // 3
+        first = max(0, (cursor or 0) - room + 1)
+        for place, listing in list(enumerate(self.tables))[first : first + room]:
+            entry = canvas.part(0, 3 * (place - first), canvas.width, 2)
+            _draw_table(entry, listing, KEYS[place], place == cursor)
+        if (more := len(self.tables) - first - room) > 0:
+            canvas.line(canvas.height - 1, [(f" ▼ +{more} ", "accent bold")], "right", "down")
+
+
+def is_open(listing: Listing) -> bool:
+    return not listing.card.started and listing.card.players < listing.card.setup.players
+
+
+def _draw_table(canvas: Canvas, listing: Listing, key: str, here: bool) -> None:
+    card = listing.card
+    canvas.fill("accent.tint" if here else "panel")
+    canvas.on_click(key)
+    action = f"{card.players}/{card.setup.players} {_('join')}" if is_open(listing) else _("watch")
+    if card.private:
+        action = f"{_('private')} · {action}"
+    canvas.write(0, 0, "►" if here else "", "accent bold")
+    x = canvas.write(1, 0, f" {key} ", "ground bold on accent") + 1
+    canvas.write(x, 0, shorten(card.name, canvas.width - x - width_of(action) - 2), "text bold")
+    canvas.line(0, [(f"{action} ", "good" if is_open(listing) else "faint")], "right")
+    canvas.write(1, 1, shorten(voice_of(card.setup).title(card.setup), canvas.width - 1), "faint")

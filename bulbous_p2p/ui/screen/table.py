@@ -1,0 +1,253 @@
+"""A live table: the frame, fed by a session at a reader's pace, and answering its prompts."""
+
+import math
+import time
+from functools import partial
+from random import Random
+from typing import Any
+
+from bulbous_p2p.games.contract import Decide, Illegal, Move, Over, View
+from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.session.countdown import Countdown
+from bulbous_p2p.session.updates import AtTable, Prompt, Session, Sitter
+from bulbous_p2p.ui.screen import ending
+from bulbous_p2p.ui.screen.board import Scene
+from bulbous_p2p.ui.screen.canvas import Canvas, Span
+from bulbous_p2p.ui.screen.frame import Frame
+from bulbous_p2p.ui.screen.pacing import Pacer
+from bulbous_p2p.ui.screen.page import Button
+from bulbous_p2p.wording import table as wording
+
+CHAT_STAYS, WORDS_STAY = 12.0, 40.0
+
+
+class Table(Frame):
+    def __init__(self, session: Session, first: AtTable) -> None:
+        super().__init__(first.state.setup)
+        self.session = session
+        self.pacer = Pacer(first, self.board.pause)
+        self.in_sight = True
+        self._answered: Prompt | None = None
+        self._clock: tuple[Prompt, Countdown] | None = None
+        self._seconds_left: float | None = None
+        self._pinned: Span | None = None
+        self._pinned_until = 0.0
+        self._words_told = False
+        self._looking_back = False
+
+    # What is on show
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """The one that is being put to the player."""
+        prompt = self.pacer.shown.prompt
+        if prompt != self.pacer.latest.prompt or prompt == self._answered:
+            return None
+        return None if self.pacer.holding else prompt
+
+    @property
+    def over(self) -> bool:
+        shown = self.pacer.shown
+        ended = shown.offence is not None or isinstance(shown.state.need, Over)
+        return ended and not self.pacer.behind
+
+    def scene(self) -> Scene[Any]:
+        shown, sitters = self.pacer.shown, self.pacer.latest.sitters
+        words = {"left": pgettext("presence", "left"), "no signal": _("no signal")}
+        away = {seat: words[s.presence] for seat, s in enumerate(sitters) if s.presence != "here"}
+        deciding = shown.state.need.seats if isinstance(shown.state.need, Decide) else ()
+        waiting = () if self.pacer.holding else shown.waiting_for
+        return Scene(
+            shown.state,
+            self.pacer.log,
+            shown.names,
+            shown.view,
+            asking=self.prompt is not None,
+            waiting_for=tuple(seat for seat in waiting if seat in deciding),
+            away=away,
+        )
+
+    def headline(self) -> Span:
+        scene = self.scene()
+        if scene.asking:
+            return self.board.prompt(scene), "gold bold"
+        if self.pacer.behind or self.over:
+            told = self.voice.event(scene.log[-1], scene.names) if scene.log else []
+            if self.pacer.holding:
+                return self.board.announce(scene) or " ".join(told), "gold bold"
+            return " ".join(told), "text"
+        me = scene.view.seat if scene.view else None
+        others = [scene.names[seat] for seat in self.pacer.shown.waiting_for if seat != me]
+        return wording.waiting_text(others) if others else "", "text"
+
+    def buttons(self) -> list[Button]:
+        if self.prompt:
+            return self.board.buttons(self.scene())
+        if self.over:
+            return [Button("enter", _("Show the result"))]
+        return [Button("space", _("go on"), ready=False)] if self.pacer.holding else []
+
+    def status(self) -> Span:
+        checked = self.pacer.latest.checked
+        if self._pinned:
+            return self._pinned
+        if absent := [sitter for sitter in self.pacer.latest.sitters if sitter.presence != "here"]:
+            return _presence(absent[0]), "bad"
+        return f"√ {wording.verified_text(checked)}" if checked.tosses else "", "faint"
+
+    def draw(self, canvas: Canvas) -> None:
+        if self.over and not self._looking_back:
+            ending.draw_ending(canvas, self.pacer.shown, self.board, self.verdict(), self.message)
+        else:
+            super().draw(canvas)
+
+    def timer(self) -> Span:
+        if self._seconds_left is None:
+            return super().timer()
+        left = math.ceil(self._seconds_left)
+        text = _("{seconds} s").format(seconds=left)
+        return f" {text} ", "ground bold on " + ("bad" if left <= 5 else "gold")
+
+    def verdict(self) -> list[Span]:
+        return ending.verdict(self.pacer.shown)
+
+    def footer(self) -> list[Button]:
+        shown = self.pacer.shown
+        chat = [Button("c", _("chat"))] if shown.view and not shown.against_bots else []
+        if self.over and not self._looking_back:
+            again = [Button("r", _("rematch"), shown.finished)] if shown.view else []
+            last = Button("enter", _("last position"))
+            return [*again, last, Button("l", _("log")), *chat, Button("q", _("leave"))]
+        hint = [Button("h", _("hint"), self.prompt is not None)] if shown.against_bots else []
+        return [*super().footer(), *hint, *chat, Button("q", _("leave"))]
+
+    def keys(self) -> list[tuple[str, str]]:
+        keys = [
+            *self.board.keys(),
+            *super().keys(),
+            ("H", _("Ask for a hint, in a game against your own bots.")),
+            ("C", _("Chat.")),
+            ("Space", _("Skip a pause. Any other key of the game does too.")),
+            ("Q", _("Leave the table. An unfinished game can be resumed.")),
+        ]
+        words = self.pacer.latest.words
+        return [*keys, ("", wording.words_text(words))] if words else keys
+
+    def on_leaving(self) -> str | None:
+        """What to ask before leaving, if anything."""
+        if self.over or not self.pacer.shown.view:
+            return None
+        return _("Leave the table? Your seat is kept, and you can resume the game later.")
+
+    # Time
+
+    def add(self, update: AtTable) -> None:
+        for before, now in zip(self.pacer.latest.sitters, update.sitters, strict=True):
+            if before.presence != now.presence and not isinstance(update.state.need, Over):
+                self.tell((_presence(now), "good" if now.presence == "here" else "bad"), stays=3)
+        self.pacer.add(update)
+
+    def tell(self, line: Span, stays: float = CHAT_STAYS) -> None:
+        """Put a line in the log, and keep it in sight for a while."""
+        self.asides.setdefault(len(self.pacer.log), []).append(line)
+        self._pinned, self._pinned_until = line, time.monotonic() + stays
+        if self.over:
+            self.message = line
+
+    def tick(self, now: float) -> float | None:
+        waits = [self.pacer.advance(now), self._count_down()]
+        latest = self.pacer.latest
+        if latest.words and not self._words_told and not latest.against_bots:
+            self._words_told = True
+            self.tell((wording.words_text(latest.words), "accent bold"), WORDS_STAY)
+        if self._pinned and now >= self._pinned_until:
+            self._pinned = None
+        if self._pinned:
+            waits.append(self._pinned_until - now)
+        if not self.over and any(sitter.presence != "here" for sitter in latest.sitters):
+            waits.append(1.0)
+        self.call = _("Your turn") if self.prompt else ""
+        return min((wait for wait in waits if wait is not None), default=None)
+
+    def _count_down(self) -> float | None:
+        prompt, need = self.prompt, self.pacer.shown.state.need
+        self._seconds_left = None
+        if not (prompt and prompt.seconds and isinstance(need, Decide) and need.lapse):
+            return None
+        if not self._clock or self._clock[0] != prompt:
+            if not self.in_sight:
+                return None
+            self._clock = prompt, Countdown(prompt.seconds, time.time())
+        left = self._clock[1].left(time.time())
+        if not left:
+            self.play(need.lapse)
+            self.tell((_("Time ran out."), "bad"))
+            return None
+        self._seconds_left = left
+        return left % 1 or 1.0
+
+    # Keys
+
+    def press(self, key: str) -> None:
+        self.message = None
+        if key in ("t", "l"):
+            super().press(key)
+        elif key == "h":
+            self._hint()
+        elif self.over:
+            self._press_at_the_end(key)
+        elif self.pacer.behind and not self.prompt:
+            if not key.startswith("wheel"):
+                self.pacer.skip(time.monotonic())
+        elif page := self.board.press(key, self.scene(), self.play):
+            self.stage.open(page)
+
+    def _press_at_the_end(self, key: str) -> None:
+        if key in ("enter", "escape"):
+            self._looking_back = key == "enter" and not self._looking_back
+        elif key == "r" and self.pacer.shown.finished and self.pacer.shown.view:
+            self.session.rematch()
+
+    def play(self, move: Move) -> None:
+        prompt, view = self.prompt, self.pacer.shown.view
+        if prompt is None or view is None:
+            return
+        if refusal := self.refusal(view, move):
+            self.message = refusal, "bad bold"
+            return
+        self._answered = prompt
+        self.board.played()
+        self.session.play(prompt, move)
+
+    def refusal(self, view: View[Any], move: Move) -> str | None:
+        try:
+            view.check(move)
+        except Illegal as illegal:
+            return self.voice.refusal(illegal)
+        return None
+
+    def _hint(self) -> None:
+        prompt, shown = self.prompt, self.pacer.shown
+        if not shown.against_bots:
+            self.message = _("Hints are only for games against your own bots."), "text"
+        elif prompt and shown.view:
+            self.message = _("Thinking…"), "faint"
+            self.stage.in_background(partial(_advice, shown.view), partial(self._hinted, prompt))
+
+    def _hinted(self, prompt: Prompt, move: Move) -> None:
+        view = self.pacer.shown.view
+        if prompt == self.prompt and view:
+            self.board.suggest(move, self.scene())
+            hint = _("Hint: {move}").format(move=self.voice.spell(move, view))
+            self.message = hint, "good bold"
+
+
+def _presence(sitter: Sitter) -> str:
+    away_for = time.monotonic() - sitter.away_since if sitter.away_since else 0.0
+    return wording.presence_text(sitter.name, sitter.presence, away_for)
+
+
+def _advice(view: View[Any]) -> Move:
+    from bulbous_p2p.bots.registry import make_bot
+
+    return make_bot("strong", view.state.setup.game, Random(0)).choose(view)
