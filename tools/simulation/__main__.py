@@ -1,0 +1,49 @@
+"""Runs many seeds and prints any that fails: python -m tools.simulation --seeds 1000."""
+
+import sys
+import time
+from collections import Counter
+from contextlib import nullcontext
+
+import click
+
+from tools.simulation.planted import BUGS
+from tools.simulation.world import run
+
+
+@click.command()
+@click.option("--seeds", default=1000, show_default=True, help="How many seeds to run.")
+@click.option("--first", default=0, show_default=True, help="The first seed.")
+@click.option("--plant", type=click.Choice(list(BUGS)), help="A bug that the runs should catch.")
+def main(seeds: int, first: int, plant: str | None) -> None:
+    """Play through crashes and bad networks. Exits 1 if any run breaks a promise."""
+    totals, failed = Counter[str](), 0
+    for seed in range(first, first + seeds):
+        try:
+            with BUGS[plant] if plant else nullcontext():
+                outcome = run(seed)
+        except Exception as error:
+            if seeds == 1:
+                raise
+            failed += 1
+            click.echo(f"seed {seed} failed: {error!r}. Run it alone with --first {seed} --seeds 1")
+            continue
+        plan = outcome.plan
+        totals.update(outcome.faults)
+        totals.update(
+            {
+                f"runs of {plan.setup.game} for {plan.setup.players}": 1,
+                "runs played to the end": int(outcome.finished),
+                "runs with a spectator": int(plan.spectator),
+                "runs with a peer that runs a bot": int(len(set(plan.runners)) < len(plan.runners)),
+                "runs where two meet only through a third": int(plan.through_a_third),
+                "steps": outcome.steps,
+            }
+        )
+    for name, total in sorted(totals.items()):
+        click.echo(f"{total:>9,}  {name}")
+    click.echo(f"{failed} of {seeds} seeds failed, in {time.process_time():.0f} s of CPU")
+    sys.exit(bool(failed))
+
+
+main()

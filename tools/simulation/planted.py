@@ -1,0 +1,23 @@
+"""Bugs to plant in the product, to show that the simulation would catch them."""
+
+from typing import Any
+from unittest.mock import patch
+
+from bulbous_p2p.store import journal
+from bulbous_p2p.table.catch_up import Entries
+from bulbous_p2p.table.peer import Peer
+from bulbous_p2p.table.seat import Seat, Signed
+
+_publish = Peer._publish
+
+
+def _send_first(peer: Peer, seat: Seat, signed: Signed) -> None:
+    peer._spread(Entries((signed.entry,)), seat.number)
+    _publish(peer, seat, signed)
+
+
+BUGS: dict[str, Any] = {
+    "send-before-storing": patch.object(Peer, "_publish", _send_first),
+    "no-fsync": patch.object(journal._Log, "sync", lambda log: None),
+    "no-resending": patch.object(Seat, "stored_entry", lambda seat: None),
+}
