@@ -173,8 +173,9 @@ class Bulbous(State):
         if self.settled:
             return next(moves.legal(self, seat, ()), None)
         if self.phase in ("activate", "target") or not self.hand_sizes[seat]:
-            only, *others = moves.legal(self, seat, ())
-            return None if others else only
+            legal = moves.legal(self, seat, ())
+            first = next(legal)
+            return None if next(legal, None) else first
         return None
 
     def check_act(self, seat: int, act: Act) -> None:

@@ -1,0 +1,105 @@
+"""Whole seeded games in every rule set, and twins of them in which the hidden cards differ."""
+
+from random import Random
+
+import pytest
+
+from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.games.bulbous import moves
+from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.games.bulbous.pieces import PLAYABLE
+from bulbous_p2p.games.contract import Deal, Decide, Open, Over, Shuffle, Toss
+from bulbous_p2p.games.open_game import Dealt, Decided, Opened, OpenGame, Shuffled, Tossed
+
+SETUPS = {
+    f"{name}-{rules}": GAME.setup(players, rules=rules, **options)
+    for rules in ("classic", "revised")
+    for name, players, options in [
+        ("two", 2, {}),
+        ("circle", 2, {"symbol": "circle"}),
+        ("triangle", 2, {"symbol": "triangle"}),
+        ("three", 3, {}),
+        ("four", 4, {}),
+        ("teams", 4, {"teams": "yes"}),
+    ]
+}
+every_setup = pytest.mark.parametrize("setup", SETUPS.values(), ids=SETUPS)
+
+
+def steps(setup, seed, levels=("random", "steady", "casual")):
+    """Yield the live game and its story so far, before each step and at the end."""
+    luck = Random(seed)
+    game, story = OpenGame(GAME.start(setup)), []
+    bots = [
+        make_bot(levels[(seed + seat) % len(levels)], "bulbous", luck)
+        for seat in range(setup.players)
+    ]
+    while True:
+        yield game, story
+        match game.state.need:
+            case Over():
+                return
+            case Toss(bound):
+                story.append(Tossed(luck.randrange(bound)))
+            case Shuffle():
+                story.append(Shuffled())
+            case Deal(to):
+                story.append(Dealt(tuple(luck.sample(game.pile, len(to)))))
+            case Open():
+                story.append(Opened())
+            case Decide(seats):
+                made = {
+                    seat: game.state.forced(seat) or bots[seat].choose(game.view(seat))
+                    for seat in seats
+                }
+                story.append(Decided(made))
+                game.decide(made)
+                continue
+        game.retell(story[-1])
+
+
+def decisions(setup, seed, **how):
+    """As `steps`, with the seat, for each seat that must decide while the game is still open."""
+    for game, story in steps(setup, seed, **how):
+        if isinstance(game.state.need, Decide) and not game.state.settled:
+            for seat in game.state.need.seats:
+                yield game, story, seat
+
+
+def twin(game, story, seat, luck):
+    """The game played again from its start, with the cards hidden from a seat dealt otherwise."""
+    state = game.state
+    shuffles, last_dealt = 0, {}
+    for step, happening in enumerate(story):
+        shuffles += isinstance(happening, Shuffled)
+        if isinstance(happening, Dealt):
+            last_dealt |= dict.fromkeys(happening.cards, (shuffles, step))
+    last_dealt |= dict.fromkeys(game.pile, (shuffles, len(story)))
+
+    # Two cards can change places if they were in one pile, and if each bet stays legal.
+    alike = {}
+    for card in state.unseen(game.view(seat)):
+        playable = bool(state.bets) and card in PLAYABLE[state.contested.colour]
+        alike.setdefault((last_dealt[card][0], playable), []).append(card)
+    other = {}
+    for cards in alike.values():
+        other.update(zip(cards, luck.sample(cards, len(cards)), strict=True))
+
+    def exchanged(cards, step):
+        return tuple(other[c] if c in other and step >= last_dealt[c][1] else c for c in cards)
+
+    again = OpenGame(GAME.start(state.setup))
+    for step, happening in enumerate(story):
+        match happening:
+            case Dealt(cards):
+                again.deal(exchanged(cards, step))
+            case Decided(made):
+                again.decide(
+                    {
+                        who: moves.bet(*exchanged(m.spent, step)) if m.verb == "bet" else m
+                        for who, m in made.items()
+                    }
+                )
+            case _:
+                again.retell(happening)
+    return again
