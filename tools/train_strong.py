@@ -36,7 +36,7 @@ TABLES = 192
 STEPS = 36
 """Each update learns from this many decisions at each table."""
 
-SETUPS = {(4, "no"): 0.46, (2, "no"): 0.22, (3, "no"): 0.12, (4, "yes"): 0.2}
+SETUPS = {(4, "no"): 0.4, (2, "no"): 0.22, (3, "no"): 0.12, (4, "yes"): 0.26}
 REVISED = 0.35
 COMPANY = {
     ("steady",): 0.3,
@@ -190,7 +190,7 @@ def save(weights: network.Weights, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--updates", type=int, default=850)
+    parser.add_argument("--updates", type=int, default=800)
     parser.add_argument("--seed", type=int, default=1)
     shipped = Path(network.__file__).with_name(network.WEIGHTS_FILE)
     parser.add_argument("--out", type=Path, default=shipped)

@@ -14,7 +14,7 @@ from bulbous_p2p.bots.bulbous.odds import HOLDS, JOKER_OF, SIZE, SUIT, WORTH, Od
 from bulbous_p2p.bots.bulbous.options import CREATURE_SHIFT, VERB_SHIFT, VERBS
 from bulbous_p2p.bots.bulbous.position import PHASES, PLENTY, Array, Decision, Position
 from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, SIZES, SYMBOL
-from bulbous_p2p.games.bulbous.scoring import COLOUR_BONUS
+from bulbous_p2p.games.bulbous.scoring import COLOUR_BONUS, SHARED_MAJORITY, SOLE_MAJORITY
 
 _SLOTS = np.array([creature.slots for creature in CREATURES.values()], np.float32)
 _COLOUR = np.array([COLOURS.index(creature.colour) for creature in CREATURES.values()])
@@ -85,6 +85,7 @@ class _Scene:
                 strict=True,
             )
         )
+        prizes = self._prizes(rows, bulbs, stakes) * ((free > 0) / np.maximum(free, 1))[:, None]
         lead = bulbs[:, 0] - bulbs[:, 1:].max(1)
         own = _columns(
             _SLOTS[which] / 2,
@@ -99,6 +100,7 @@ class _Scene:
             (free == 1) & (lead >= -1),
             lead + free < 0,
             lead > free,
+            at.teams[rows] * (prizes[:, 0] - prizes[:, 2]),
             SIZE[suit] / 2,
             WORTH[suit] / 20,
             HOLDS[suit, -1],
@@ -107,7 +109,18 @@ class _Scene:
             (at.centre @ _ALIKE[0])[rows, which] - 1,
             odds.pile[:, :-2].reshape(-1, len(COLOURS), SUIT).sum(2)[rows, colour] / 2,
         )
-        return np.hstack([own, bulbs / 2, stakes], dtype=np.float32)
+        return np.hstack([own, bulbs / 2, stakes, prizes], dtype=np.float32)
+
+    def _prizes(self, rows: Array, bulbs: Array, stakes: Array) -> Array:
+        """For each seat: what the decider's side nets if that seat's next bulb is the last."""
+        at = self.at
+        after = bulbs.T[:, None] + np.eye(SEATS, dtype=np.float32)[..., None]
+        control = after == after.max(0)
+        majority = np.where(control.sum(0) == 1, SOLE_MAJORITY, SHARED_MAJORITY) / 5
+        rival_sides = np.where(at.teams, 1, at.players - 1)[:, None]
+        ours = np.where(at.rival, -1 / rival_sides, at.present)[rows]
+        net = (control * (majority + stakes.T[:, None]) * ours.T[:, None]).sum(0).T
+        return np.where(at.present[rows], net, 0)
 
     def tables(self) -> Array:
         at, odds, rows = self.at, self.odds, self.at.rows[:, 0]
@@ -161,6 +174,7 @@ class _Scene:
             np.tanh(lead / 4) * at.last_round,
             (at.bet * at.rival).max(1) / 2,
             (at.to_act & at.rival).sum(1) / 2,
+            2 * odds.partner_wins,
         )
         parts = (centre, seats, others, table)
         return np.hstack([part.reshape(len(rows), -1) for part in parts], dtype=np.float32)
@@ -178,6 +192,7 @@ class _Scene:
         levels = np.where(joker[:, None], 1, odds.beats[rows, :, worth + 1])
         rival = at.rival[rows, 1:]
         wins = bets * np.where(rival, beats, 1).prod(1)
+        robs = bets * np.where(joker, odds.partner_wins[rows], odds.robs[rows, worth])
 
         kept = self.suits[rows] & ~spent
         power = odds.power[rows[:, None], np.arange(len(COLOURS)), WORTH[kept]]
@@ -194,7 +209,9 @@ class _Scene:
             joker,
             worth / 16,
             WORTH[kept[each, colour]] / 16,
-            wins,
+            wins - robs,
+            robs,
+            bets * odds.partner_wins[rows],
             bets * np.where(rival, levels, 1).prod(1) - wins,
             bets * np.where(rival & (at.bet[rows, 1:] > 0), beats, 1).prod(1),
             *beats.T,

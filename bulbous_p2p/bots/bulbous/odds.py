@@ -20,8 +20,8 @@ _BELOW = (WORTH[:, None] < np.arange(WORTH.max() + 2)).astype(np.float32)
 
 def holdings(cards: Array) -> Array:
     """Cards given as bits, as their holding in each colour."""
-    shifted: Array = cards[:, None] >> SUIT * np.arange(len(COLOURS))
-    return shifted % 2**SUIT
+    held: Array = (cards[:, None] >> SUIT * np.arange(len(COLOURS))) & (2**SUIT - 1)
+    return held
 
 
 class Odds:
@@ -53,6 +53,15 @@ class Odds:
         waiting = np.where(position.to_act[:, 1:, None], all_in[rows, :, colour], 1)
         self.beats = np.where(bet > 0, beaten, waiting)
         """By other seat and worth: the chance to beat it in this trick."""
+
+        field = np.where(position.rival[:, 1:, None], self.beats, 1).prod(1)
+        partner = self.beats[:, 1]
+        # From worth 1, because at 0 it most likely has no card to bet.
+        wins_with = np.diff(partner[:, 1:]) * field[:, 1:-1] * position.teams[:, None]
+        self.robs = np.zeros_like(partner)
+        self.robs[:, 2:] = wins_with.cumsum(1)
+        """By worth: the chance to beat a partner who would have won the trick."""
+        self.partner_wins = self.robs[:, -1] + position.teams * (1 - partner[:, -1])
 
 
 def _chances(position: Position) -> Array:

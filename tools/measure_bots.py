@@ -1,0 +1,86 @@
+"""Measures the bots of Bulbous against each other, and how long `strong` takes to decide.
+
+    python tools/measure_bots.py
+
+Training draws its games from seeds of another form, so it has met none of these.
+"""
+
+import argparse
+import time
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from statistics import quantiles
+
+from measure_variants import RULE_SETS
+
+from bulbous_p2p.bots.bulbous.strong import Strong
+from bulbous_p2p.bots.simulator import Match, simulate
+from bulbous_p2p.bots.tally import interval
+from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.games.open_game import OpenGame
+
+CLASSES = {
+    "thrifty": f"{Path(__file__).with_name('rival_bot.py')}:Thrifty",
+    "loner": f"{__file__}:Loner",
+}
+PAIRS = ["strong casual", "strong thrifty", "steady casual", "thrifty steady", "casual random"]
+MATCHES = [
+    *((name, "strong", "steady") for name in RULE_SETS),
+    *((name, *pair.split()) for pair in PAIRS for name in ("2, classic", "4, classic")),
+    ("teams, classic", "loner", "steady"),
+]
+
+
+class Loner(Strong):
+    """`strong`, but not told that it has a partner: what it loses is what teamwork gains."""
+
+    def choose(self, view):
+        state = view.state
+        state.rules = replace(state.rules, sides=tuple((seat,) for seat in range(state.players)))
+        return super().choose(view)
+
+
+def win_share(rule_set: str, bot: str, against: str, arguments: argparse.Namespace) -> str:
+    setup = RULE_SETS[rule_set]
+    side = (0, 2) if setup.option("teams") == "yes" else (0,)
+    names = [bot if index in side else against for index in range(setup.players)]
+    match = Match(setup, tuple(CLASSES.get(name, name) for name in names), arguments.seed)
+    tally = simulate(match, arguments.games, arguments.jobs)
+    wins = sum(tally.wins[index] for index in side)
+    low, high = interval(wins, tally.games)
+    return f"{float(wins / tally.games):.1%} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def thinking_times(fresh: bool) -> list[float]:
+    """In CPU milliseconds. A `fresh` bot reads the whole game first, as one does for a hint."""
+    times, kept = [], Strong()
+
+    def choose(view):
+        began = time.process_time()
+        move = (Strong() if fresh else kept).choose(view)
+        times.append(1000 * (time.process_time() - began))
+        return move
+
+    for seed, setup in enumerate(RULE_SETS.values()):
+        OpenGame(GAME.start(setup)).play_out([choose] * setup.players, Random(seed))
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=2718)
+    parser.add_argument("--jobs", type=int)
+    arguments = parser.parse_args()
+    for label, fresh in (("playing", False), ("taking over", True)):
+        times = thinking_times(fresh)
+        p95 = quantiles(times, n=20)[-1]
+        print(f"{label}: {len(times)} decisions, 95% in {p95:.1f} ms, all in {max(times):.1f} ms")
+    print("\n| Rule set | Bot | Against | Wins (95% interval) |\n|---|---|---|---|")
+    for match in MATCHES:
+        print("|", " | ".join([*match, win_share(*match, arguments)]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

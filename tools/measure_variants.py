@@ -1,0 +1,74 @@
+"""Prints each seat's win share and the game's length in every rule set of Bulbous.
+
+python tools/measure_variants.py
+"""
+
+import argparse
+from collections import Counter
+from statistics import mean, quantiles
+
+from bulbous_p2p.bots.simulator import Match
+from bulbous_p2p.games.bulbous import events
+from bulbous_p2p.games.bulbous.game import GAME
+
+RULE_SETS = {
+    f"{name}, {rules}": GAME.setup(players, rules=rules, teams=teams)
+    for name, players, teams in [
+        ("2", 2, "no"),
+        ("3", 3, "no"),
+        ("4", 4, "no"),
+        ("teams", 4, "yes"),
+    ]
+    for rules in ("classic", "revised")
+}
+
+
+def row(match: Match, games: int) -> list[str]:
+    players = match.setup.players
+    by_seat, from_governor = Counter(), Counter()
+    rounds, tricks, totals, ran_out, round_100 = [], 0, 0, 0, 0
+    for number in range(games):
+        state, result = match.play(number)
+        told = Counter(map(type, state.log))
+        for seat in result.winners:
+            # A partner's win is the team's, so that an even share in teams is a half.
+            share = len(state.rules.sides[0]) / len(result.winners)
+            by_seat[seat] += share
+            from_governor[(seat - state.log[0].governor) % players] += share
+        rounds.append(told[events.RoundBegan])
+        tricks += told[events.TrickBegan]
+        totals += max(result.totals)
+        ran_out += state.settled
+        round_100 += rounds[-1] == 100
+    low, *_, high = quantiles(rounds, n=20)
+    return [
+        *(
+            " / ".join(f"{100 * wins[seat] / games:.1f}" for seat in range(players))
+            for wins in (by_seat, from_governor)
+        ),
+        f"{mean(rounds):.1f} ({low:.0f} to {high:.0f})",
+        f"{tricks / games:.1f}",
+        f"{totals / games:.1f}",
+        f"{ran_out / games:.1%}",
+        str(round_100),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--games", type=int, default=10_000)
+    parser.add_argument("--bot", default="steady")
+    parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--only", choices=RULE_SETS, help="one rule set, such as '2, revised'")
+    arguments = parser.parse_args()
+    print("| Rule set | Wins by seat, % | From the first Governor, % | Rounds | Tricks", end=" ")
+    print("| Top score | Bulbs ran out | Played to round 100 |")
+    print("|---" * 8 + "|")
+    for name, setup in RULE_SETS.items():
+        if arguments.only in (None, name):
+            match = Match(setup, (arguments.bot,) * setup.players, arguments.seed)
+            print("|", " | ".join([name, *row(match, arguments.games)]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
