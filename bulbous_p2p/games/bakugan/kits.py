@@ -22,15 +22,15 @@ _READY = {
         "tidrel brinna abyssor deepmar lagunar barrenor encora profunda itera whirlok gauntlor",
     ),
     "petra": (
-        "gravok tuffa terrok cairnor mesara hushmere certa bastia rectia quarrix rivetto",
-        "pebbix dolmar geodan cragmoor mesara echovale exacta solida duplia quarrix gauntlor",
+        "gravok tuffa terrok cairnor mesara hushmere exacta bastia rectia quarrix rivetto",
+        "pebbix dolmar geodan cragmoor mesara echovale impeto solida duplia quarrix gauntlor",
     ),
     "helia": (
         "luxil halora twilix sunspire meridia echovale dardo solida duplia flarix gauntlor",
         "aurix dawnel zenithar lumengar meridia barrenor audacia domina redux flarix gauntlor",
     ),
     "nox": (
-        "murkin duskit noctar vespergar hollowen topsyra certa profunda inversa snarrow gauntlor",
+        "murkin duskit noctar vespergar hollowen topsyra certa fortis inversa snarrow gauntlor",
         "umbrix smogra gloamer nighthal hollowen versava turbula profunda nullia snarrow gauntlor",
     ),
     "aeola": (

@@ -24,6 +24,7 @@ from bulbous_p2p.games.bakugan.pieces import (
     Figure,
     Gate,
     Piece,
+    Playable,
     Support,
 )
 from bulbous_p2p.i18n import _, ngettext
@@ -99,7 +100,7 @@ def time_text(time: str) -> str:
     }[time]
 
 
-def effects_text(piece: Gate | Ability | Support) -> str:
+def effects_text(piece: Gate | Playable) -> str:
     return " ".join(map(effect_text, piece.effects))
 
 
@@ -141,6 +142,35 @@ def card_text(piece: Piece) -> str:
         case Support():
             lines = [effects_text(piece)]
     return " ".join(filter(None, lines))
+
+
+def brief(card: Playable) -> str:
+    """The first number in a card's text, as a reminder. Some cards have none."""
+    for effect in card.effects:
+        match effect:
+            case Boost(g) | Charge(g):
+                return f"+{g} G"
+            case Drain(g):
+                return f"-{g} G"
+            case Aim(chances):
+                return f"+{percent(chances)}%"
+            case Hinder(chances):
+                return f"-{percent(chances)}%"
+    return ""
+
+
+def gist(piece: Piece) -> str:
+    """What tells a piece from others of its sort, to be cut to fit a row of a list."""
+    match piece:
+        case Figure():
+            return f"{piece.g} G  {attributes_of(piece)}, {accuracy_name(piece.accuracy)}"
+        case Gate():
+            best = max(ATTRIBUTES, key=piece.bonus)
+            return f"{attribute_name(best)} +{piece.bonus(best)}  {effects_text(piece)}"
+        case Ability(only=only):
+            return f"{effects_text(piece)} {condition_text(only) if only else ''}"
+        case Support():
+            return f"{type_text(piece)}: {effects_text(piece)}"
 
 
 def label(piece: Piece) -> str:

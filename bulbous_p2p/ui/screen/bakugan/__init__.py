@@ -1,0 +1,132 @@
+"""The board of Bakugan."""
+
+from collections.abc import Callable, Sequence
+
+from bulbous_p2p.games.bakugan import events
+from bulbous_p2p.games.bakugan.effects import Rule
+from bulbous_p2p.games.bakugan.pieces import Figure
+from bulbous_p2p.games.bakugan.state import Bakugan
+from bulbous_p2p.games.contract import Event, Move
+from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.ui.screen.bakugan.art import SIZE, draw_figure
+from bulbous_p2p.ui.screen.bakugan.cards import draw_text
+from bulbous_p2p.ui.screen.bakugan.choosing import Choosing, phase_of
+from bulbous_p2p.ui.screen.bakugan.painter import Painter
+from bulbous_p2p.ui.screen.bakugan.shelf import Shelf
+from bulbous_p2p.ui.screen.bakugan.tableau import tableau
+from bulbous_p2p.ui.screen.board import GLANCE, MOMENT, Board, Option, Scene
+from bulbous_p2p.ui.screen.canvas import Canvas, wrap
+from bulbous_p2p.ui.screen.page import Button, Page
+from bulbous_p2p.wording.bakugan.position import tracker
+from bulbous_p2p.wording.bakugan.story import tell
+
+
+class BakuganBoard(Board[Bakugan]):
+    player_counts = (2, 3, 4)
+
+    def __init__(self) -> None:
+        self._choosing = Choosing()
+        self._shelf: Shelf | None = None
+
+    def _kits(self, scene: Scene[Bakugan]) -> Shelf | None:
+        """While a kit is being chosen. The saved ones are read once."""
+        if phase_of(scene) != "kit":
+            return None
+        self._shelf = self._shelf or Shelf(scene.state.setup)
+        return self._shelf
+
+    def options(self, players: int) -> list[Option]:
+        seasons = {"3": _("3: traps and gear"), "2": _("2: one trap"), "1": _("1: no supports")}
+        sizes = {"no": _("no: three gates win"), "yes": _("yes: six gates win")}
+        seats = {str(n): _("Player {number}").format(number=n + 1) for n in range(players)}
+        return [
+            Option("season", _("Season"), seasons),
+            Option("big", _("Big Game"), sizes),
+            Option("first", _("Who starts"), {"tossed": pgettext("who starts", "tossed"), **seats}),
+        ]
+
+    def draw(self, canvas: Canvas, scene: Scene[Bakugan]) -> None:
+        if shelf := self._kits(scene):
+            shelf.draw(canvas)
+        else:
+            Painter(scene, self._choosing).paint(canvas)
+
+    def draw_tracker(self, canvas: Canvas, scene: Scene[Bakugan]) -> int:
+        text = "\n".join(tracker(scene.state, scene.view, scene.names))
+        draw_text(canvas, text)
+        return min(canvas.height, len(wrap(text, canvas.width)))
+
+    def prompt(self, scene: Scene[Bakugan]) -> str:
+        return self._choosing.prompt(scene)
+
+    def buttons(self, scene: Scene[Bakugan]) -> list[Button]:
+        return shelf.buttons() if (shelf := self._kits(scene)) else self._choosing.buttons(scene)
+
+    def press(self, key: str, scene: Scene[Bakugan], play: Callable[[Move], None]) -> Page | None:
+        if shelf := self._kits(scene):
+            return shelf.press(key, play)
+        if move := self._choosing.press(key, scene):
+            play(move)
+        return None
+
+    def suggest(self, move: Move, scene: Scene[Bakugan]) -> None:
+        self._choosing.hinted = move
+        if shelf := self._kits(scene):
+            shelf.point_at(move)
+
+    def played(self) -> None:
+        self._choosing = Choosing()
+
+    def keys(self) -> list[tuple[str, str]]:
+        return [
+            ("1 … 0", _("Pick a piece, and then a gate to throw it at. A click does the same.")),
+            ("← →", _("Move along the pieces that you can use, or along the gates.")),
+            ("↑ ↓", _("Read any piece of your kit.")),
+            ("Enter", _("Confirm what is picked.")),
+            ("P", _("Pass.")),
+            ("B", _("Open the kit builder, while you choose a kit.")),
+            ("Esc", _("Put the piece back.")),
+        ]
+
+    def pause(self, event: Event) -> float:
+        match event:
+            case events.BattleEnded():
+                return MOMENT + 1
+            case events.GateTurned() | events.Played() | events.GateTaken():
+                return MOMENT
+            case events.Threw() | events.Missed() | events.Stood():
+                return 2 * GLANCE
+            case events.TurnBegan() | events.TookBack():
+                return 0.2
+        return GLANCE
+
+    def tone(self, event: Event) -> str:
+        match event:
+            case events.TurnBegan():
+                return "accent bold"
+            case events.BattleBegan():
+                return "text bold"
+            case events.GateTaken():
+                return "gold"
+            case events.TookBack() | events.Passed():
+                return "faint"
+        return "text"
+
+    def announce(self, scene: Scene[Bakugan]) -> str:
+        lines = tell(scene.log[-1], scene.names)
+        return lines[-1] if isinstance(scene.log[-1], events.BattleEnded) else lines[0]
+
+    def banner(self, scene: Scene[Bakugan]) -> str:
+        battle = tableau(scene.log, len(scene.names)).battle
+        return _("THE LOWEST G WINS") if battle and Rule.LOWEST_WINS in battle.rules else ""
+
+    def celebrate(self, canvas: Canvas, state: Bakugan, winners: Sequence[int]) -> None:
+        figures = [p for p in state.players[winners[0]].shown if isinstance(p, Figure)]
+        width = min(2 * SIZE[0] + 3, canvas.width // len(figures))
+        row = canvas.middle(width * len(figures), canvas.height)
+        for index, figure in enumerate(figures):
+            place = row.part(index * width, 0, width, row.height)
+            draw_figure(place, figure.attribute, figure.accuracy, figure.second)
+
+
+BOARD = BakuganBoard

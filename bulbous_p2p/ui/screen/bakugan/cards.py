@@ -1,0 +1,85 @@
+"""How a piece is shown: its colour, its face and its text."""
+
+from collections.abc import Collection
+
+from bulbous_p2p.games.bakugan.pieces import ATTRIBUTES, Ability, Figure, Gate, Piece, Support
+from bulbous_p2p.ui.screen.bakugan.art import draw_figure
+from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Align, Canvas, shorten, wrap
+from bulbous_p2p.wording.bakugan.cards import card_text, effects_text, type_text
+from bulbous_p2p.wording.bakugan.names import attribute_name, attributes_of, metal_name
+
+HINT = "▼"
+
+_INKS = {
+    "fire": "red",
+    "water": "blue",
+    "light": "yellow",
+    "darkness": "accent",
+    "wind": "green",
+    "gold": "gold",
+    "red": "red",
+    "blue": "blue",
+    "green": "green",
+}
+
+
+def ink(canvas: Canvas, word: str | None) -> str:
+    """Of an attribute, a metal or a colour."""
+    if word in ("earth", "copper"):
+        return "#8a4b14" if canvas.look.theme == "light" else "#e0a068"
+    return _INKS.get(word or "", "text")
+
+
+def ink_of(canvas: Canvas, piece: Piece) -> str:
+    match piece:
+        case Gate(metal=word) | Ability(colour=word):
+            return ink(canvas, word)
+        case Figure() | Support():
+            return ink(canvas, piece.attribute)
+
+
+def draw_text(canvas: Canvas, text: str, style: str = "", align: Align = "left") -> None:
+    """Wrapped, and ended with an ellipsis where the canvas is too low for it all."""
+    lines = list(wrap(text, canvas.width))
+    if 0 < canvas.height < len(lines):
+        lines[canvas.height - 1] = shorten(" ".join(lines[canvas.height - 1 :]), canvas.width)
+    for y, line in enumerate(lines[: canvas.height]):
+        canvas.line(y, [(line, style)], align)
+
+
+def draw_details(canvas: Canvas, piece: Piece) -> None:
+    """All that there is to know of a piece, with its name picked out."""
+    name = piece.name.title()
+    draw_text(canvas, f"{name} ({type_text(piece)}): {card_text(piece)}")
+    canvas.write(0, 0, name, f"{ink_of(canvas, piece)} bold")
+
+
+def draw_portrait(canvas: Canvas, figure: Figure) -> None:
+    """The picture, over two rows of words."""
+    picture = canvas.part(0, 0, canvas.width, canvas.height - 2)
+    draw_figure(picture, figure.attribute, figure.accuracy, figure.second)
+    pen = ink_of(canvas, figure)
+    name = [(figure.name.title(), f"{pen} bold"), (f" {figure.g} G", "text bold")]
+    canvas.line(canvas.height - 2, name, "centre")
+    canvas.centre(canvas.height - 1, shorten(attributes_of(figure), canvas.width), pen)
+
+
+def draw_gate(canvas: Canvas, gate: Gate, counting: Collection[str], lit: bool = False) -> None:
+    """A gate face up. The bonuses of the attributes that are `counting` stand out."""
+    pen = ink_of(canvas, gate)
+    inside = canvas.box("accent" if lit else pen, edges=DOUBLE if lit else ROUND)
+    canvas.centre(0, f" {gate.name.title()} · {metal_name(gate.metal)} ", f"{pen} bold")
+    column = inside.width // 2
+    for index, attribute in enumerate(ATTRIBUTES):
+        cell = inside.part(index // 3 * column + 1, index % 3, column - 1, 1)
+        style = f"{ink(canvas, attribute)} bold" if attribute in counting else "faint"
+        cell.write(0, 0, attribute_name(attribute)[: cell.width - 5], style)
+        cell.line(0, [(f"{gate.bonus(attribute)} ", style)], "right")
+    text = inside.part(0, 3, inside.width, inside.height - 3)
+    rows = min(text.height, len(wrap(effects_text(gate), text.width)))
+    draw_text(
+        text.part(0, (text.height - rows + 1) // 2, text.width, rows),
+        effects_text(gate),
+        "text",
+        "centre",
+    )

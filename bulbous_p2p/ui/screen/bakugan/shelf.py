@@ -1,0 +1,133 @@
+"""The choice of a kit: the ready ones and the saved ones on the left, and a look inside."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.games.bakugan import kits
+from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.pieces import Figure, Piece
+from bulbous_p2p.games.bakugan.ruleset import rule_set
+from bulbous_p2p.games.contract import Move, Setup
+from bulbous_p2p.i18n import _
+from bulbous_p2p.store.kits import read_parts, saved_kits
+from bulbous_p2p.ui.screen.bakugan.builder import Builder, objection
+from bulbous_p2p.ui.screen.bakugan.cards import draw_portrait, draw_text, ink_of
+from bulbous_p2p.ui.screen.bakugan.choosing import DIGITS, STEPS
+from bulbous_p2p.ui.screen.canvas import Canvas, shorten
+from bulbous_p2p.ui.screen.page import Button, Page
+from bulbous_p2p.wording.bakugan.cards import points_text
+from bulbous_p2p.wording.bakugan.names import kind_name, kit_style
+
+LIST_WIDTH = 21
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A kit with a `fault` cannot be played here as it is, but can be built on."""
+
+    name: str
+    pieces: list[Piece]
+    about: str
+    fault: str = ""
+    saved: bool = False
+
+
+def _stored(setup: Setup) -> Iterator[Offer]:
+    rules = rule_set(setup)
+    for name, kit in kits.ready(rules).items():
+        yield Offer(name.title(), kits.pieces_of(kit), kit_style(name))
+    for name, path in saved_kits().items():
+        try:
+            words = [word for part in read_parts(path, setup.game).values() for word in part]
+        except Problem as problem:
+            yield Offer(name, [], "", str(problem))
+        else:
+            pieces = [PIECES[word] for word in words if word in PIECES]
+            yield Offer(name, pieces, _("A kit of your own."), objection(rules, words), saved=True)
+
+
+class Shelf:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._offers = list(_stored(setup))
+        self._index = 0
+
+    @property
+    def _chosen(self) -> Offer:
+        return self._offers[self._index]
+
+    def point_at(self, kit: Move) -> None:
+        alike = (n for n, offer in enumerate(self._offers) if kits.kit_of(offer.pieces) == kit)
+        self._index = next(alike, self._index)
+
+    def buttons(self) -> list[Button]:
+        take = _("Play with {kit}").format(kit=self._chosen.name[:24])
+        return [Button("enter", take, not self._chosen.fault), Button("b", _("Read or change it"))]
+
+    def press(self, key: str, play: Callable[[Move], None]) -> Page | None:
+        picks = {f"kit {index}": index for index in range(len(self._offers))}
+        picks |= dict(zip(DIGITS, range(len(self._offers)), strict=False))
+        step = STEPS.get(key.removeprefix("wheel"), 0)
+        self._index = (picks.get(key, self._index) + step) % len(self._offers)
+        chosen = self._chosen
+        if key == "b":
+            name = chosen.name if chosen.saved else ""
+            return Builder(self._setup, chosen.pieces, name, play, self._keep)
+        if key == "enter" and not chosen.fault:
+            play(kits.kit_of(chosen.pieces))
+        return None
+
+    def _keep(self, pieces: list[Piece]) -> None:
+        """What the builder held when it closed. If no kit is the same, it is kept as a draft."""
+        self._offers, self._index = list(_stored(self._setup)), 0
+        alike = (n for n, o in enumerate(self._offers) if _names(o.pieces) == _names(pieces))
+        if (index := next(alike, None)) is None:
+            fault = objection(rule_set(self._setup), _names(pieces))
+            self._offers.append(Offer(_("Draft"), pieces, _("It has not been saved."), fault))
+        self._index = len(self._offers) - 1 if index is None else index
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas = canvas.middle(80, 17)
+        self._draw_list(canvas.part(0, 0, LIST_WIDTH, 17).box(title=_("Kits")))
+        chosen, rules = self._chosen, rule_set(self._setup)
+        panel = canvas.part(LIST_WIDTH, 0, 80 - LIST_WIDTH, 17)
+        inside = panel.box("accent", shorten(chosen.name, 24))
+        panel.line(
+            0,
+            [(f" {points_text(kits.points(chosen.pieces))} ", "faint"), ("─╮", "accent")],
+            "right",
+        )
+        inside = inside.part(1, 0, inside.width - 2, inside.height)
+        if chosen.fault:
+            draw_text(inside.part(0, 1, inside.width, 13), chosen.fault, "bad")
+            return
+        draw_text(inside.part(0, 0, inside.width, 2), chosen.about, "text", "centre")
+        figures = [piece for piece in chosen.pieces if isinstance(piece, Figure)]
+        for index, figure in enumerate(figures[:3]):
+            draw_portrait(inside.part(18 * index, 1 + (rules.scale == 1), 18, 7), figure)
+        y = 10 if rules.scale == 1 else 8
+        for kind in rules.slots:
+            pieces = [p for p in chosen.pieces if p.kind == kind and p not in figures[:3]]
+            inside.write(0, y, shorten(kind_name(kind), 12) if pieces else "", "faint")
+            across = 3 if rules.scale == 1 else 4
+            for index, piece in enumerate(pieces):
+                x = 13 + index % across * (42 // across)
+                inside.write(x, y + index // across, piece.name.title(), ink_of(inside, piece))
+            y += -(-len(pieces) // across)
+
+    def _draw_list(self, canvas: Canvas) -> None:
+        spacing = 2 if 2 * len(self._offers) <= canvas.height + 1 else 1
+        first = max(0, self._index - canvas.height + 1)
+        for y, offer in enumerate(self._offers[first : first + canvas.height]):
+            index, row = first + y, canvas.part(0, y * spacing, canvas.width, 1)
+            if index == self._index:
+                row.fill("accent.tint")
+            row.write(0, 0, f" {DIGITS[index]} " if index < len(DIGITS) else "", "accent bold")
+            row.write(3, 0, "►" if index == self._index else "", "accent bold")
+            row.write(5, 0, shorten(offer.name, row.width - 5), "faint" if offer.fault else "bold")
+            row.on_click(f"kit {index}")
+
+
+def _names(pieces: list[Piece]) -> list[str]:
+    return sorted(piece.name for piece in pieces)
