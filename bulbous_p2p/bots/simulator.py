@@ -12,10 +12,10 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, Self
 
 from bulbous_p2p import i18n
-from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.bots.registry import LEVELS, make_bot
 from bulbous_p2p.bots.tally import Result, Tally
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games import registry
@@ -34,6 +34,25 @@ class Match:
     setup: Setup
     bots: tuple[str, ...]
     seed: int
+
+    @classmethod
+    def between(cls, listed: str, setup: Setup, seed: int) -> Self:
+        """From names with commas between them. One name takes every seat. Raises `Problem`."""
+        names = tuple(
+            name.lower() if name.lower() in LEVELS else name
+            for name in map(str.strip, listed.split(","))
+        )
+        with redirect_stdout(sys.stderr):
+            for name in names:
+                make_bot(name, setup.game, random.Random())
+        if len(names) not in (1, setup.players):
+            raise Problem(
+                _(
+                    "The number of bots, {bots}, is not the number of players, {players}.\n"
+                    "Name one bot for each seat, or one for all."
+                ).format(bots=len(names), players=setup.players)
+            )
+        return cls(setup, names * (setup.players // len(names)), seed)
 
     def play(self, number: int) -> tuple[State, Result]:
         """One game. From each to the next, every bot moves on by a seat."""

@@ -1,0 +1,52 @@
+"""`bulbous simulate`: bots against bots, with no cryptography."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from bulbous_p2p.cli.options import LEVELS, language_option, setup_options
+
+if TYPE_CHECKING:
+    from bulbous_p2p.games.contract import Setup
+
+_POSITIVE = click.IntRange(min=1)
+
+
+@click.command()
+@click.option(
+    "--bots",
+    metavar="A,B[,C,D]",
+    help=f"One for each seat, or one for all: {LEVELS}, or module:Class.  [default: steady]",
+)
+@click.option("--games", type=_POSITIVE, metavar="N", default=1000, help="[default: 1000]")
+@click.option("--seed", type=int, metavar="S", default=0, help="Fixes every game.  [default: 0]")
+@click.option("--jobs", type=_POSITIVE, metavar="N", help="Processes.  [default: one a core]")
+@setup_options
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@language_option
+def command(
+    setup: "Setup", bots: str | None, games: int, seed: int, jobs: int | None, as_json: bool
+) -> None:
+    """Play bots against bots, and print who wins.
+
+    The bots move on by a seat for each game. In teams, the first and the third are partners. A
+    seed gives the same output on any number of cores.
+
+    \b
+    Examples:
+      bulbous simulate --games 1000 --bots strong,steady --seed 1
+      bulbous simulate --bots mybot:MyBot,steady,steady,steady --rules revised --json
+    """
+    import json
+    import sys
+    from contextlib import closing
+
+    from bulbous_p2p.bots import report
+    from bulbous_p2p.bots.simulator import Match, simulate
+
+    match = Match.between("steady" if bots is None else bots, setup, seed)
+    with closing(report.Progress(games, sys.stderr)) as progress:
+        tally = simulate(match, games, jobs, progress)
+    click.echo(
+        json.dumps(report.as_json(match, tally)) if as_json else report.as_text(match, tally)
+    )
