@@ -1,1 +1,79 @@
-"""The commands. Wiring only."""
+"""The commands. Wiring only: each is a small module that imports its work when it runs."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from bulbous_p2p import __version__
+from bulbous_p2p.cli import options
+from bulbous_p2p.errors import Problem
+
+COMMANDS = (
+    *("play", "learn", "host", "join", "tables", "resume", "watch", "demo", "rules", "kits"),
+    *("audit", "replay", "export", "score", "league", "simulate", "doctor"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            click.echo(problem, err=True)
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            click.echo(err=True)
+            ctx.exit(130)
+
+
+@click.group(
+    "bulbous",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@options.name_option
+@options.language_option
+@options.interface_option
+@click.version_option(__version__, message="Bulbous P2P %(version)s")
+@click.pass_context
+def bulbous(ctx: click.Context, name: str | None, interface: str | None) -> None:
+    """A bluffing card game for terminals on one network, with no server.
+
+    With no command, it opens the home screen.
+
+    \b
+    Examples:
+      bulbous learn
+      bulbous host --bots 1
+      bulbous join
+    """
+    if ctx.invoked_subcommand is not None:
+        return
+    from bulbous_p2p.cli import seating
+
+    if not seating.has_terminal():
+        click.echo(ctx.get_help())
+        return
+    from bulbous_p2p.ui.screen.app import run_home
+
+    run_home(seating.who(name, interface=interface))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a name must never crash an old console
+    bulbous(prog_name="bulbous")

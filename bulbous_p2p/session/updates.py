@@ -32,13 +32,13 @@ class Sitter:
 
 @dataclass(frozen=True, slots=True)
 class InLobby:
-    """The table is filling. `sitters` are in seat order; the host is first."""
+    """The table is filling. `sitters` has None for an empty seat; the host is first."""
 
     table: str
     setup: Setup
     timer: int
     """Seconds for a timed decision, or 0 for no limit."""
-    sitters: tuple[Sitter, ...]
+    sitters: tuple[Sitter | None, ...]
     me: int | None
     hosting: bool
     addresses: tuple[str, ...] = ()
@@ -130,7 +130,7 @@ class Session(Protocol):
     def remove(self, seat: int) -> None: ...
 
     def swap_seats(self, one: int, other: int) -> None:
-        """The host keeps seat 0."""
+        """Either may be empty. The host keeps seat 0."""
 
     def set_timer(self, seconds: int) -> None: ...
 

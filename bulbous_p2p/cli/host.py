@@ -1,0 +1,45 @@
+"""`bulbous host`: open a table."""
+
+from typing import Any
+
+import click
+
+from bulbous_p2p.cli import options
+
+
+@click.command("host")
+@options.setup_options
+@click.option("--bots", type=click.IntRange(0), default=0, metavar="N", help="Seats for bots.")
+@options.level_option
+@click.option("--table", metavar="NAME", help="The table's name.  [default: yours]")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The port that friends type.  [default: 28520, or the next that is free]",
+)
+@click.option("--private", is_flag=True, help="Admit only those who have the table's code.")
+@options.timer_option
+@options.seat_options
+def command(
+    setup: Any,
+    bots: int,
+    level: str,
+    table: str | None,
+    port: int | None,
+    private: bool,
+    timer: int,
+    **seat: Any,
+) -> None:
+    """Open a table for friends on this network.
+
+    The game starts when the seats are full.
+
+    \b
+    Example:
+      bulbous host --name Ana --table Kitchen --bots 1
+    """
+    from bulbous_p2p.cli.seating import sit
+    from bulbous_p2p.session import start
+
+    sit(lambda me: start.host(setup, me, table, port, bots, level, private, timer), **seat)

@@ -1,0 +1,28 @@
+"""`bulbous join`: take a seat at a friend's table."""
+
+from typing import Any
+
+import click
+
+from bulbous_p2p.cli import options
+
+
+@click.command("join")
+@click.argument("table", metavar="[TABLE|ADDRESS[:PORT]]", required=False)
+@options.code_option
+@options.seat_options
+def command(table: str | None, code: str | None, **seat: Any) -> None:
+    """Take a seat at a friend's table.
+
+    With no argument, it joins the one open table, or lets you pick.
+
+    \b
+    Examples:
+      bulbous join --name Rui
+      bulbous join 192.168.1.20:28520
+    """
+    from bulbous_p2p.cli.choosing import choose
+    from bulbous_p2p.cli.seating import sit
+    from bulbous_p2p.session import start
+
+    sit(lambda me: start.join(choose(table, me, True, bool(code)), me, code), **seat)

@@ -1,0 +1,153 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+LEVELS = "random, casual, steady or strong"
+
+
+def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _speak(ctx: click.Context, _option: click.Parameter, language: str | None) -> None:
+    if ctx.resilient_parsing:
+        return
+    from bulbous_p2p import i18n
+    from bulbous_p2p.store.home import Preferences
+
+    if language:
+        ctx.meta["language"] = language
+    i18n.speak(ctx.meta.get("language") or Preferences.load().language or i18n.system_language())
+
+
+def _or_given_earlier(ctx: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    """`bulbous --name Ana play` means what `bulbous play --name Ana` does."""
+    typed_here = (
+        ctx.get_parameter_source(option.name or "") is click.core.ParameterSource.COMMANDLINE
+    )
+    if typed_here or ctx.parent is None:
+        return value
+    earlier: str | None = ctx.parent.params.get(option.name or "")
+    return earlier or value
+
+
+language_option = click.option(
+    "--lang",
+    type=click.Choice(["en", "pt", "uk"], case_sensitive=False),
+    expose_value=False,
+    callback=_speak,
+    help="The language. By default the one you chose last, or your locale's.",
+)
+
+interface_option = click.option(
+    "--interface",
+    metavar="ADDRESS",
+    envvar="BULBOUS_INTERFACE",
+    show_envvar=True,
+    callback=_or_given_earlier,
+    help="Use only this address of this computer, for mDNS too.",
+)
+
+name_option = click.option(
+    "--name", metavar="NAME", callback=_or_given_earlier, help="Your name at the table."
+)
+
+code_option = click.option("--code", metavar="CODE", help="The code of a private table.")
+
+level_option = click.option(
+    "--level",
+    "--opponents",
+    metavar="BOT",
+    default="steady",
+    show_default=True,
+    help=f"How well the other bots play: {LEVELS}.",
+)
+
+timer_option = click.option(
+    "--timer",
+    type=click.IntRange(0, 3600),
+    metavar="SECONDS",
+    default=20,
+    help="The time for a tie-break, or 0 for no limit.  [default: 20]",
+)
+
+client_options = _all_of(
+    click.option(
+        "--out", type=click.Path(dir_okay=False), help="Keep a copy of the transcript in this file."
+    ),
+    click.option("--plain", is_flag=True, help="Line by line, not full screen."),
+    click.option("--json", "as_json", is_flag=True, help="JSON lines, for a program."),
+    language_option,
+    interface_option,
+)
+
+seat_options = _all_of(
+    name_option,
+    click.option(
+        "--auto", metavar="BOT", help=f"A bot plays your seat: {LEVELS}, or module:Class."
+    ),
+    click.option(
+        "--pace",
+        type=click.FloatRange(0, 3600),
+        metavar="SECONDS",
+        help="The pause before each of a bot's decisions.",
+    ),
+    click.option("--kit", metavar="NAME|FILE", help="Bakugan: the kit that you bring."),
+    client_options,
+)
+
+
+def _choice(*values: str) -> click.Choice[str]:
+    return click.Choice(values, case_sensitive=False)
+
+
+_setup_options = _all_of(
+    click.option(
+        "--game", type=_choice("bulbous", "bakugan"), default="bulbous", show_default=True
+    ),
+    click.option("--players", type=int, metavar="N", help="2 to 4.  [default: 4; Bakugan 2]"),
+    click.option("--rules", type=_choice("classic", "revised"), help="Bulbous: the rulebook."),
+    click.option("--teams", is_flag=True, help="Bulbous: Circle against Triangle, for 4."),
+    click.option("--symbol", type=_choice("circle", "triangle"), help="Bulbous for 2: the host's."),
+    click.option(
+        "--season", type=_choice("1", "2", "3"), help="Bakugan: which supports.  [default: 3]"
+    ),
+    click.option("--big-game", "big", is_flag=True, help="Bakugan: double kits, and six gates."),
+    click.option("--first", type=int, metavar="SEAT", help="Bakugan: who starts. The host is 1."),
+)
+
+
+def setup_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that choose a game, and passes the command one `setup` in their place."""
+
+    @wraps(function)
+    def with_setup(game: str, players: int | None, first: int | None, **rest: Any) -> None:
+        from bulbous_p2p.games import registry
+        from bulbous_p2p.games.contract import Illegal
+        from bulbous_p2p.wording.voice import explain
+
+        given = {name: rest.pop(name) for name in ("rules", "teams", "symbol", "season", "big")}
+        given["first"] = first is not None and str(first - 1)
+        chosen = {name: "yes" if it is True else it for name, it in given.items() if it}
+        if players is None and isinstance(rest.get("bots"), str):
+            players = len(rest["bots"].split(","))  # a list of bots says how many play
+        try:
+            setup = registry.find(game).setup(players, **chosen)
+        except Illegal as refusal:
+            raise click.UsageError(explain(refusal)) from None
+        function(setup=setup, **rest)
+
+    return _setup_options(with_setup)

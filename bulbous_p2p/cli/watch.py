@@ -1,0 +1,25 @@
+"""`bulbous watch`: follow a game without a seat."""
+
+from typing import Any
+
+import click
+
+from bulbous_p2p.cli import options
+
+
+@click.command("watch")
+@click.argument("table", metavar="[TABLE|ADDRESS[:PORT]]", required=False)
+@options.code_option
+@options.client_options
+def command(table: str | None, code: str | None, **client: Any) -> None:
+    """Follow a game, checking everything and seeing no hand.
+
+    \b
+    Example:
+      bulbous watch Kitchen
+    """
+    from bulbous_p2p.cli.choosing import choose
+    from bulbous_p2p.cli.seating import sit
+    from bulbous_p2p.session import start
+
+    sit(lambda me: start.watch(choose(table, me, False, bool(code)), me, code), **client)

@@ -1,0 +1,209 @@
+"""ZeroMQ links under CURVE: one ROUTER in, and DEALERs out. A peer is its transport key.
+
+Any connection carries traffic both ways, whoever dialled. Sending never blocks and may lose a
+message; catch-up repairs that. Only one thread may use a `Links`.
+"""
+
+import math
+import socket
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import zmq
+from zmq.utils import z85
+
+from bulbous_p2p.crypto.signing import transport_key
+from bulbous_p2p.net.addresses import MOST_ADDRESSES, Address
+from bulbous_p2p.table.limits import MESSAGE_BYTES, Rate
+
+QUIET = 2.5
+"""Seconds after which a route that brought nothing is no longer relied on."""
+REDIAL = 5.0
+"""A silent connection may be half open, or refused for good, so it is made afresh."""
+VISITOR_BYTES = 4096
+MOST_VISITORS = 1024
+_CURVE_OVERHEAD = 64
+_IN_ONE_GO = 64  # so that a flood on one socket starves no other
+
+Socket = zmq.Socket[bytes]
+
+
+@dataclass(slots=True, eq=False)
+class _Route:
+    """One connection: a DEALER of ours, or the ROUTER with a routing id."""
+
+    socket: Socket
+    made: float
+    envelope: tuple[bytes, ...] = ()
+    heard: float | None = None
+
+    def is_live(self, now: float) -> bool:
+        return self.heard is not None and now - self.heard < QUIET
+
+
+@dataclass(slots=True)
+class _Link:
+    """All the ways to one key. A key is a visitor's until it is trusted with a seat."""
+
+    trusted: bool = False
+    rate: Rate = field(default_factory=lambda: Rate(per_second=20, burst=60))
+    addresses: list[Address] = field(default_factory=list)
+    dialled: dict[Address, _Route] = field(default_factory=dict)
+    accepted: list[_Route] = field(default_factory=list)
+
+    def routes(self) -> list[_Route]:
+        return [*self.dialled.values(), *self.accepted]
+
+
+class Links:
+    def __init__(self, secret: bytes, interface: str | None) -> None:
+        self.key = transport_key(secret)
+        self._secret, self._interface = secret, interface
+        self._context: zmq.Context[Socket] = zmq.Context()
+        self._poller = zmq.Poller()
+        self._links: dict[bytes, _Link] = {}
+        self._dealers: dict[Socket, tuple[bytes, _Route]] = {}
+        self._watched: dict[Socket | int, Callable[[], object]] = {}
+        self._router: Socket | None = None
+
+    def listen(self, prefer: int) -> int:
+        """Accept links, on the preferred port or any. Returns the port."""
+        authenticator = self._context.socket(zmq.REP)
+        authenticator.bind("inproc://zeromq.zap.01")
+        self._watch(authenticator, lambda: _admit(authenticator))
+        self._router = router = self._socket(zmq.ROUTER)
+        router.curve_server = True
+        router.zap_domain = b"bulbous"
+        host = self._interface or "0.0.0.0"
+        try:
+            router.bind(f"tcp://{host}:{prefer if prefer < 2**16 else '*'}")
+        except zmq.ZMQError:
+            router.bind(f"tcp://{host}:*")
+        return int(router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
+
+    def watch(self, plain: socket.socket, on_readable: Callable[[], object]) -> None:
+        """Serve an ordinary socket too, while waiting in `receive`."""
+        self._watch(plain.fileno(), on_readable)
+
+    def trust(self, key: bytes) -> None:
+        """Give a seat's key the limits that a game needs."""
+        link = self._links.setdefault(key, _Link())
+        if not link.trusted:
+            link.trusted, link.rate = True, Rate(per_second=2000, burst=4000)
+
+    def dial(self, key: bytes, addresses: Iterable[Address], now: float) -> None:
+        """Trust a key, and try these addresses for it at once, along with the last few known."""
+        self.trust(key)
+        link = self._links[key]
+        new = [address for address in addresses if address not in link.addresses]
+        link.addresses = [*new, *link.addresses][: 2 * MOST_ADDRESSES]
+        if not self.is_live(key, now) or not link.dialled:
+            for address in new:
+                if len(link.dialled) < 2 * MOST_ADDRESSES and address not in link.dialled:
+                    self._connect(key, address, now)
+
+    def is_live(self, key: bytes, now: float) -> bool:
+        return key in self._links and any(it.is_live(now) for it in self._links[key].routes())
+
+    def send(self, key: bytes, raw: bytes, now: float, probe: bool = False) -> None:
+        """By the newest route that works. A `probe` goes by all, to find out which do."""
+        routes = self._links[key].routes() if key in self._links else []
+        live = [route for route in routes if route.is_live(now)]
+        for route in routes if probe or not live else [max(live, key=lambda it: it.made)]:
+            with suppress(zmq.Again):
+                route.socket.send_multipart([*route.envelope, raw], zmq.DONTWAIT)
+
+    def receive(self, timeout: float, clock: Callable[[], float]) -> Iterator[tuple[bytes, bytes]]:
+        """Wait up to `timeout` seconds, and yield what arrived, as (key, message)."""
+        for ready, _events in self._poller.poll(math.ceil(max(0, timeout) * 1000)):
+            if ready in self._watched:
+                self._watched[ready]()
+                continue
+            for _turn in range(_IN_ONE_GO):
+                if ready.closed or not ready.get(zmq.EVENTS) & zmq.POLLIN:
+                    break
+                if arrival := self._read(ready, clock()):
+                    yield arrival
+
+    def maintain(self, now: float) -> None:
+        """Drop what has gone quiet, and dial again whoever we cannot hear. Call it each second."""
+        for key, link in list(self._links.items()):
+            link.accepted = [it for it in link.accepted if now - (it.heard or 0) < 2 * REDIAL]
+            for address, route in list(link.dialled.items()):
+                if now - (route.heard or route.made) > REDIAL:
+                    del link.dialled[address], self._dealers[route.socket]
+                    self._poller.unregister(route.socket)
+                    route.socket.close(linger=0)
+            if not self.is_live(key, now):
+                for address in link.addresses:
+                    if address not in link.dialled:
+                        self._connect(key, address, now)
+            if not link.trusted and not link.accepted:
+                del self._links[key]
+
+    def close(self) -> None:
+        """Waits a moment for last words to leave, but not for those who never answered."""
+        for dealer, (_key, route) in self._dealers.items():
+            if route.heard is None:
+                dealer.close(linger=0)
+        self._context.destroy(linger=300)
+
+    def _watch(self, source: Socket | int, on_readable: Callable[[], object]) -> None:
+        self._watched[source] = on_readable
+        self._poller.register(source, zmq.POLLIN)
+
+    def _socket(self, kind: int) -> Socket:
+        new = self._context.socket(kind)
+        new.curve_secretkey, new.curve_publickey = z85.encode(self._secret), z85.encode(self.key)
+        new.maxmsgsize = MESSAGE_BYTES + _CURVE_OVERHEAD
+        new.rcvhwm, new.sndhwm = 16, 128
+        new.handshake_ivl = 5000
+        new.reconnect_ivl, new.reconnect_ivl_max = 200, 1000
+        self._poller.register(new, zmq.POLLIN)
+        return new
+
+    def _connect(self, key: bytes, address: Address, now: float) -> None:
+        dealer = self._socket(zmq.DEALER)
+        dealer.curve_serverkey = z85.encode(key)
+        dealer.connect(
+            f"tcp://{self._interface}:0;{address}" if self._interface else f"tcp://{address}"
+        )
+        self._links[key].dialled[address] = route = _Route(dealer, now)
+        self._dealers[dealer] = key, route
+
+    def _read(self, source: Socket, now: float) -> tuple[bytes, bytes] | None:
+        routing_id = source.recv() if source is self._router else None
+        frame = source.recv(copy=False)
+        if source.get(zmq.RCVMORE):  # a message is one frame
+            while source.get(zmq.RCVMORE):
+                source.recv(copy=False)
+            return None
+        if routing_id is None:
+            key, route = self._dealers[source]
+        else:
+            key = bytes.fromhex(str(frame.get("User-Id")))
+            route = self._accepted_route(key, source, routing_id, now)
+        link = self._links[key]
+        route.heard = now
+        fits = len(frame) <= (MESSAGE_BYTES if link.trusted else VISITOR_BYTES)
+        return (key, frame.bytes) if fits and link.rate.allows(now) else None
+
+    def _accepted_route(self, key: bytes, router: Socket, routing_id: bytes, now: float) -> _Route:
+        if key not in self._links and len(self._links) >= MOST_VISITORS:
+            del self._links[next(it for it, link in self._links.items() if not link.trusted)]
+        link = self._links.setdefault(key, _Link())
+        for route in link.accepted:
+            if route.envelope == (routing_id,):
+                return route
+        link.accepted = [*link.accepted[-MOST_ADDRESSES:], _Route(router, now, (routing_id,))]
+        return link.accepted[-1]
+
+
+def _admit(authenticator: Socket) -> None:
+    """Let any key finish the handshake (ZAP, RFC 27), and stamp its messages with that key.
+
+    A peer refused here would never retry, or learn why. We decide later, message by message.
+    """
+    version, request, *_details, key = authenticator.recv_multipart()
+    authenticator.send_multipart([version, request, b"200", b"OK", key.hex().encode(), b""])

@@ -1,0 +1,111 @@
+"""Everything that travels on a link: the lobby's messages, and the table's."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from bulbous_p2p.crypto.group import Point
+from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.net.addresses import MOST_ADDRESSES
+from bulbous_p2p.table.catch_up import Entries, Status
+from bulbous_p2p.table.charter import Player, Timer
+from bulbous_p2p.table.codec import Family, Hash, Line, Name, Signature, Word, at_most
+from bulbous_p2p.table.limits import SEATS
+from bulbous_p2p.table.notes import Note
+
+Proof = Annotated[bytes, at_most(32)]
+Whereabouts = Annotated[tuple[Word, ...], at_most(MOST_ADDRESSES)]
+
+
+@dataclass(frozen=True, slots=True)
+class Knock:
+    """A visitor's first word. It tells nothing more until the table has proved the code too."""
+
+    kind: ClassVar = "knock"
+    proof: Proof
+
+
+@dataclass(frozen=True, slots=True)
+class Welcome:
+    kind: ClassVar = "welcome"
+    proof: Proof
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    """Asks for a seat, keeps it, and confirms the last roster seen, by its `edition`."""
+
+    kind: ClassVar = "join"
+    proof: Proof
+    name: Name
+    identity: Point
+    nonce: Hash
+    bot: bool
+    signature: Signature
+    addresses: Whereabouts
+    edition: int
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    kind: ClassVar = "watch"
+    proof: Proof
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    """The charter as it would stand, with None for an empty seat."""
+
+    kind: ClassVar = "roster"
+    edition: int
+    name: Name
+    setup: Setup
+    timer: Timer
+    players: Annotated[tuple[Player | None, ...], at_most(SEATS)]
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """The charter, and where each seat listens."""
+
+    kind: ClassVar = "start"
+    charter: bytes
+    addresses: Annotated[tuple[Whereabouts, ...], at_most(SEATS)]
+
+
+@dataclass(frozen=True, slots=True)
+class Refuse:
+    """One of: code, full, name, identity, removed, closed, spectators."""
+
+    kind: ClassVar = "refuse"
+    reason: Word
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    kind: ClassVar = "leave"
+
+
+@dataclass(frozen=True, slots=True)
+class Talk:
+    """Chat before there is a table id to sign. The host passes it on, and fills in the name."""
+
+    kind: ClassVar = "talk"
+    name: Name
+    text: Line
+
+
+Message = (
+    Knock
+    | Welcome
+    | Join
+    | Watch
+    | Roster
+    | Start
+    | Refuse
+    | Leave
+    | Talk
+    | Status
+    | Entries
+    | Note
+)
+MESSAGES: Family[Message] = Family(Message)

@@ -1,0 +1,123 @@
+"""A guest's or a spectator's side of the lobby, without I/O."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.net import door as doors
+from bulbous_p2p.net.door import Door
+from bulbous_p2p.net.lobby import charter_of
+from bulbous_p2p.net.messages import Join, Knock, Message, Refuse, Roster, Start, Watch, Welcome
+from bulbous_p2p.table import codec
+from bulbous_p2p.table.charter import PROTOCOL, Charter, Credentials
+
+UNANSWERED = 6.0
+LOST = 20.0
+"""Seconds of silence after which we give up: before the first answer, and after it."""
+
+
+class TurnedAway(Exception):
+    """`reason` is that of a `Refuse`, or one of: impostor, charter, unanswered, lost."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True, slots=True)
+class Applicant:
+    name: str
+    credentials: Credentials
+    bot: bool
+    addresses: tuple[str, ...]
+
+
+class Visit:
+    """With no `applicant`, it asks only to watch. `setup` is what the player was shown."""
+
+    def __init__(
+        self,
+        own_key: bytes,
+        table_key: bytes,
+        setup: Setup,
+        door: Door | None,
+        applicant: Applicant | None,
+        send: Callable[[Message], None],
+        now: float,
+    ) -> None:
+        self.applicant = applicant
+        self.roster: Roster | None = None
+        self._keys = own_key, table_key
+        self._setup, self._door, self._send = setup, door, send
+        self._proof = doors.proof(door, "visitor", *self._keys)
+        self._welcomed = False
+        self._heard = now
+
+    def tick(self, now: float) -> None:
+        """Call it each second. Raises `TurnedAway`."""
+        if now - self._heard > (LOST if self._welcomed else UNANSWERED):
+            raise TurnedAway("lost" if self._welcomed else "unanswered")
+        self.ask()
+
+    def ask(self) -> None:
+        if not self._welcomed:
+            self._send(Knock(self._proof))
+        elif self.applicant is None:
+            self._send(Watch(self._proof))
+        else:
+            me, own = self.applicant, self.applicant.credentials
+            signature = own.signer.sign("join", *self._keys, own.nonce)
+            edition = self.roster.edition if self.roster else 0
+            about = me.name, own.signer.public, own.nonce, me.bot, signature, me.addresses
+            self._send(Join(self._proof, *about, edition))
+
+    def receive(self, message: Message, now: float) -> Charter | None:
+        """Returns the charter when the game starts. Raises `TurnedAway`."""
+        self._heard = now
+        match message:
+            case Refuse(reason):
+                raise TurnedAway(reason)
+            case Welcome(proof) if not self._welcomed:
+                if not doors.is_proved(self._door, proof, "table", *self._keys):
+                    raise TurnedAway("impostor")
+                self._welcomed = True
+                self.ask()
+            case Roster() if self._welcomed:
+                self._see(message)
+            case Start(raw) if self._welcomed:
+                return self._agreed(raw)
+        return None
+
+    def _see(self, roster: Roster) -> None:
+        seats = len(roster.players)
+        runners = [player.runner or 0 for player in roster.players if player]
+        if roster.setup != self._setup or seats != self._setup.players:
+            raise TurnedAway("charter")
+        if any(runner >= seats for runner in runners):
+            raise TurnedAway("charter")
+        if self.roster is None or roster.edition > self.roster.edition:
+            self.roster = roster
+            self.ask()
+
+    def _agreed(self, raw: bytes) -> Charter:
+        """A seat signs only a charter with its own keys, this join's nonce, and what it saw."""
+        try:
+            charter = codec.decode(Charter, raw)
+            shown = self.roster and charter_of(self.roster) if self.applicant else charter
+        except codec.Malformed:
+            raise TurnedAway("charter") from None
+        sound = charter == shown and charter.protocol == PROTOCOL and charter.setup == self._setup
+        if not (sound and self._keys[1] in charter.peers and self._is_mine(charter)):
+            raise TurnedAway("charter")
+        return charter
+
+    def _is_mine(self, charter: Charter) -> bool:
+        if (me := self.applicant) is None:
+            return True
+        seat = me.credentials.seat_in(charter)
+        played = [other for other in range(len(charter.players)) if charter.peer_of(other) == seat]
+        return (
+            seat is not None
+            and played == [seat]
+            and charter.players[seat] == me.credentials.player(me.name, seat if me.bot else None)
+        )

@@ -1,0 +1,107 @@
+"""The phase in which we host a lobby."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from random import SystemRandom
+
+from bulbous_p2p.bots.registry import LEVELS, make_bot
+from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.net.lobby import Lobby, charter_of
+from bulbous_p2p.net.messages import Message, Refuse, Roster, Talk
+from bulbous_p2p.session.me import fresh_credentials
+from bulbous_p2p.session.phase import Phase, Place
+from bulbous_p2p.session.playing import Playing
+from bulbous_p2p.session.updates import InLobby, Said
+from bulbous_p2p.store.home import Identity
+from bulbous_p2p.table.charter import Credentials
+from bulbous_p2p.table.text import likeness
+
+_BOT_NAMES = ("Fern", "Moss", "Reed", "Sage", "Ivy", "Rowan", "Clover", "Thorn")
+
+
+class Hosting(Phase):
+    """`bots` and `invited` give seats to levels, and keep seats for transport keys."""
+
+    def __init__(
+        self,
+        place: Place,
+        table: str,
+        setup: Setup,
+        timer: int,
+        bots: Mapping[int, str],
+        invited: Mapping[bytes, int] | None = None,
+    ) -> None:
+        self._place, self._invited = place, invited or {}
+        self._identity = Identity.load()
+        transport = place.network.transport if place.network else None
+        self._own = fresh_credentials(self._identity.secret, transport)
+        self._bots: list[tuple[Credentials, str]] = []
+        self._shown: InLobby | None = None
+        self._addresses: tuple[str, ...] = ()
+        host = self._own.player(place.me.name, 0 if place.me.auto else None)
+        self.lobby = Lobby(table, setup, timer, host, place.door, place.send, self._talked)
+        for seat, level in bots.items():
+            self.add_bot(level, seat)
+
+    def add_bot(self, level: str, seat: int | None = None) -> None:
+        roster = self.lobby.roster()
+        make_bot(level, roster.setup.game, SystemRandom())  # a bad one is refused before the game
+        taken = {likeness(player.name) for player in roster.players if player}
+        title = level.capitalize() if level in LEVELS else "Bot"
+        name = next(it for own in _BOT_NAMES if likeness(it := f"{title} {own}") not in taken)
+        credentials = fresh_credentials(self._identity.for_another(name))
+        self._bots.append((credentials, level))
+        self.lobby.add_bot(credentials.player(name, runner=0), seat)
+
+    def begin(self, now: float) -> None:
+        self.lobby.invite(self._invited, now)
+        self.each_second(now)
+
+    def receive(self, key: bytes, message: Message, now: float) -> None:
+        self.lobby.receive(key, message, now)
+
+    def each_second(self, now: float) -> None:
+        self.lobby.tick(now)
+        if self._place.network:
+            self._addresses = self._place.network.card_addresses()
+
+    def proceed(self, now: float) -> None:
+        roster = self.lobby.roster()
+        if None in roster.players or self._shown:
+            self._show(roster)
+        if None not in roster.players:
+            self._start()
+
+    def _show(self, roster: Roster) -> None:
+        place = self._place
+        update = replace(place.in_lobby(roster, 0), addresses=self._addresses, code=place.code)
+        if update != self._shown:
+            self._shown = update
+            if place.network:
+                seated = sum(player is not None for player in roster.players)
+                place.network.show_card(roster.name, roster.setup, seated, place.door, None)
+            place.updates.put(update)
+
+    def _start(self) -> None:
+        place = self._place
+        start = self.lobby.start(place.network.link_addresses() if place.network else ())
+        if start is None:
+            return
+        charter = charter_of(self.lobby.roster())
+        bots = [(own, level) for own, level in self._bots if own.seat_in(charter) is not None]
+
+        def sit_down() -> Phase:
+            game = Playing.new(place, charter, self._own, bots, start.addresses)
+            self.lobby.announce(start)  # only now that our own keys are stored
+            return game
+
+        place.next_phase = sit_down
+
+    def say(self, text: str) -> None:
+        self.lobby.talk(Talk(self._place.me.name, text))
+
+    def leave(self, now: float) -> None:
+        self.lobby.announce(Refuse("closed"))
+
+    def _talked(self, talk: Talk) -> None:
+        self._place.updates.put(Said(talk.name, talk.text))

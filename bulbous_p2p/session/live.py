@@ -1,0 +1,177 @@
+"""The thread that runs a session. It owns every socket and file, so clients never wait on them."""
+
+import socket
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.games.contract import Move
+from bulbous_p2p.i18n import _
+from bulbous_p2p.session.hosting import Hosting
+from bulbous_p2p.session.phase import Phase, Place
+from bulbous_p2p.session.updates import Closed, Notice, Prompt
+from bulbous_p2p.store import home
+from bulbous_p2p.table.limits import CHAT_CHARACTERS, TIMER_SECONDS
+from bulbous_p2p.table.seat import ForgottenSeal
+from bulbous_p2p.table.text import clean
+
+Command = Callable[[Phase], None]
+
+
+class LiveSession:
+    """A `Session` over the real protocol."""
+
+    def __init__(self, place: Place, phase: Phase) -> None:
+        self.updates = place.updates
+        self._place, self._phase = place, phase
+        self._commands = SimpleQueue[Command]()
+        self._leaving = False
+        self._cleanup = ExitStack()
+        self._wake: socket.socket | None = None
+        if network := place.network:
+            self._cleanup.callback(network.close)
+            woken, self._wake = map(self._cleanup.enter_context, socket.socketpair())
+            self._wake.setblocking(False)
+            network.links.watch(woken, lambda: woken.recv(4096))
+            network.mdns_failed = self._mdns_failed
+        self._thread = threading.Thread(target=self._run, name="table", daemon=True)
+        self._thread.start()
+
+    # For the client
+
+    def play(self, prompt: Prompt, move: Move) -> None:
+        self._post(lambda phase: phase.play(prompt, move))
+
+    def say(self, text: str) -> None:
+        line = clean(text)
+        if len(line) > CHAT_CHARACTERS:
+            too_long = _("Not sent: a chat line holds {limit} characters. Say it in parts.")
+            self.updates.put(Notice(too_long.format(limit=CHAT_CHARACTERS)))
+        elif line:
+            self._post(lambda phase: phase.say(line))
+
+    def add_bot(self, level: str) -> None:
+        self._as_host(lambda hosting: hosting.add_bot(level))
+
+    def remove(self, seat: int) -> None:
+        self._as_host(lambda hosting: hosting.lobby.remove(seat))
+
+    def swap_seats(self, one: int, other: int) -> None:
+        self._as_host(lambda hosting: hosting.lobby.swap(one, other))
+
+    def set_timer(self, seconds: int) -> None:
+        self._as_host(lambda hosting: hosting.lobby.set_timer(max(0, min(seconds, TIMER_SECONDS))))
+
+    def rematch(self) -> None:
+        self._post(lambda phase: phase.rematch())
+
+    def leave(self) -> None:
+        self._post(self._start_leaving)
+        self._thread.join()
+
+    def _as_host(self, command: Callable[[Hosting], None]) -> None:
+        self._post(lambda phase: command(phase) if isinstance(phase, Hosting) else None)
+
+    def _post(self, command: Command) -> None:
+        self._commands.put(command)
+        if self._wake:
+            with suppress(OSError):  # it is awake already, or has ended
+                self._wake.send(b"!")
+
+    def _mdns_failed(self, cause: str) -> None:
+        text = _("Discovery is not working ({cause}). Friends can still join by address.")
+        self.updates.put(Notice(text.format(cause=cause)))
+
+    # On the thread
+
+    def _run(self) -> None:
+        problem = None
+        try:
+            with self._cleanup:
+                self._cleanup.callback(lambda: self._phase.close())
+                self._loop()
+        except Exception as error:
+            problem = _explained(error)
+        self.updates.put(Closed(problem))
+
+    def _loop(self) -> None:
+        network = self._place.network
+        self._phase.begin(time.monotonic())
+        next_second = time.monotonic() + 1
+        while True:
+            now = time.monotonic()
+            due = self._proceed()
+            if self._leaving and self._phase.is_done(now):
+                return
+            timeout = max(0.0, min(next_second, due or next_second) - time.monotonic())
+            if network:
+                for key, message in network.receive(timeout):
+                    self._phase.receive(key, message, time.monotonic())
+                    self._move_on()
+            self._obey(0 if network else timeout)
+            # After listening, so that our own pause is not taken for the others' silence.
+            if (now := time.monotonic()) >= next_second:
+                next_second = now + 1
+                if network:
+                    network.links.maintain(now)
+                self._phase.each_second(now)
+
+    def _obey(self, timeout: float) -> None:
+        while True:
+            try:
+                command = self._commands.get(timeout=timeout)
+            except Empty:
+                return
+            command(self._phase)
+            self._move_on()
+            timeout = 0
+
+    def _proceed(self) -> float | None:
+        while True:
+            due = self._phase.proceed(time.monotonic())
+            if not self._move_on():
+                return due
+
+    def _move_on(self) -> bool:
+        make, self._place.next_phase = self._place.next_phase, None
+        if make is None or self._leaving:
+            return False
+        self._phase.close()
+        self._phase = make()
+        self._phase.begin(time.monotonic())
+        return True
+
+    def _start_leaving(self, phase: Phase) -> None:
+        if not self._leaving:
+            self._leaving = True
+            phase.leave(time.monotonic())
+
+
+def _explained(error: Exception) -> str:
+    match error:
+        case Problem():
+            return str(error)
+        case ForgottenSeal():
+            return _(
+                "This copy of your data folder is older than the game, and lacks a choice that "
+                "you sealed.\nResume from the folder that you played in."
+            )
+        case OSError():
+            carry_on = _("No move is lost: afterwards, carry on with: bulbous resume")
+            return f"{home.cannot_write(error)}\n{carry_on}"
+    return internal_error(error)
+
+
+def internal_error(error: BaseException) -> str:
+    """Where it happened, but not its message, which might hold a card or a key."""
+    frames = traceback.extract_tb(error.__traceback__)[-3:]
+    where = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    return _(
+        "Bulbous met an error of its own ({kind} at {where}). Nobody is to blame, and every move "
+        "is saved.\nPlease report it. To carry on a game: bulbous resume"
+    ).format(kind=type(error).__name__, where=where)

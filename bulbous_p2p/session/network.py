@@ -1,0 +1,118 @@
+"""All of one peer's sockets: its links, its public card, and discovery."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+from bulbous_p2p import __version__
+from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.net import addresses, card
+from bulbous_p2p.net.addresses import Address
+from bulbous_p2p.net.card import PublicCard
+from bulbous_p2p.net.discovery import Browser
+from bulbous_p2p.net.door import Door
+from bulbous_p2p.net.links import Links
+from bulbous_p2p.net.mdns import Mdns
+from bulbous_p2p.net.messages import MESSAGES, Message
+from bulbous_p2p.table.catch_up import Status
+from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.codec import Malformed
+
+LINK_PORT_OFFSET = 100
+"""Links listen this far above the card, if they can, so that a firewall rule is easy to write."""
+
+
+class Network:
+    """A spectator only dials. A seat also calls `listen`."""
+
+    def __init__(self, transport: bytes, interface: str | None) -> None:
+        addresses.check_interface(interface)
+        self.transport, self.interface = transport, interface
+        self.links = Links(transport, interface)
+        self.mdns_failed: Callable[[str], None] = lambda cause: None
+        self.hints: list[Address] = []
+        """Where the player said that a peer's card can be had."""
+        self._card_port = self._link_port = 0
+        self._card: PublicCard | None = None
+        self._advert: Mdns | None = None
+        self._browser: Browser | None = None
+        self._closers: list[Callable[[], None]] = [self.links.close]
+
+    def listen(self, port: int | None = None, former_link_port: int | None = None) -> None:
+        prefer = max(0, (former_link_port or 0) - LINK_PORT_OFFSET)
+        listener = addresses.listen(self.interface, port, prefer)
+        self._closers.append(listener.close)
+        self._card_port = listener.getsockname()[1]
+        self._link_port = self.links.listen(self._card_port + LINK_PORT_OFFSET)
+        self.links.watch(listener, lambda: card.answer(listener, self._card))
+
+    def card_addresses(self) -> tuple[str, ...]:
+        """What a friend types."""
+        return self._addresses(self._card_port)
+
+    def link_addresses(self) -> tuple[str, ...]:
+        """What a peer dials."""
+        return self._addresses(self._link_port)
+
+    def _addresses(self, port: int) -> tuple[str, ...]:
+        return tuple(f"{host}:{port}" for host in addresses.own_hosts(self.interface) if port)
+
+    def show_card(
+        self, name: str, setup: Setup, players: int, door: Door | None, table: bytes | None
+    ) -> None:
+        """Answer with this card from now on, and announce it."""
+        if not self._card_port:
+            return
+        salt, former = door.salt if door else None, self._card
+        key, port = self.links.key, self._link_port
+        self._card = PublicCard(__version__, name, setup, players, salt, table, key, port)
+        if former is None or former.table != table:
+            self._withdraw()
+            self._advert = Mdns(self.interface, (self._card_port, table), failed=self.mdns_failed)
+
+    def hide_card(self) -> None:
+        self._card = None
+        self._withdraw()
+
+    def _withdraw(self, wait: float = 0.0) -> None:
+        if self._advert:
+            self._advert.close(wait)
+            self._advert = None
+
+    def dial(self, key: bytes, claimed: Iterable[str]) -> None:
+        self.links.dial(key, addresses.claimed(claimed, self.interface), time.monotonic())
+
+    def look_for(self, charter: Charter, missing: bool) -> None:
+        """While a peer is `missing`, browse for the seats of this table at their new addresses."""
+        if not missing:
+            if self._browser:
+                self._browser.close()
+            self._browser = None
+            return
+        if self._browser is None:
+            self._browser = Browser(self.interface)
+            for hint in self.hints:
+                self._browser.follow(str(hint), [hint])
+        for listing in self._browser.peers():
+            key = listing.card.key
+            if listing.card.table == charter.table and key in charter.peers.keys() - {
+                self.links.key
+            }:
+                self.dial(key, [str(listing.link)])
+
+    def send(self, key: bytes, message: Message) -> None:
+        heartbeat = isinstance(message, Status) and not message.answer
+        self.links.send(key, MESSAGES.encode(message), time.monotonic(), probe=heartbeat)
+
+    def receive(self, timeout: float) -> Iterator[tuple[bytes, Message]]:
+        for key, raw in self.links.receive(timeout, time.monotonic):
+            with suppress(Malformed):
+                message = MESSAGES.decode(raw)
+                yield key, message
+
+    def close(self) -> None:
+        if self._browser:
+            self._browser.close()
+        for close in self._closers:
+            close()
+        self._withdraw(wait=0.5)

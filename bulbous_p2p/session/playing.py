@@ -1,0 +1,291 @@
+"""The phase in which the game is played, or watched."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from bulbous_p2p.games.contract import Decide, Illegal, Move
+from bulbous_p2p.i18n import _
+from bulbous_p2p.net import door as doors
+from bulbous_p2p.net.lobby import let_in
+from bulbous_p2p.net.messages import Join, Leave, Message, Refuse, Roster, Start, Watch
+from bulbous_p2p.session.deciders import Deciders
+from bulbous_p2p.session.phase import Phase, Place
+from bulbous_p2p.session.updates import AtTable, Notice, Prompt, Said
+from bulbous_p2p.session.whereabouts import Whereabouts, note_counter
+from bulbous_p2p.store import home
+from bulbous_p2p.store.disk import Disk
+from bulbous_p2p.store.journal import Journal
+from bulbous_p2p.store.kits import kit_move
+from bulbous_p2p.store.seat_file import Ended, Keys
+from bulbous_p2p.table.catch_up import Entries, Status
+from bulbous_p2p.table.charter import Charter, Credentials
+from bulbous_p2p.table.notes import BYE, CHAT, Note
+from bulbous_p2p.table.peer import Peer
+from bulbous_p2p.table.words import table_words
+from bulbous_p2p.wording.voice import voice_of
+
+CLOSING = 5.0
+"""Seconds that we wait after the end: for missing seeds, and then for peers that are behind."""
+PARTING = 1.2
+"""Seconds that we wait, on leaving a game in progress, for peers to report our last entry."""
+
+Addresses = Sequence[Sequence[str]]
+
+
+class Playing(Phase):
+    def __init__(
+        self,
+        place: Place,
+        journal: Journal,
+        addresses: Addresses = (),
+        resuming: bool = False,
+        extra_entries: Sequence[bytes] = (),
+    ) -> None:
+        self._place, self._journal, self._resuming = place, journal, resuming
+        self._first_addresses, self._extra_entries = dict(enumerate(addresses)), extra_entries
+        self._referee, self._charter = journal.referee, journal.referee.charter
+        self._seat = journal.seats[0] if journal.seats else None
+        self._peer = Peer(
+            self._referee, journal.seats, journal, place.send, self._show, self._noted, resuming
+        )
+        me, keys = place.me, journal.keys
+        numbers = [seat.number for seat in journal.seats]
+        self.bots: Mapping[int, str] = dict(
+            zip(numbers[1:], keys.bots if keys else (), strict=True)
+        )
+        levels = {**self.bots, **({numbers[0]: me.auto} if numbers and me.auto else {})}
+        kit = kit_move(me.kit, self._charter.setup) if me.kit else None
+        self._deciders = Deciders(self._peer, levels, me.bot_pause, kit)
+        self._now = 0.0
+        self._shown: object = None
+        self._in_backlog = False
+        self._over_since: float | None = None
+        self._leave_by: float | None = None
+        self._rematchers: set[int] = set()
+
+    @classmethod
+    def new(
+        cls,
+        place: Place,
+        charter: Charter,
+        own: Credentials,
+        bots: Sequence[tuple[Credentials, str]],
+        addresses: Addresses,
+    ) -> Self:
+        seats = (own, *(credentials for credentials, _level in bots))
+        door = (place.door.salt, place.door.secret) if place.door else None
+        keys = Keys(charter.raw, seats, tuple(level for _keys, level in bots), door)
+        return cls(place, Journal.create(Disk(), home.games_folder(), keys), addresses)
+
+    @classmethod
+    def watched(cls, place: Place, charter: Charter, addresses: Addresses) -> Self:
+        assert place.network
+        tag = f"watched-{place.network.links.key.hex()[:6]}"
+        journal = Journal.for_spectator(Disk(), home.games_folder(), charter, tag)
+        return cls(place, journal, addresses)
+
+    def begin(self, now: float) -> None:
+        place, charter = self._place, self._charter
+        self._now = now
+        self._whereabouts = Whereabouts(place, self._peer, self._journal, now)
+        self._whereabouts.dial(self._first_addresses)
+        self._keep_copy()
+        if place.network:
+            seats = len(charter.players)
+            place.network.show_card(charter.name, charter.setup, seats, place.door, charter.table)
+        if self._seat:
+            people = [it for it in charter.players if it.runner is None]
+            place.known.remember((it.name, it.identity.raw) for it in people)
+        self._in_backlog = True
+        self._peer.adopt(self._extra_entries)
+        self._in_backlog = False
+        self._beat(now, searching=self._resuming)
+
+    def _keep_copy(self) -> None:
+        def failed(path: Path, error: OSError) -> None:
+            text = _("Cannot write the copy {path}: {cause}. The transcript is safe in {main}.")
+            self._tell(text.format(path=path, cause=error.strerror, main=self._journal.path))
+
+        self._journal.copy_failed = failed
+        path = self._place.me.out or self._journal.copy_path
+        if path and (moved := self._journal.copy_to(path.resolve())):
+            self._tell(
+                _("{path} held something else, now in {moved}.").format(path=path, moved=moved)
+            )
+
+    # Listening
+
+    def receive(self, key: bytes, message: Message, now: float) -> None:
+        self._now = now
+        match message:
+            case Entries(entries, more):
+                self._in_backlog = len(entries) > 1  # a client has no use for each step of it
+                self._peer.receive(key, message, now)
+                self._in_backlog = more
+            case Status() | Note():
+                self._peer.receive(key, message, now)
+            case _ if self._seat and self._place.network:
+                self._at_the_door(self._place.network.links.key, key, message)
+
+    def _at_the_door(self, own_key: bytes, key: bytes, message: Message) -> None:
+        place, seat = self._place, self._charter.peers.get(key)
+        admitted = let_in(place.door, own_key, key, message, place.send)
+        match message:
+            case Watch() if admitted and seat is None:
+                has_room = self._peer.admit(key, self._now)
+                place.send(key, self._start() if has_room else Refuse("spectators"))
+            case Join() if admitted and seat is None:
+                place.send(key, Refuse("full"))
+            case Join(nonce=nonce) if seat is not None and admitted:
+                if nonce == self._charter.players[seat].nonce:
+                    place.send(key, self._start())  # it missed the start
+                else:
+                    self._rematchers.add(seat)
+            case Roster() if seat == 0 and self._is_finished():
+                self._rematchers.add(seat)
+            case Leave() | Refuse() if seat is not None:
+                self._rematchers.discard(seat)
+
+    def _start(self) -> Start:
+        known = self._whereabouts.addresses
+        seats = range(len(self._charter.players))
+        return Start(self._charter.raw, tuple(known.get(seat, ()) for seat in seats))
+
+    def _noted(self, note: Note) -> None:
+        if note.topic == CHAT:
+            self._place.updates.put(Said(self._charter.names[note.seat], note.text))
+        else:
+            self._whereabouts.noted(note)
+
+    # Time passing
+
+    def each_second(self, now: float) -> None:
+        self._in_backlog = False
+        self._beat(now, searching=not self._is_finished())
+
+    def _beat(self, now: float, searching: bool) -> None:
+        self._now, place = now, self._place
+        if self._seat is None and place.network:
+            heard = self._peer.status().hears
+            for key, seat in self._charter.peers.items():
+                if seat not in heard:
+                    proof = doors.proof(place.door, "visitor", place.network.links.key, key)
+                    place.send(key, Watch(proof))
+        if self._leave_by is None:
+            self._whereabouts.refresh(now, searching)
+        self._peer.tick(now)
+
+    def proceed(self, now: float) -> float | None:
+        self._now = now
+        due = self._leave_by or self._deciders.proceed(now)
+        if self._referee.result and self._over_since is None:
+            self._over_since = now
+        self._show()
+        return due
+
+    def _is_finished(self) -> bool:
+        referee = self._referee
+        if referee.result is None or self._over_since is None:
+            return referee.offence is not None and referee.result is None
+        nobody_to_wait_for = all(map(self._peer.notes.has_left, referee.waiting_for))
+        return bool(referee.offence) or nobody_to_wait_for or self._now - self._over_since > CLOSING
+
+    # Telling the client
+
+    def _prompt(self) -> Prompt | None:
+        seat, need = self._seat, self._referee.position.state.need
+        if seat is None or seat not in self._peer.deciders() or self._deciders.is_automatic(seat):
+            return None
+        assert isinstance(need, Decide)
+        return Prompt(self._referee.step, (need.lapse and self._charter.timer) or None)
+
+    def _show(self) -> None:
+        if self._in_backlog:
+            return
+        referee, position = self._referee, self._referee.position
+        finished, prompt = self._is_finished(), self._prompt()
+        sitters = tuple(
+            replace(sitter, wants_rematch=True) if seat in self._rematchers else sitter
+            for seat, sitter in enumerate(self._whereabouts.sitters(self._now, finished))
+        )
+        news = len(position.state.log), referee.waiting_for, prompt, sitters, referee.offence
+        if (news, finished) == self._shown:
+            return
+        self._shown = news, finished
+        if finished:
+            result = referee.result
+            self._journal.sync()
+            self._journal.record(Ended(result.totals, result.winners) if result else Ended((), ()))
+        state, toss = position.state.copy(), position.opening_toss
+        self._place.updates.put(
+            AtTable(
+                table=self._charter.name,
+                state=state,
+                view=self._seat.view(state) if self._seat else None,
+                sitters=sitters,
+                waiting_for=referee.waiting_for,
+                prompt=prompt,
+                words=table_words(self._charter.table, toss) if toss else (),
+                checked=referee.checked,
+                offence=referee.offence,
+                transcript=self._place.me.out or self._journal.copy_path or self._journal.path,
+                finished=finished,
+            )
+        )
+
+    def _tell(self, text: str) -> None:
+        self._place.updates.put(Notice(text))
+
+    # What the client asks
+
+    def play(self, prompt: Prompt, move: Move) -> None:
+        if self._seat and prompt == self._prompt():
+            try:
+                self._peer.play(self._seat, move)
+            except Illegal as illegal:
+                self._tell(voice_of(self._charter.setup).refusal(illegal))
+                self._shown = None  # so that the prompt is made again
+
+    def say(self, text: str) -> None:
+        if self._seat:
+            self._noted(self._peer.note(CHAT, text, note_counter()))
+
+    def rematch(self) -> None:
+        # Imported here because the phases form a ring: each leads to the other.
+        from bulbous_p2p.session.hosting import Hosting
+        from bulbous_p2p.session.visiting import Visiting
+
+        place, charter, keys = self._place, self._charter, self._journal.keys
+        if self._seat is None or keys is None or not self._is_finished():
+            return
+        place.me = replace(place.me, name=charter.names[self._seat.number])
+        if self._seat.number == 0:
+            staying = {
+                key: seat
+                for key, seat in charter.peers.items()
+                if seat and not self._peer.notes.has_left(seat)
+            }
+            options = charter.name, charter.setup, charter.timer, self.bots, staying
+            place.next_phase = lambda: Hosting(place, *options)
+        elif self._peer.notes.has_left(0):
+            self._tell(_("The host has left. To play again, one of you can run: bulbous host"))
+        else:
+            if 0 not in self._rematchers:
+                self._tell(_("Asked {host} for a rematch.").format(host=charter.names[0]))
+            host, identity = charter.players[0].transport, keys.seats[0].identity
+            place.next_phase = lambda: Visiting(place, host, charter.setup, identity)
+
+    def leave(self, now: float) -> None:
+        if self._seat:
+            self._peer.note(BYE, "", note_counter())
+            for seat in self._rematchers:
+                self._place.send(self._charter.players[seat].transport, Refuse("closed"))
+        self._leave_by = now + (CLOSING if self._is_finished() else PARTING)
+
+    def is_done(self, now: float) -> bool:
+        return self._seat is None or self._peer.all_served() or now >= (self._leave_by or now)
+
+    def close(self) -> None:
+        self._journal.close()

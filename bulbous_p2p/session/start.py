@@ -1,0 +1,160 @@
+"""The ways to come to a table. Each returns a running `Session`, or raises `Problem`."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from random import Random
+
+from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.i18n import _
+from bulbous_p2p.net import addresses
+from bulbous_p2p.net.card import Listing
+from bulbous_p2p.net.door import Door, new_code
+from bulbous_p2p.session.hosting import Hosting
+from bulbous_p2p.session.live import LiveSession
+from bulbous_p2p.session.me import Me, checked_name
+from bulbous_p2p.session.network import Network
+from bulbous_p2p.session.phase import Place
+from bulbous_p2p.session.playing import Playing
+from bulbous_p2p.session.updates import Session
+from bulbous_p2p.session.visiting import REFUSALS, Visiting
+from bulbous_p2p.session.whereabouts import remembered_addresses
+from bulbous_p2p.store import home, saved
+from bulbous_p2p.store.disk import Disk
+from bulbous_p2p.store.journal import Journal
+from bulbous_p2p.store.kits import kit_move
+from bulbous_p2p.table.limits import TIMER_SECONDS
+
+__all__ = ["Me", "host", "join", "play", "resume", "watch"]
+
+USUAL_LEVEL = "steady"
+USUAL_TIMER = 20
+
+
+def play(setup: Setup, me: Me, level: str = USUAL_LEVEL, timer: int = USUAL_TIMER) -> Session:
+    """Against bots, over the real protocol, with no socket."""
+    _check(me, setup)
+    place = Place(me, None)
+    bots = dict.fromkeys(range(1, setup.players), level)
+    return LiveSession(place, Hosting(place, me.name, setup, timer, bots))
+
+
+def host(
+    setup: Setup,
+    me: Me,
+    table: str | None = None,
+    port: int | None = None,
+    bots: int = 0,
+    level: str = USUAL_LEVEL,
+    private: bool = False,
+    timer: int = USUAL_TIMER,
+) -> Session:
+    _check(me, setup)
+    name = checked_name(table) if table else me.name
+    if not 0 <= bots < setup.players:
+        raise Problem(
+            _("A table of {seats} has room for {most} bots at most.\nAsk for fewer.").format(
+                seats=setup.players, most=setup.players - 1
+            )
+        )
+    code = new_code() if private else None
+    door = Door.with_code(code, secrets.token_bytes(32)) if code else None
+    with _network(me) as network:
+        network.listen(port)
+        place = Place(me, network, door, code)
+        seats = dict.fromkeys(range(setup.players - bots, setup.players), level)
+        return LiveSession(place, Hosting(place, name, setup, min(timer, TIMER_SECONDS), seats))
+
+
+def join(listing: Listing, me: Me, code: str | None = None) -> Session:
+    if listing.card.started:
+        raise Problem(_(REFUSALS["full"]))
+    _check(me, listing.card.setup)
+    return _visit(listing, me, code, home.Identity.load().secret)
+
+
+def watch(listing: Listing, me: Me, code: str | None = None) -> Session:
+    _check(me, listing.card.setup)
+    return _visit(listing, me, code, identity=None)
+
+
+def _visit(listing: Listing, me: Me, code: str | None, identity: bytes | None) -> Session:
+    card = listing.card
+    if card.salt and not code:
+        raise Problem(
+            _("This table is private.\nAsk the host for its code, and give it with --code.")
+        )
+    if code and not card.salt:
+        raise Problem(
+            _(
+                "This table is not private, so it is not the one that your code is for.\n"
+                "Check the table with the host, or leave out --code."
+            )
+        )
+    door = Door.with_code(code, card.salt) if code and card.salt else None
+    with _network(me) as network:
+        if identity:
+            network.listen()
+        network.dial(card.key, [str(listing.link)])
+        place = Place(me, network, door)
+        return LiveSession(place, Visiting(place, card.key, card.setup, identity))
+
+
+def resume(path: Path | None, me: Me, peers: tuple[str, ...] = ()) -> Session:
+    """`path` is any transcript of the game, or a seat file. Without one, the latest unfinished."""
+    addresses.check_interface(me.interface)
+    hints = [address for text in peers for address in addresses.typed(text, me.interface)]
+    seat_path, extra_entries = saved.seat_to_resume(path)
+    with ExitStack() as on_failure:
+        try:
+            journal = Journal.reopen(Disk(), seat_path)
+        except OSError as error:
+            raise home.cannot_write(error) from None
+        on_failure.callback(journal.close)
+        assert journal.keys
+        charter = journal.referee.charter
+        _check(me, charter.setup)
+        place = Place(me, None, journal.keys.door and Door(*journal.keys.door))
+        if len(charter.peers) > 1:
+            place.network = network = Network(journal.keys.seats[0].transport, me.interface)
+            on_failure.callback(network.close)
+            former = remembered_addresses(journal).get(journal.seats[0].number, ())
+            network.listen(former_link_port=int(former[0].partition(":")[2]) if former else None)
+            network.hints = hints
+        session = LiveSession(place, Playing(place, journal, (), True, extra_entries))
+        on_failure.pop_all()
+        return session
+
+
+def _check(me: Me, setup: Setup) -> None:
+    """Whatever would fail later fails now, before anyone has waited for us."""
+    if checked_name(me.name) != me.name:
+        raise Problem(_("A name cannot hold control characters.\nChoose another."))
+    if me.auto:
+        make_bot(me.auto, setup.game, Random())
+    if me.kit:
+        kit_move(me.kit, setup)
+    if me.out:
+        folder = me.out.resolve().parent
+        is_other = me.out.exists() and not me.out.is_file()
+        if is_other or not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise Problem(
+                _(
+                    "Cannot write the transcript to {path}.\n"
+                    "Give --out a file name, in a folder that exists and that you can write in."
+                ).format(path=me.out)
+            )
+
+
+@contextmanager
+def _network(me: Me) -> Iterator[Network]:
+    """Closed again unless the block succeeds, when a session has taken it over."""
+    network = Network(secrets.token_bytes(32), me.interface)
+    with ExitStack() as on_failure:
+        on_failure.callback(network.close)
+        yield network
+        on_failure.pop_all()

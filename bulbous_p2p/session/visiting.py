@@ -1,0 +1,125 @@
+"""The phase in which we wait in someone else's lobby, for a seat or to watch."""
+
+import time
+from dataclasses import replace
+
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.i18n import N_, _
+from bulbous_p2p.net.messages import Leave, Message, Refuse, Start, Talk
+from bulbous_p2p.net.visit import Applicant, TurnedAway, Visit
+from bulbous_p2p.session.me import fresh_credentials
+from bulbous_p2p.session.phase import Phase, Place
+from bulbous_p2p.session.playing import Playing
+from bulbous_p2p.session.updates import InLobby, Said
+from bulbous_p2p.store.home import Identity
+from bulbous_p2p.table.limits import NAME_CHARACTERS, SEATS, SPECTATORS
+
+REFUSALS = {
+    "code": N_("That is not this table's code.\nAsk the host for it, and give it with --code."),
+    "full": N_("The table is full.\nYou can follow the game with: bulbous watch"),
+    "name": N_("The name {name} is taken at this table.\nChoose another with --name."),
+    "identity": N_("You already have a seat at this table.\nGo back to that window."),
+    "removed": N_("The host removed you from the table.\nFind another with: bulbous tables"),
+    "closed": N_("The host closed the table.\nFind another with: bulbous tables"),
+    "spectators": N_("The table has all the {spectators} spectators that it can take.\nTry later."),
+    "impostor": N_(
+        "This table does not know the code, so it is not the one you were invited to.\n"
+        "Ask the host for the address."
+    ),
+    "charter": N_(
+        "The host proposed another game than the one you were shown, so you did not sign.\n"
+        "Ask them to open a new table."
+    ),
+    "unanswered": N_(
+        "The table is listed, but its game port does not answer.\n"
+        "A firewall on the host may block it. To find out: bulbous doctor ADDRESS"
+    ),
+    "lost": N_("The host stopped answering before the game began.\nTry again with: bulbous join"),
+}
+
+
+class Visiting(Phase):
+    """With no `identity` we ask only to watch."""
+
+    def __init__(self, place: Place, host: bytes, setup: Setup, identity: bytes | None) -> None:
+        assert place.network
+        self._place, self._network, self._host = place, place.network, host
+        self._shown: InLobby | None = None
+        self._tries = 1
+        applicant = None
+        if identity:
+            own = fresh_credentials(identity, self._network.transport)
+            addresses = self._network.link_addresses()
+            applicant = Applicant(place.me.name, own, place.me.auto is not None, addresses)
+        key = self._network.links.key
+        self._visit = Visit(key, host, setup, place.door, applicant, self._send, time.monotonic())
+
+    def _send(self, message: Message) -> None:
+        self._network.send(self._host, message)
+
+    def begin(self, now: float) -> None:
+        self._network.hide_card()
+        self._visit.ask()
+
+    def each_second(self, now: float) -> None:
+        try:
+            self._visit.tick(now)
+        except TurnedAway as away:
+            raise self._problem(away.reason) from None
+
+    def receive(self, key: bytes, message: Message, now: float) -> None:
+        if key != self._host or (isinstance(message, Refuse) and self._try_again(message.reason)):
+            return
+        try:
+            charter = self._visit.receive(message, now)
+        except TurnedAway as away:
+            raise self._problem(away.reason) from None
+        place, applicant = self._place, self._visit.applicant
+        if charter and isinstance(message, Start):
+            if applicant:
+                own = applicant.credentials
+                place.next_phase = lambda: Playing.new(place, charter, own, [], message.addresses)
+            else:
+                place.next_phase = lambda: Playing.watched(place, charter, message.addresses)
+        elif isinstance(message, Talk) and self._visit.roster:
+            place.updates.put(Said(message.name, message.text))
+
+    def _try_again(self, reason: str) -> bool:
+        """Two people may share a computer, and so a default name and an identity."""
+        me, applicant = self._place.me, self._visit.applicant
+        if applicant is None or self._tries > 2 * SEATS:
+            return False
+        self._tries += 1
+        if reason == "name" and me.any_name:
+            name = f"{me.name[: NAME_CHARACTERS - 3].strip()} {self._tries}"
+            self._visit.applicant = replace(applicant, name=name)
+        elif reason == "identity":
+            second = Identity.load().for_another(applicant.name)
+            own = replace(applicant.credentials, identity=second)
+            self._visit.applicant = replace(applicant, credentials=own)
+        else:
+            return False
+        self._visit.ask()
+        return True
+
+    def proceed(self, now: float) -> None:
+        if roster := self._visit.roster:
+            keys = [player and player.transport for player in roster.players]
+            key = self._network.links.key
+            me = keys.index(key) if key in keys else None
+            update = replace(self._place.in_lobby(roster, me), hosting=False)
+            if update != self._shown and (me is not None or self._visit.applicant is None):
+                self._shown = update
+                self._place.updates.put(update)
+
+    def say(self, text: str) -> None:
+        if self._visit.applicant:
+            self._send(Talk(self._visit.applicant.name, text))
+
+    def leave(self, now: float) -> None:
+        self._send(Leave())
+
+    def _problem(self, reason: str) -> Problem:
+        text = _(REFUSALS.get(reason, REFUSALS["closed"]))
+        return Problem(text.format(name=self._place.me.name, spectators=SPECTATORS))

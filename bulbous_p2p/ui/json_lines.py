@@ -1,0 +1,136 @@
+"""A seat for a program in any language: one JSON object a line out, one line a move in."""
+
+import json
+import re
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from bulbous_p2p.games.contract import Decide, Illegal, Move, Over
+from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said, Update
+from bulbous_p2p.ui.line_client import LineClient, new_events
+from bulbous_p2p.wording.offences import offence_text
+from bulbous_p2p.wording.voice import NotUnderstood, voice_of
+
+
+def emit(kind: str, **values: object) -> None:
+    print(json.dumps({"type": kind, **values}, default=_plain), flush=True)
+
+
+def _plain(value: Any) -> Any:
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    return str(value)
+
+
+def _parsed(line: str) -> object:
+    """A line is JSON, or else a move just as a person would type it."""
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return line
+
+
+class JsonClient(LineClient):
+    def show(self, update: Update, before: AtTable | None) -> None:
+        match update:
+            case InLobby():
+                players = [sitter and sitter.name for sitter in update.sitters]
+                joining = {"addresses": update.addresses, "code": update.code}
+                emit("lobby", table=update.table, players=players, seat=update.me, **joining)
+            case AtTable():
+                self._tell(update, before)
+            case Said(name, text):
+                emit("chat", name=name, text=text)
+            case Notice(text):
+                emit("notice", text=text)
+
+    def _tell(self, table: AtTable, before: AtTable | None) -> None:
+        setup = table.state.setup
+        if before is None:
+            seat = table.view.seat if table.view else None
+            emit(
+                "start",
+                game=setup.game,
+                options=dict(setup.options),
+                players=table.names,
+                seat=seat,
+            )
+        for event in new_events(table, before):
+            name = re.sub("(?<!^)(?=[A-Z])", "_", type(event).__name__).lower()
+            text = " ".join(line.strip() for line in voice_of(setup).event(event, table.names))
+            emit("event", event=name, details=event, text=text)
+        for seat, sitter in enumerate(table.sitters):
+            if sitter.presence != (before.sitters[seat].presence if before else "here"):
+                emit("presence", seat=seat, presence=sitter.presence)
+
+    def ask(self) -> None:
+        assert self.table
+        assert self.prompt
+        view, state = self.table.view, self.table.state
+        assert view
+        assert isinstance(state.need, Decide)
+        emit(
+            "prompt",
+            step=self.prompt.step,
+            topic=state.need.topic,
+            seconds=self.prompt.seconds,
+            view={"seat": view.seat, "hand": view.hand, "seals": view.seals, **state.summary()},
+            moves=[voice_of(state.setup).spell(move, view) for move in view.moves()],
+        )
+
+    def is_aside(self, line: str) -> bool:
+        request = _parsed(line)
+        return isinstance(request, dict) and "say" in request and bool(self.table or self.lobby)
+
+    def obey(self, line: str) -> None:
+        match request := _parsed(line):
+            case {"say": str(text)}:
+                self.session.say(text)
+            case _ if self.prompt is None or self.table is None:
+                emit("error", code="out-of-turn", reason="No prompt is open.")
+            case {"step": int(step)} if step != self.prompt.step:
+                self._refuse("stale", "That answers an earlier prompt.")
+            case _:
+                self._play(
+                    self.table, request.get("move") if isinstance(request, dict) else request
+                )
+
+    def _play(self, table: AtTable, wanted: object) -> None:
+        assert table.view
+        voice, moves = voice_of(table.state.setup), table.view.moves()
+        try:
+            move: Move
+            if isinstance(wanted, str):
+                move = voice.parse(wanted, table.view)
+            elif type(wanted) is int and 0 <= wanted < len(moves):
+                move = moves[wanted]
+            else:
+                raise NotUnderstood('Send one of "moves", or its index, or {"move": ...}.')
+            table.view.check(move)
+        except NotUnderstood as confusion:
+            self._refuse("not-understood", str(confusion))
+        except Illegal as illegal:
+            self._refuse(illegal.code, voice.refusal(illegal))
+        else:
+            self.answer(move)
+
+    def _refuse(self, code: str, reason: str) -> None:
+        emit("error", code=code, reason=reason)
+        self.ask()
+
+    def lapsed(self) -> None:
+        assert self.prompt
+        emit("timeout", step=self.prompt.step)
+
+    def ended(self) -> None:
+        assert self.table
+        table, need = self.table, self.table.state.need
+        report: dict[str, object] = {"verdict": "cheated" if table.offence else "valid"}
+        if isinstance(need, Over):
+            report |= {"totals": need.totals, "winners": need.winners}
+        if offence := table.offence:
+            reason = offence_text(offence, table.names, table.state.setup)
+            report |= {"seat": offence.seat, "step": offence.step, "offence": offence.code}
+            report["reason"] = reason
+        emit("end", **report, transcript=table.transcript)
+        self.done = True

@@ -1,0 +1,106 @@
+"""A table's updates as lines of plain text."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from bulbous_p2p.games import registry
+from bulbous_p2p.games.contract import Over, Setup, State
+from bulbous_p2p.i18n import _
+from bulbous_p2p.session.updates import AtTable, InLobby, Sitter
+from bulbous_p2p.wording import table as words
+from bulbous_p2p.wording.offences import offence_text
+from bulbous_p2p.wording.voice import voice_of
+
+
+def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
+    if before is None:
+        title = voice_of(lobby.setup).title(lobby.setup)
+        yield _("Table {name}: {game}.").format(name=lobby.table, game=title)
+    if lobby.addresses and (before is None or before.addresses != lobby.addresses):
+        code = f" --code {lobby.code}" if lobby.code else ""
+        yield _("Friends on this network join with: {command}").format(
+            command=f"bulbous join{code}"
+        )
+        for address in lobby.addresses:
+            yield _("Or by address: {command}").format(command=f"bulbous join {address}{code}")
+    if before and before.timer != lobby.timer:
+        timed = _("Timed decisions now have {count} s.").format(count=lobby.timer)
+        yield timed if lobby.timer else _("Decisions now have no time limit.")
+    if before is None or before.sitters != lobby.sitters:
+        yield from _seats(lobby, before.sitters if before else None)
+
+
+def _seats(lobby: InLobby, before: Sequence[Sitter | None] | None) -> Iterator[str]:
+    now = [sitter.name for sitter in lobby.sitters if sitter]
+    earlier = [sitter.name for sitter in before or () if sitter]
+    if before is not None:
+        yield from (_("{name} joined.").format(name=name) for name in now if name not in earlier)
+        yield from (_("{name} left.").format(name=name) for name in earlier if name not in now)
+    for sitter in lobby.sitters:
+        if sitter and sitter.new_key and sitter.name not in earlier:
+            yield words.new_key_text(sitter.name)
+    seats = [f"{n} {it.name if it else _('(empty)')}" for n, it in enumerate(lobby.sitters, 1)]
+    yield _("Seats: {seats}.").format(seats=", ".join(seats))
+
+
+def opening_lines(table: AtTable) -> Iterator[str]:
+    setup = table.state.setup
+    yield _("{game}, with {names}.").format(
+        game=voice_of(setup).title(setup), names=words.listed(table.names)
+    )
+    for sitter in table.sitters:
+        if sitter.runner is not None and not table.against_bots:
+            yield words.runner_text(sitter.name, table.names[sitter.runner])
+        if sitter.new_key:
+            yield words.new_key_text(sitter.name)
+
+
+def presence_lines(table: AtTable, before: AtTable | None) -> Iterator[str]:
+    for seat, sitter in enumerate(table.sitters):
+        was = before.sitters[seat] if before else Sitter(sitter.name)
+        if sitter.wants_rematch and not was.wants_rematch:
+            yield _("{name} wants a rematch. Type again to play.").format(name=sitter.name)
+        if sitter.presence != was.presence and not isinstance(table.state.need, Over):
+            yield away_text(sitter)
+
+
+def away_text(sitter: Sitter) -> str:
+    away_for = time.monotonic() - sitter.away_since if sitter.away_since else 0
+    return words.presence_text(sitter.name, sitter.presence, away_for)
+
+
+def ending_lines(table: AtTable) -> Iterator[str]:
+    """For a game that is `finished`."""
+    state, names = table.state, table.names
+    if table.offence:
+        yield offence_text(table.offence, names, state.setup)
+    if isinstance(state.need, Over):
+        yield from score_lines(state, names)
+        yield words.result_text(state.need, names)
+    else:
+        yield _("The game stops here.")
+    if table.transcript:
+        withheld = [names[seat] for seat in table.waiting_for]
+        yield words.verified_text(table.checked)
+        yield words.verdict_text(table.offence is not None, withheld)
+        yield _("Transcript: {path}").format(path=table.transcript)
+
+
+def score_lines(state: State, names: Sequence[str]) -> Iterator[str]:
+    voice = voice_of(state.setup)
+    for name, score in zip(names, registry.find(state.setup.game).scores(state), strict=True):
+        parts = ", ".join(f"{voice.score_part(part)} {points}" for part, points in score.items())
+        yield f"  {name}: {parts}"
+
+
+def parting_lines(table: AtTable | None) -> Iterator[str]:
+    """For someone who leaves before the end."""
+    if table and table.view and table.transcript and not table.finished:
+        yield _("The game is saved. To carry on: bulbous resume")
+
+
+def rules_lines(setup: Setup) -> Iterator[str]:
+    voice = voice_of(setup)
+    yield voice.title(setup)
+    for section in voice.rules(setup):
+        yield from ("", section.heading, "-" * len(section.heading), *section.paragraphs)

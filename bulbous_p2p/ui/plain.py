@@ -1,0 +1,291 @@
+"""The line-by-line client: complete, and all that a screen reader or a pipe needs."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable
+from random import SystemRandom
+
+from bulbous_p2p.bots.registry import LEVELS, make_bot
+from bulbous_p2p.games.contract import Decide, Illegal
+from bulbous_p2p.i18n import _
+from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said, Session, Update
+from bulbous_p2p.store.home import Preferences
+from bulbous_p2p.table.text import clean
+from bulbous_p2p.ui import narration
+from bulbous_p2p.ui.line_client import LineClient, new_events
+from bulbous_p2p.wording import table as words
+from bulbous_p2p.wording.voice import NotUnderstood, voice_of
+
+_RECAP = 12  # events retold to someone who arrives in the middle of a game
+_LOBBY_COMMANDS = ("bot", "remove", "move", "timer")
+
+
+def print_wrapped(lines: Iterable[str]) -> None:
+    """On a terminal, folded at spaces. A pipe gets whole lines."""
+    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else None
+    for line in (part for text in lines for part in text.split("\n")):
+        if width and len(line) > width:
+            indent = " " * (len(line) - len(line.lstrip(" -")))
+            line = textwrap.fill(
+                line,
+                width,
+                subsequent_indent=indent,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        print(line)
+    sys.stdout.flush()
+
+
+class PlainClient(LineClient):
+    """Unless it `narrates`, it tells only who is there and how the game ended."""
+
+    def __init__(self, session: Session, listens: bool = True, narrates: bool = True) -> None:
+        super().__init__(session, listens)
+        self._narrates = narrates
+        self._waited_for: tuple[int, ...] = ()
+        self._cursor = False  # whether "> " is waiting at the end of the output
+        self._bell = self.is_live and Preferences.load().bell
+        self._commands: dict[str, Callable[[str], None]] = {
+            "help": self._help,
+            "?": self._help,
+            "say": self.session.say,
+            "quit": self._quit,
+            "q": self._quit,
+            "exit": self._quit,
+            "rules": self._rules,
+            "table": self._show_table,
+            "cards": self._tracker,
+            "hint": self._hint,
+            "again": self._again,
+            "bot": self._add_bot,
+            "remove": self._remove,
+            "move": self._move_seat,
+            "timer": self._set_timer,
+        }
+
+    def _print(self, *lines: str) -> None:
+        if lines:
+            if self._cursor:
+                print()
+            self._cursor = False
+            print_wrapped(lines)
+            self._show_cursor()
+
+    def _show_cursor(self) -> None:
+        if self.is_live and self.prompt and not self._cursor and not self.done:
+            self._cursor = True
+            print("> ", end="", flush=True)
+
+    # Telling
+
+    def show(self, update: Update, before: AtTable | None) -> None:
+        match update:
+            case InLobby():
+                self._print(*narration.lobby_lines(update, self.lobby))
+                if self.lobby is None and self.is_live:
+                    self._print(_("The game starts when the seats are full. Type help for more."))
+            case AtTable():
+                self._tell(update, before)
+            case Said(name, text):
+                self._print(f"<{name}> {text}")
+            case Notice(text):
+                self._print(text)
+
+    def _tell(self, table: AtTable, before: AtTable | None) -> None:
+        lines = [] if before else [*narration.opening_lines(table)]
+        if before is None and self.listens:
+            lines.append(_("Type help to see what you can type."))
+        if table.words and not (before and before.words) and not table.against_bots:
+            lines.append(words.words_text(table.words))
+        if self._narrates:
+            voice = voice_of(table.state.setup)
+            events = new_events(table, before)
+            for event in events if before else events[-_RECAP:]:
+                lines += [""] * (voice.opens(event) is not None) + voice.event(event, table.names)
+        self._print(*lines, *narration.presence_lines(table, before), *self._waiting(table))
+
+    def _waiting(self, table: AtTable) -> list[str]:
+        """Said once for each wait, and only for people: bots and proofs take no time."""
+        deciding = isinstance(table.state.need, Decide)
+        slow = tuple(
+            seat
+            for seat in table.waiting_for
+            if table.sitters[seat].presence != "here"
+            or (deciding and table.sitters[seat].runner is None)
+        )
+        me = table.view.seat if table.view else None
+        if table.prompt or table.finished or me in slow:
+            slow = ()
+        is_news = bool(set(slow) - set(self._waited_for))
+        self._waited_for = slow
+        if is_news and self._narrates:
+            return [words.waiting_text([table.names[seat] for seat in slow])]
+        return []
+
+    def ask(self) -> None:
+        assert self.table
+        if self._bell and not self.table.against_bots:
+            print("\a", end="")
+        self._print("", *self._position(self.table), *self._question())
+
+    def _position(self, table: AtTable) -> list[str]:
+        voice = voice_of(table.state.setup)
+        return voice.board(table.state, table.names) + (
+            voice.hand(table.view) if table.view else []
+        )
+
+    def _question(self) -> list[str]:
+        if not (self.table and self.table.view and self.prompt):
+            return []
+        lines = voice_of(self.table.state.setup).question(self.table.view)
+        if self.prompt.seconds:
+            lines.append(_("You have {count} s.").format(count=self.prompt.seconds))
+        return lines
+
+    def lapsed(self) -> None:
+        self.prompt, prompt = None, self.prompt
+        self._print(_("Time is up."))
+        self.prompt = prompt
+
+    def ended(self) -> None:
+        assert self.table
+        self._print("", *narration.ending_lines(self.table))
+        if self.table.view and self.is_live:
+            self._print(_("Type again for a rematch, or press Enter to leave."))
+        else:
+            self.done = self.next_line() != "again"
+
+    # Listening
+
+    def is_aside(self, line: str) -> bool:
+        verb = line.partition(" ")[0].lower()
+        if self.lobby:
+            return verb in ("say", "help", "quit", "q", *_LOBBY_COMMANDS)
+        finished = self.table is not None and self.table.finished
+        return self.table is not None and (verb == "say" or (finished and verb == "again"))
+
+    def obey(self, line: str) -> None:
+        self._cursor = False
+        if self.prompt and not self.is_live:
+            print(f"> {clean(line)}")
+        verb, _space, rest = line.removeprefix("/").partition(" ")
+        command = self._commands.get(verb.lower())
+        if command and (self.lobby or verb.lower() not in _LOBBY_COMMANDS):
+            command(rest.strip())
+        elif self.table and self.table.finished and not line:
+            self.done = True
+        elif line:
+            self._try_move(line)
+        self._show_cursor()
+
+    def _try_move(self, line: str) -> None:
+        table = self.table
+        if table is None:
+            self._print(_("The game has not started. Type help for what you can do."))
+            return
+        voice = voice_of(table.state.setup)
+        if answer := voice.look_up(line, table.state.setup):
+            self._print(*answer)
+        elif not (self.prompt and table.view):
+            self._print(_("There is no move for you to make now. To chat, start with say."))
+        else:
+            try:
+                move = voice.parse(line, table.view)
+                table.view.check(move)
+            except NotUnderstood as confusion:
+                self._print(clean(str(confusion)))
+            except Illegal as illegal:
+                self._print(voice.refusal(illegal), _("Try again, or type help."))
+            else:
+                self.answer(move)
+
+    def _help(self, _rest: str) -> None:
+        lines = [_("say TEXT: chat"), _("rules: how to play")]
+        if self.table:
+            lines += [_("table: the table, and who is there"), _("cards: what is still unseen")]
+            lines += [_("hint: what a strong player would do")] if self.table.against_bots else []
+        if self.lobby and self.lobby.hosting:
+            lines += [
+                _("bot [LEVEL]: fill a seat ({levels})").format(levels=", ".join(LEVELS)),
+                _("remove SEAT: free a seat"),
+                _("move SEAT SEAT: exchange two seats; in teams, partners sit 1 with 3, 2 with 4"),
+                _("timer SECONDS: the time for a tie-break, or 0 for no limit"),
+            ]
+        lines.append(_("quit: leave; a game in progress can be resumed"))
+        self._print(*(f"  {line}" for line in lines), *self._question())
+
+    def _quit(self, _rest: str) -> None:
+        self.done = True
+
+    def _rules(self, _rest: str) -> None:
+        if setup := self.table.state.setup if self.table else self.lobby and self.lobby.setup:
+            self._print(*narration.rules_lines(setup), "", *self._question())
+
+    def _show_table(self, _rest: str) -> None:
+        if table := self.table:
+            lines = self._position(table)
+            lines += [narration.away_text(it) for it in table.sitters if it.presence != "here"]
+            lines += [words.words_text(table.words)] if table.words else []
+            lines += [words.verified_text(table.checked)] if table.transcript else []
+            awaited = [table.names[seat] for seat in table.waiting_for]
+            waiting = [words.waiting_text(awaited)] if awaited else []
+            self._print(*lines, *(self._question() or waiting))
+        elif self.lobby:
+            self._print(*narration.lobby_lines(self.lobby, None))
+
+    def _tracker(self, _rest: str) -> None:
+        if table := self.table:
+            self._print(*voice_of(table.state.setup).tracker(table.state, table.view))
+
+    def _hint(self, _rest: str) -> None:
+        table = self.table
+        if table and table.view and self.prompt and table.against_bots:
+            move = make_bot("strong", table.state.setup.game, SystemRandom()).choose(table.view)
+            spelt = voice_of(table.state.setup).spell(move, table.view)
+            self._print(_("A strong player would type: {move}").format(move=spelt))
+        else:
+            self._print(_("Hints are for your turn, in games against bots."))
+
+    def _again(self, _rest: str) -> None:
+        if self.table and self.table.finished and self.table.view:
+            self.session.rematch()
+        else:
+            self._print(_("A rematch is for the players, once the game has ended."))
+
+    def _add_bot(self, level: str) -> None:
+        if self._as_host(level.lower() in ("", *LEVELS)):
+            self.session.add_bot(level.lower() or "steady")
+
+    def _remove(self, text: str) -> None:
+        seats = self._seats(text)
+        if self._as_host(len(seats) == 1):
+            self.session.remove(*seats)
+
+    def _move_seat(self, text: str) -> None:
+        seats = self._seats(text)
+        if self._as_host(len(seats) == 2):
+            self.session.swap_seats(*seats)
+
+    def _set_timer(self, text: str) -> None:
+        if self._as_host(text.isdecimal() and len(text) < 5):
+            self.session.set_timer(int(text))
+
+    def _seats(self, text: str) -> list[int]:
+        """Guests' seats, by number from 2 or by name. None at all if one is not understood."""
+        assert self.lobby
+        seats: dict[str, int] = {}
+        for seat, sitter in enumerate(self.lobby.sitters[1:], 1):
+            seats |= {str(seat + 1): seat, sitter.name.lower() if sitter else "": seat}
+        wanted = [text.lower()] if text and text.lower() in seats else text.lower().split()
+        return [seats[it] for it in wanted] if set(wanted) <= seats.keys() else []
+
+    def _as_host(self, understood: bool) -> bool:
+        assert self.lobby
+        if not self.lobby.hosting:
+            self._print(_("Only the host can do that."))
+        elif not understood:
+            self._print(_("That was not understood. The host stays in seat 1. You can type:"))
+            self._help("")
+        return self.lobby.hosting and understood
