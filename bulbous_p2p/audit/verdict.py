@@ -1,5 +1,6 @@
 """The verdict on a transcript and, apart from it, the result of its game."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -47,8 +48,16 @@ class Verdict:
 
 def audit_file(path: str | PathLike[str]) -> Verdict:
     """Raises `OSError` if the file cannot be read."""
+    return audit_of(lambda: transcripts.read(Path(path)))
+
+
+def audit_bytes(data: bytes) -> Verdict:
+    return audit_of(lambda: transcripts.parse(data))
+
+
+def audit_of(read: Callable[[], Transcript]) -> Verdict:
     try:
-        return audit(transcripts.read(Path(path)))
+        return audit(read())
     except NotATranscript as refusal:
         return Verdict("damaged", str(refusal))
 
@@ -92,7 +101,7 @@ def audit(transcript: Transcript) -> Verdict:
     if not result:
         waiting = referee.waiting_for
         reason = _(
-            "All is correct so far, and the next word is with {names}. "
+            "All is correct so far, and the game waits for {names}. "
             "That accuses nobody: anyone can cut a file short."
         ).format(names=listed([charter.names[seat] for seat in waiting]))
         return replace(verdict, verdict="unfinished", reason=reason, waiting_for=waiting)

@@ -1,0 +1,49 @@
+"""Lays out the report's chart of scores. Places are percentages, so it fits any width."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+_MOST_ROWS, _MOST_COLUMNS = 6, 12
+_MOST_DOTS = 24
+_APART = 0.9  # so that level scores lie side by side, and none hides another
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """The origin is at the top left."""
+
+    lines: list[list[tuple[float, float]]]
+    """Each seat's points."""
+    dotted: bool
+    rows: list[tuple[int, float]]
+    """A score, and its height."""
+    columns: list[tuple[int, float]]
+    """A round, and its place across."""
+
+
+def chart(totals: Sequence[Sequence[int]]) -> Chart:
+    """Of each seat's total after round 0, after round 1, and so on."""
+    last, seats = len(totals) - 1, len(totals[0])
+    highest = max(1, *map(max, totals))
+    rise = _stride(highest, _MOST_ROWS)
+    top = -(-highest // rise) * rise
+
+    def across(number: int) -> float:
+        return round(100 * number / last, 2)
+
+    def down(score: int, seat: float = (seats - 1) / 2) -> float:
+        return round(100 - 100 * score / top + _APART * (seat - (seats - 1) / 2), 2)
+
+    return Chart(
+        [[(across(n), down(row[s], s)) for n, row in enumerate(totals)] for s in range(seats)],
+        last <= _MOST_DOTS,
+        [(score, down(score)) for score in range(0, top + 1, rise)],
+        [(n, across(n)) for n in range(0, last + 1, _stride(last, _MOST_COLUMNS)) if n],
+    )
+
+
+def _stride(span: int, most: int) -> int:
+    """The smallest round number that covers a span in at most this many strides."""
+    strides = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(stride for stride in strides if stride * most >= span))

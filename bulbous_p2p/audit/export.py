@@ -1,0 +1,43 @@
+"""An audited game as an open record."""
+
+from typing import Any
+
+from bulbous_p2p.audit.sources import require, shown, source
+from bulbous_p2p.audit.verdict import Verdict, audit_of
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.games import registry
+from bulbous_p2p.games.contract import UNKNOWN
+from bulbous_p2p.i18n import _
+from bulbous_p2p.table.story import story
+
+
+class NoGame(Problem):
+    """The file names no table, so there is nothing to export or replay."""
+
+
+def game_in(name: str) -> Verdict:
+    """The verdict on a file that names a table. Raises `Problem`."""
+    require([name])
+    verdict = audit_of(source(name).read)
+    if verdict.referee is None:
+        raise NoGame(f"{shown(name)}: {verdict.reason}")
+    return verdict
+
+
+def open_record(verdict: Verdict) -> dict[str, Any]:
+    """Of a verdict that names a table. Readers ignore the keys that are added here."""
+    assert verdict.referee is not None
+    charter = verdict.referee.charter
+    record = registry.find(charter.setup.game).record(charter.setup, story(verdict.referee))
+    events = record.pop("events")
+    return {**record, "names": charter.names, "table": charter.table.hex(), "events": events}
+
+
+def caveats(verdict: Verdict, record: dict[str, Any]) -> list[str]:
+    """How the record falls short of a whole game with every card showing."""
+    notes = [verdict.reason] if verdict.reason else []
+    if verdict.totals is None:
+        notes.append(_("The record is partial: it holds the game as far as it can be shown."))
+    if any(UNKNOWN in event.split() for event in record["events"]):
+        notes.append(_("What was never shown, and no seed reveals, is written as ?."))
+    return notes

@@ -1,0 +1,179 @@
+"""The audit as one HTML page, which needs no script and loads nothing."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePath
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from bulbous_p2p import i18n
+from bulbous_p2p.audit import summary
+from bulbous_p2p.audit.chart import chart
+from bulbous_p2p.audit.chronicle import chronicle
+from bulbous_p2p.audit.sources import Source, shown
+from bulbous_p2p.audit.verdict import Verdict
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.games import registry
+from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.store import seat_file, transcript
+from bulbous_p2p.table.bodies import BODIES, Play
+from bulbous_p2p.table.codec import Malformed
+from bulbous_p2p.table.entry import Entry
+from bulbous_p2p.table.referee import Referee
+from bulbous_p2p.table.words import table_words
+from bulbous_p2p.wording.voice import voice_of
+
+# The story is told with one private-use letter for each seat, so that a name is never searched
+# for in a sentence: a player called R7 is not taken for a card.
+_STAND_INS = "".join(map(chr, range(0xE000, 0xE010)))
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A run of a sentence: plain, or a seat's name, or a card."""
+
+    text: str
+    seat: int | None = None
+    card: bool = False
+
+
+@contextmanager
+def page(path: Path) -> Iterator[Callable[[str], object]]:
+    """Gives a function that adds an `article`. Raises `Problem`."""
+    if path.is_file() and Source(str(path)).opening().startswith(
+        (transcript.MAGIC, seat_file.MAGIC)
+    ):
+        text = _("{file} holds a game, and the report would replace it.\nTry: --html report.html")
+        raise Problem(text.format(file=shown(str(path))))
+    top, bottom = _render("page.html", language=i18n.language()).split("<!-- articles -->")
+    _write(path, "w", top)
+    yield lambda text: _write(path, "a", text)
+    _write(path, "a", bottom)
+
+
+def _write(path: Path, mode: str, text: str) -> None:
+    try:
+        with path.open(mode, encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except OSError as error:
+        text = _("The report cannot be written to {file}: {cause}.\nChoose another place.")
+        raise Problem(text.format(file=shown(str(path)), cause=error.strerror)) from None
+
+
+def article(file: str, verdict: Verdict) -> str:
+    """The report on one file."""
+    heading = {
+        "file": PurePath(file).name,  # the page gets passed on, and a path may name its owner
+        "verdict": verdict,
+        "word": summary.verdict_word(verdict.verdict),
+        "findings": summary.findings(verdict),
+    }
+    if verdict.referee is None:
+        return _render("article.html", **heading)
+    return _render("game.html", **heading, **_game(verdict, verdict.referee))
+
+
+def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:
+    charter, position = referee.charter, referee.position
+    game, voice = registry.find(charter.setup.game), voice_of(charter.setup)
+    rounds = chronicle(verdict, _STAND_INS[: len(charter.players)])
+    scores = game.scores(position.state) if verdict.totals else []
+    winners = verdict.winners or ()
+    seats = list(position.everyone)
+    if totals := verdict.totals:
+        seats.sort(key=lambda seat: (seat not in winners, -totals[seat]))
+    toss = position.opening_toss
+    return {
+        "anchor": position.head.hex()[:8],
+        "title": summary.title(charter),
+        "players": charter.players,
+        "seats": seats,
+        "bots": [summary.bot_note(charter, seat) for seat in position.everyone],
+        "outcome": summary.outcome(verdict),
+        "winners": winners,
+        "scores": scores,
+        "parts": {part: voice.score_part(part) for part in (scores[0] if scores else ())},
+        "assurances": summary.assurances(verdict),
+        "checks": summary.checks(verdict.checked),
+        "words": toss and " ".join(table_words(charter.table, toss)),
+        "exhibits": list(map(Entry.parse, verdict.offence.evidence if verdict.offence else ())),
+        "gist": _gist,
+        "has_cards": bool(game.deck),
+        "rounds": rounds if any(passage.lines for passage in rounds[0].passages) else [],
+        "chart": chart([part.totals for part in rounds]) if len(rounds) > 1 else None,
+        "pieces": _splitter(charter.names, game.deck),
+    }
+
+
+def _splitter(names: Sequence[str], deck: Sequence[str]) -> Callable[[str], list[Piece]]:
+    special = {card: Piece(card, card=True) for card in deck}
+    special |= {_STAND_INS[seat]: Piece(name, seat) for seat, name in enumerate(names)}
+    pattern = "|".join([f"[{_STAND_INS}]", *(rf"\b{re.escape(card)}\b" for card in deck)])
+    return lambda text: [special.get(run, Piece(run)) for run in re.split(f"({pattern})", text)]
+
+
+def _gist(entry: Entry) -> str:
+    """What an entry is, in the protocol's own words."""
+    try:
+        body = BODIES.decode(entry.body)
+    except Malformed:
+        return _("not well formed")
+    return (
+        " ".join((f"{body.kind}:", body.verb, *body.words)) if isinstance(body, Play) else body.kind
+    )
+
+
+def _labels() -> dict[str, str]:
+    """Kept here, and not in the templates, so that one tool finds every text to translate."""
+    return {
+        "audit": _("Audit of a Bulbous P2P transcript"),
+        "player": pgettext("league", "Player"),
+        "winner": _("winner"),
+        "chart": _("How the score went"),
+        "chart_note": _("The score as it stood after each round or turn."),
+        "proof": _("The proof of the offence"),
+        "proof_note": _(
+            "Only the holder of this player's key could have signed what follows. "
+            "The transcript holds it, so anyone can check."
+        ),
+        "entry": _("Signed entry"),
+        "signer": _("Signed by"),
+        "step": _("Step"),
+        "says": _("Kind"),
+        "parent": _("Follows the head"),
+        "digest": _("Hash"),
+        "bytes": _("All its bytes, with the signature"),
+        "checks": _("What was checked"),
+        "evidence": _("The evidence"),
+        "table": _("Table id"),
+        "head": _("Final head"),
+        "last_head": _("Last verified head"),
+        "words": _("Table words"),
+        "key": _("Identity key"),
+        "again": _(
+            "This page is only a report. The proof is the transcript. To check it yourself:"
+        ),
+        "limit": _("A transcript proves what these keys signed, and not who held the keys."),
+        "story": _("The game, move by move"),
+        "hands": _("Hands are as each trick began. A solid card left the hand in that trick."),
+        "unknown": _("A card that was never shown"),
+    }
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader("bulbous_p2p.audit"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def _render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(label=_labels(), **values)

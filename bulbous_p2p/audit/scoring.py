@@ -1,0 +1,82 @@
+"""Plays a file's open records through the rules, and says how each came out."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bulbous_p2p.audit.records import Slip, Written, records_in
+from bulbous_p2p.audit.sources import STANDARD_INPUT, cannot_read, opened
+from bulbous_p2p.games import registry
+from bulbous_p2p.games.contract import Illegal, Judgement, Over, Unreadable
+from bulbous_p2p.i18n import _
+from bulbous_p2p.wording.table import result_text
+from bulbous_p2p.wording.voice import explain, voice_of
+
+STATUSES = {"illegal": 1, "unreadable": 4}
+"""The exit statuses besides 0. For several records, the first that applies."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    """One record, as `score --json` prints it and in words. `line` is where to look in the file."""
+
+    fields: dict[str, Any]
+    lines: list[str]
+    line: int | None
+
+
+def judge(record: Mapping[str, Any]) -> Judgement:
+    """Raises `Unreadable`. A record that names no game is of the first."""
+    try:
+        game = registry.find(str(record.get("game", registry.NAMES[0])))
+    except Illegal as unknown:
+        raise Unreadable(unknown.template, **unknown.values) from None
+    return game.judge(record)
+
+
+def score_file(name: str) -> Iterator[Scored]:
+    try:
+        with opened(name) as file:
+            size = 0 if name == STANDARD_INPUT else Path(name).stat().st_size
+            for found in records_in(file, name, size):
+                yield _unreadable(found) if isinstance(found, Slip) else _scored(found)
+    except OSError as error:
+        yield _unreadable(Slip(cannot_read(error)))
+
+
+def _scored(written: Written) -> Scored:
+    try:
+        judgement = judge(written.fields)
+    except Unreadable as slip:
+        event = slip.values.get("event")
+        line = written.line_of(event) if isinstance(event, int) else written.line
+        return _unreadable(Slip(explain(slip), line))
+    except RecursionError:  # a value that JSON could just read, and Python cannot compare or print
+        return _unreadable(Slip(_("A value is nested too deeply."), written.line))
+    state = judgement.state
+    voice = voice_of(state.setup)
+    if judgement.broken and judgement.event is not None:
+        event, reason = judgement.event, voice.refusal(judgement.broken)
+        text = _("Illegal at event {event} ({moment}). {reason}")
+        lines = [text.format(event=event, moment=voice.moment(state), reason=reason)]
+        fields: dict[str, Any] = {"status": "illegal", "event": event, "reason": reason}
+        return Scored(fields, lines, written.line_of(event))
+    if not isinstance(state.need, Over):
+        text = _("Unfinished, and legal so far ({moment}).").format(moment=voice.moment(state))
+        return Scored({"status": "unfinished"}, [text], written.line)
+    scores = registry.find(state.setup.game).scores(state)
+    names = [_("Seat {seat}").format(seat=seat) for seat in range(len(scores))]
+    lines = [f"{voice.title(state.setup)}. {result_text(state.need, names)}"]
+    for name, score in zip(names, scores, strict=True):
+        parts = (f"{voice.score_part(part)} {points:2}" for part, points in score.items())
+        lines.append(f"  {name}:  {'  '.join(parts)}")
+    fields = {"status": "finished", "scores": scores, "winners": list(state.need.winners)}
+    return Scored(fields, lines, written.line)
+
+
+def _unreadable(slip: Slip) -> Scored:
+    reason = slip.reason
+    if slip.line:
+        reason = _("Line {line}: {reason}").format(line=slip.line, reason=reason)
+    return Scored({"status": "unreadable", "line": slip.line, "reason": reason}, [reason], None)

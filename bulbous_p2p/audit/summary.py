@@ -1,0 +1,169 @@
+"""A verdict told to people, and to programs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from bulbous_p2p.audit.retelling import Retelling
+from bulbous_p2p.audit.verdict import Verdict
+from bulbous_p2p.games.contract import Over
+from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.findings import Checked
+from bulbous_p2p.wording.table import listed, result_text, runner_text
+from bulbous_p2p.wording.voice import voice_of
+
+
+def as_json(verdict: Verdict) -> dict[str, Any]:
+    """The fields of `audit --json`. Scripts rely on each, for ever."""
+    fields: dict[str, Any] = {
+        "verdict": verdict.verdict,
+        "table": verdict.table and verdict.table.hex(),
+        "head": verdict.head and verdict.head.hex(),
+        "players": list(verdict.players),
+    }
+    if verdict.totals is not None and verdict.winners is not None:
+        fields |= {"totals": list(verdict.totals), "winners": list(verdict.winners)}
+        fields |= {"signers": list(verdict.signers), "revealed": list(verdict.revealed)}
+    if offence := verdict.offence:
+        fields |= {"seat": offence.seat, "step": offence.step, "offence": offence.code}
+    if verdict.waiting_for:
+        fields["waiting_for"] = list(verdict.waiting_for)
+    if verdict.reason:
+        fields["reason"] = verdict.reason
+    if verdict.referee:
+        charter = verdict.referee.charter
+        fields |= {
+            "game": charter.setup.game,
+            "options": dict(charter.setup.options),
+            "keys": [player.identity.raw.hex() for player in charter.players],
+            "bots": [seat for seat, it in enumerate(charter.players) if it.runner is not None],
+            "checked": asdict(verdict.checked),
+        }
+    return fields
+
+
+def verdict_word(verdict: str) -> str:
+    return {
+        "valid": pgettext("verdict", "valid"),
+        "cheated": pgettext("verdict", "cheated"),
+        "unfinished": pgettext("verdict", "unfinished"),
+        "damaged": pgettext("verdict", "damaged"),
+        "error": pgettext("verdict", "internal error"),
+    }[verdict]
+
+
+def findings(verdict: Verdict) -> list[str]:
+    """Why the verdict is what it is."""
+    lines = [verdict.reason or _("Every entry checks, and the game was played to its end.")]
+    if verdict.offence:
+        lines.append(_when(verdict, verdict.offence.step, verdict.offence.code))
+    if verdict.verdict != "valid" and verdict.totals:
+        lines.append(_("The file also holds the whole game, correctly played, so it has a result."))
+    return lines
+
+
+def _when(verdict: Verdict, step: int, code: str) -> str:
+    moment = _("beyond what this file can verify")
+    if verdict.told_before_offence is not None:
+        retelling = Retelling(verdict)
+        state = retelling.after(verdict.told_before_offence).state
+        ended = isinstance(state.need, Over)
+        moment = _("after the last move") if ended else retelling.voice.moment(state)
+    return _("When: {moment} (step {step}). Offence: {code}.").format(
+        moment=moment, step=step, code=code
+    )
+
+
+def outcome(verdict: Verdict) -> str:
+    if verdict.totals is None or verdict.winners is None:
+        return _("No result.")
+    return result_text(Over(verdict.totals, verdict.winners), verdict.players)
+
+
+def assurances(verdict: Verdict) -> list[str]:
+    """Who stands behind the result and whose hands are open, or who never signed at all."""
+
+    def names(seats: Sequence[int]) -> str:
+        return listed([name for seat, name in enumerate(verdict.players) if seat not in seats])
+
+    lines = []
+    if absent := names(verdict.speakers):
+        text = _("Nothing here is signed by {names}, so nothing shows that they took part.")
+        lines.append(text.format(names=absent))
+    if verdict.totals:
+        if silent := names(verdict.signers):
+            text = _("Not signed after the end by {names}. The result was already final.")
+            lines.append(text.format(names=silent))
+        else:
+            lines.append(_("Every player signed the result."))
+        if closed := names(verdict.revealed):
+            text = _("Some hands stay closed: no true seed came from {names}.")
+            lines.append(text.format(names=closed))
+        else:
+            lines.append(_("Every seed was revealed, so all hands can be opened."))
+    return lines
+
+
+def checks(checked: Checked) -> list[tuple[str, int, str]]:
+    """Each kind of check that was made: its name, how many passed, and what one proves."""
+    made = [
+        (_("Signatures"), checked.signatures, _("each entry is from its seat, and in its place")),
+        (_("Shuffles"), checked.shuffles, _("the same cards, in an order that nobody knew")),
+        (_("Cards dealt"), checked.deals, _("each from the top of the pile, to one player")),
+        (_("Cards shown"), checked.shown, _("each was in the hand that played it")),
+        (_("Seals opened"), checked.seals, _("no face-down choice was changed")),
+        (_("Tosses"), checked.tosses, _("nobody chose how they fell")),
+        (_("Moves"), checked.moves, _("each was allowed by the rules")),
+        (_("Seeds"), checked.seeds, _("each is the one pledged at the start")),
+    ]
+    return [check for check in made if check[1]]
+
+
+def bot_note(charter: Charter, seat: int) -> str:
+    runner = charter.players[seat].runner
+    return "" if runner is None else runner_text(charter.names[seat], charter.names[runner])
+
+
+def title(charter: Charter) -> str:
+    return _("{game}, at the table {name}").format(
+        game=voice_of(charter.setup).title(charter.setup), name=charter.name
+    )
+
+
+def in_brief(verdict: Verdict) -> list[str]:
+    """For one of many files."""
+    lines = findings(verdict) if verdict.reason else []
+    if verdict.table and verdict.head:
+        text = _("{players}. {outcome} Table {table}, head {head}.")
+        ids = {"table": verdict.table.hex()[:8], "head": verdict.head.hex()[:8]}
+        lines.append(text.format(players=_players(verdict), outcome=outcome(verdict), **ids))
+    return lines
+
+
+def in_full(verdict: Verdict) -> Iterator[str]:
+    yield from findings(verdict)
+    if not (verdict.referee and verdict.table and verdict.head):
+        return
+    charter = verdict.referee.charter
+    yield from ("", title(charter), _players(verdict), outcome(verdict))
+    yield from filter(None, (bot_note(charter, seat) for seat in range(len(charter.players))))
+    yield from assurances(verdict)
+    if made := checks(verdict.checked):
+        yield from ("", _("What was checked:"))
+        width = max(len(name) for name, _count, _meaning in made)
+        yield from (f"  {name:{width}} {count:5}  {meaning}" for name, count, meaning in made)
+    yield ""
+    yield _("Table id: {id}").format(id=verdict.table.hex())
+    yield _("Head:     {id}").format(id=verdict.head.hex())
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    parts = ", ".join(f"{verdict_word(word)}: {count}" for word, count in counts.items())
+    return _("Files: {count} ({verdicts}).").format(count=sum(counts.values()), verdicts=parts)
+
+
+def _players(verdict: Verdict) -> str:
+    if verdict.totals is None:
+        return ", ".join(verdict.players)
+    return ", ".join(f"{name} {n}" for name, n in zip(verdict.players, verdict.totals, strict=True))

@@ -1,0 +1,36 @@
+"""`bulbous replay`: a game, step by step, with the hands open."""
+
+import click
+
+from bulbous_p2p.cli.options import language_option
+
+
+@click.command()
+@click.argument("file")
+@click.option("--plain", is_flag=True, help="Print the story of the game instead.")
+@click.option("--marks", is_flag=True, help="Mark where the strong bot would have done otherwise.")
+@language_option
+def command(file: str, plain: bool, marks: bool) -> None:
+    """Step through a game, with the hands open.
+
+    A hand is open if its player revealed their seed at the end. If someone cheated, the replay
+    starts at the offence. With no terminal, or with - for FILE, it prints the story.
+
+    \b
+    Examples:
+      bulbous replay game.bulb --marks
+      bulbous replay game.bulb --plain > story.txt
+    """
+    from bulbous_p2p.audit import chronicle, export
+    from bulbous_p2p.cli.seating import has_terminal
+    from bulbous_p2p.ui.printing import answering
+
+    with answering():
+        verdict = export.game_in(file)
+        if plain or file == "-" or not has_terminal():
+            print(*chronicle.plain_story(verdict, marks), sep="\n")
+            return
+    from bulbous_p2p.ui.screen.app import run
+    from bulbous_p2p.ui.screen.replay import Replay
+
+    run(Replay(verdict, marks))

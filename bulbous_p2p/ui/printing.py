@@ -1,0 +1,73 @@
+"""Printing for commands whose exit status is an answer, and a progress bar beside it."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Self
+
+from bulbous_p2p.audit.export import NoGame
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.i18n import _
+
+WRONG_USAGE, DAMAGED, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
+_BAR = 30
+
+
+@contextmanager
+def answering() -> Iterator[None]:
+    """Ends every mishap with a status of its own. Left to click each is 1, which accuses."""
+    try:
+        yield
+        print(end="", flush=True)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Problem as problem:
+        complain(str(problem))
+        sys.exit(DAMAGED if isinstance(problem, NoGame) else WRONG_USAGE)
+    except OSError as error:
+        # Or Python would try the same write again on its way out, and report that.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(PIPE_CLOSED)
+        complain(_("The output cannot be written: {cause}.").format(cause=error.strerror or error))
+        sys.exit(WRONG_USAGE)
+
+
+def complain(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def named_or_piped(paths: tuple[str, ...], example: str) -> tuple[str, ...]:
+    """With no path, standard input, unless that would leave a person staring at nothing."""
+    if not paths and (not sys.stdin or sys.stdin.isatty()):
+        raise Problem(_("No file was given.\nFor example: {example}").format(example=example))
+    return paths or ("-",)
+
+
+class Progress:
+    """Drawn on standard error if that is a terminal. `clear` it before printing anything."""
+
+    def __init__(self, total: int) -> None:
+        self._total, self._done, self._width = total, 0, 0
+        self._seen = total > 1 and bool(sys.stderr) and sys.stderr.isatty()
+
+    def __enter__(self) -> Self:
+        self.advance(0)
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.clear()
+
+    def advance(self, count: int = 1) -> None:
+        self._done += count
+        if self._seen:
+            filled = "#" * min(_BAR, _BAR * self._done // self._total)
+            bar = f"[{filled:-<{_BAR}}] {self._done}/{self._total}"
+            self._width = len(bar)
+            print(f"\r{bar}", end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._seen:
+            print(f"\r{'':{self._width}}\r", end="", file=sys.stderr, flush=True)

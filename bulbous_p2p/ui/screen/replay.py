@@ -1,0 +1,210 @@
+"""A past game on the table screen, to step through either way with the hands open."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bulbous_p2p.audit import summary
+from bulbous_p2p.audit.chronicle import mark_text
+from bulbous_p2p.audit.export import game_in
+from bulbous_p2p.audit.retelling import Beat, Retelling
+from bulbous_p2p.audit.verdict import Verdict
+from bulbous_p2p.games.contract import Decide
+from bulbous_p2p.i18n import _, ngettext
+from bulbous_p2p.ui.screen.board import Scene
+from bulbous_p2p.ui.screen.canvas import Span
+from bulbous_p2p.ui.screen.frame import Frame
+from bulbous_p2p.ui.screen.page import Button, Stage
+from bulbous_p2p.ui.screen.reading import Busy
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """A moment to look at: the state after `count` happenings, and the log up to `told`."""
+
+    count: int
+    told: int
+    text: str = ""
+    opens: str | None = None
+    offence: bool = False
+
+
+def open_replay(stage: Stage, path: Path) -> None:
+    def show(verdict: Verdict) -> None:
+        stage.open(Replay(verdict))
+
+    stage.open(Busy(stage.page, _("Checking the game…"), partial(game_in, str(path)), show))
+
+
+class Replay(Frame):
+    def __init__(self, verdict: Verdict, marks: bool = False) -> None:
+        self._verdict, self._retelling = verdict, Retelling(verdict)
+        super().__init__(self._retelling.setup)
+        beats = list(self._retelling.beats())
+        self._log = [event for beat in beats for event in beat.events]
+        self.stops = list(self._stops(beats))
+        self._marks: dict[int, list[str]] | None = None  # by how long the log is at their move
+        self._marking = marks
+        self._offence = next((at for at, stop in enumerate(self.stops) if stop.offence), None)
+        opening = next((at for at, stop in enumerate(self.stops) if stop.opens), 0)
+        self._go(opening if self._offence is None else self._offence)
+
+    def _stops(self, beats: Sequence[Beat]) -> Iterator[Stop]:
+        verdict, told = self._verdict, 0
+        yield Stop(0, 0, self.voice.title(self.setup))
+        for count, beat in enumerate(beats):
+            if count == verdict.told_before_offence:
+                yield Stop(count, told, offence=True)
+            for place, event in enumerate(beat.events, 1):
+                told += 1
+                if lines := self.voice.event(event, verdict.players):
+                    # As at a live table, the state moves on with the last event of a happening.
+                    done = place == len(beat.events)
+                    yield Stop(count + done, told, _headline(lines), self.voice.opens(event))
+        late = verdict.offence is not None and verdict.told_before_offence in (None, len(beats))
+        yield Stop(len(beats), told, summary.outcome(verdict), offence=late)
+
+    def opened(self) -> None:
+        if self._marking:
+            self._find_marks()
+
+    # What is on show
+
+    def _go(self, place: int) -> None:
+        self.place = max(0, min(len(self.stops) - 1, place))
+        stop = self.stops[self.place]
+        game = self._retelling.after(stop.count)
+        need = game.state.need
+        deciding = isinstance(need, Decide) and len(game.state.log) == stop.told
+        self._scene = Scene(
+            game.state,
+            self._log[: stop.told],
+            self._verdict.players,
+            waiting_for=need.seats if deciding and isinstance(need, Decide) else (),
+            open_views=[game.view(seat) for seat in range(self.setup.players)],
+        )
+        self.message = self._remark(stop)
+
+    def _remark(self, stop: Stop) -> Span | None:
+        if stop.offence:
+            return " ".join(summary.findings(self._verdict)[:2]), "bad"
+        if stop is self.stops[-1]:
+            return summary.findings(self._verdict)[0], "text"
+        marks = self._marks_at(stop)
+        return (" ".join(marks), "accent bold") if marks else None
+
+    def _marks_at(self, stop: Stop) -> list[str]:
+        return (self._marks or {}).get(stop.told, []) if stop.text else []
+
+    def scene(self) -> Scene[Any]:
+        return self._scene
+
+    def headline(self) -> Span:
+        stop = self.stops[self.place]
+        if stop.offence:
+            return _("The offence was here."), "bad bold"
+        return stop.text, "gold bold" if stop is self.stops[-1] else "text bold"
+
+    def buttons(self) -> list[Button]:
+        buttons = [
+            Button("left", _("step back"), self.place > 0),
+            Button("right", _("step on"), self.place < len(self.stops) - 1),
+        ]
+        if self._offence is not None:
+            buttons.append(Button("o", _("the offence")))
+        return buttons
+
+    def status(self) -> Span:
+        verdict = self._verdict
+        parts = [
+            f"{self.place + 1}/{len(self.stops)}",
+            _("Audit: {verdict}").format(verdict=summary.verdict_word(verdict.verdict)),
+        ]
+        if len(verdict.revealed) < len(verdict.players):
+            parts.append(_("some cards were never shown"))
+        if self._marks is not None:
+            count = sum(map(len, self._marks.values()))
+            parts.append(ngettext("{n} mark", "{n} marks", count).format(n=count))
+        elif self._marking:
+            parts.append(_("Thinking…"))
+        return " · ".join(parts), "faint"
+
+    def footer(self) -> list[Button]:
+        marks = Button("m", _("next mark") if self._marking else _("marks"))
+        return [Button("down", _("skip")), marks, *super().footer(), Button("q", _("leave"))]
+
+    def keys(self) -> list[tuple[str, str]]:
+        return [
+            ("← → Space", _("Step back, or on.")),
+            ("↑ ↓", _("Skip to the previous or the next trick, battle or round.")),
+            ("PgUp PgDn", _("Skip a whole round or turn.")),
+            ("Home End", _("Go to the start, or to the end.")),
+            ("O", _("Go to the offence, if there was one.")),
+            ("M", _("Go to the next move where the strong bot would have done otherwise.")),
+            *super().keys(),
+            ("Q", _("Leave the replay.")),
+        ]
+
+    # Keys
+
+    def press(self, key: str) -> None:
+        match key:
+            case "right" | "space" | "enter" | "wheeldown":
+                self._go(self.place + 1)
+            case "left" | "backspace" | "wheelup":
+                self._go(self.place - 1)
+            case "down" | "up":
+                self._seek(lambda stop: stop.opens, onward=key == "down")
+            case "pagedown" | "pageup":
+                self._seek(lambda stop: stop.opens == "round", onward=key == "pagedown")
+            case "home" | "end":
+                self._go(0 if key == "home" else len(self.stops))
+            case "o" if self._offence is not None:
+                self._go(self._offence)
+            case "m" if self._marks is not None:
+                self._seek(self._marks_at)
+            case "m" if not self._marking:
+                self._find_marks(then=partial(self._seek, self._marks_at))
+            case "q" | "escape":
+                self.stage.close(self)
+            case _:
+                super().press(key)
+
+    def _seek(self, wanted: Callable[[Stop], object], onward: bool = True) -> None:
+        """Go to the nearest such stop, or else to that end of the game."""
+        end = len(self.stops) if onward else -1
+        step = 1 if onward else -1
+        places = range(self.place + step, end, step)
+        self._go(next((place for place in places if wanted(self.stops[place])), end))
+
+    def _find_marks(self, then: Callable[[], None] = lambda: None) -> None:
+        def found(marks: dict[int, list[str]]) -> None:
+            self._marks = marks
+            self.asides = {told: [(it, "accent") for it in marks[told]] for told in marks}
+            self._go(self.place)
+            then()
+
+        self._marking = True
+        self.stage.in_background(self._all_marks, found)
+
+    def _all_marks(self) -> dict[int, list[str]]:
+        """A mark belongs to the first stop at which its move has been made."""
+        marks: dict[int, list[str]] = {}
+        stops, told = (stop.told for stop in self.stops), 0
+        at = next(stops)
+        for beat in self._retelling.beats(marks=True):
+            if advised := [choice for choice in beat.choices if choice.advice]:
+                while at <= told and at < len(self._log):
+                    at = next(stops)
+                marks.setdefault(at, []).extend(
+                    mark_text(c, self._verdict.players) for c in advised
+                )
+            told += len(beat.events)
+        return marks
+
+
+def _headline(lines: Sequence[str]) -> str:
+    """Of a long account, the last line sums it up. The log has the rest."""
+    return " ".join(lines) if len(lines) <= 2 else lines[-1]
