@@ -10,7 +10,7 @@ from bulbous_p2p.ui.screen.page import Page
 from bulbous_p2p.ui.screen.terminal import Terminal
 
 if TYPE_CHECKING:
-    from bulbous_p2p.session.start import Me
+    from bulbous_p2p.session.me import Me
     from bulbous_p2p.session.updates import AtTable, Session
 
 

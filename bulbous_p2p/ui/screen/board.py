@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from bulbous_p2p.games.contract import Event, Move, Setup, State, View
 from bulbous_p2p.ui.screen.canvas import Canvas, wrap
 from bulbous_p2p.ui.screen.page import Button, Page
+from bulbous_p2p.ui.screen.reading import Picture
 from bulbous_p2p.wording.voice import voice_of
 
 S = TypeVar("S", bound=State)
@@ -92,6 +93,10 @@ class Board(ABC, Generic[S]):
 
     def player_notes(self) -> dict[int, str]:
         """For the forms: labels for the numbers of players that need more than the number."""
+        return {}
+
+    def figures(self) -> Mapping[str, Picture]:
+        """Pictures for the rules page, by the heading of the section that each follows."""
         return {}
 
     def pause(self, event: Event) -> float:

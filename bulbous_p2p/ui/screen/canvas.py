@@ -161,6 +161,13 @@ class Canvas:
                     self.write(across, y + down // 2, ("▀" if upper else "▄") * count, ink)
                 across += count
 
+    def paste_row(self, y: int, source: Self, row: int) -> None:
+        """Copy in one row of a whole canvas that is as wide as this one."""
+        place = slice(self._left, self._left + self.width)
+        self._letters[self._top + y][place] = source._letters[row]
+        self._pens[self._top + y][place] = source._pens[row]
+        self._grounds[self._top + y][place] = source._grounds[row]
+
     def on_click(self, key: str) -> None:
         """Make the whole of this canvas press a key."""
         for row in self._keys[self._top : self._top + self.height]:

@@ -7,7 +7,7 @@ from bulbous_p2p.games.contract import Over
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.ui.screen.board import Board
-from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, wrap
+from bulbous_p2p.ui.screen.canvas import DOUBLE, Canvas, Span, shorten, wrap
 from bulbous_p2p.ui.screen.page import draw_header
 from bulbous_p2p.ui.screen.scores import draw_scores
 from bulbous_p2p.wording import table as wording
@@ -46,14 +46,18 @@ def draw_ending(
 
     ended = isinstance(need, Over)
     below = len(lines) + (len(end.sitters) + 4) * ended + 1
-    picture = max(0, min(10, canvas.height - 2 - below)) if ended and not end.offence else 0
+    spare = canvas.height - 1 - below if ended and not end.offence else 0
+    picture = 10 if spare >= 10 else 7 if spare >= 7 else 5 if spare >= 5 else 0
     body = canvas.part(0, 1, canvas.width, canvas.height - 1).middle(width, picture + below)
     y = picture
     if isinstance(need, Over):
-        if picture >= 5:
+        if picture:
             board.celebrate(body.part(0, 0, width, picture), end.state, need.winners)
         result = wording.result_text(need, end.names)
         body.centre(y, shorten(f"  {result}  ", width), "ground bold on gold")
         y += 3 + draw_scores(body.part(0, y + 2, width, body.height), end.state, end.names)
+    elif end.offence:
+        border = canvas.part(0, 1, canvas.width, canvas.height - 1).middle(width + 4, below + 3)
+        border.box("bad", _("The game was stopped"), DOUBLE)
     for row, span in enumerate(lines, start=y):
         body.line(row, [span], "centre")

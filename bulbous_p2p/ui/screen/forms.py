@@ -13,9 +13,10 @@ from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.ui.screen.board import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas
+from bulbous_p2p.ui.screen.help import Help
 from bulbous_p2p.ui.screen.menu import TIMERS, Menu, Row, choice, level_names, switch, timer_name
 from bulbous_p2p.ui.screen.page import Button, Entry, Page, draw_header
-from bulbous_p2p.ui.screen.reading import Dialog, Help
+from bulbous_p2p.ui.screen.reading import Dialog
 from bulbous_p2p.wording.voice import explain
 
 
@@ -105,12 +106,12 @@ class NewGame(Form):
             bots = {count: str(count) for count in range(plan.seats())}
             rows.append(choice(_("Bots"), bots, plan.bots, setting("bots")))
         rows.append(choice(_("Level of the bots"), level_names(), plan.level, setting("level")))
+        timers = {seconds: timer_name(seconds) for seconds in TIMERS}
+        rows.append(choice(_("Timer"), timers, plan.timer, setting("timer")))
         if self._hosting:
-            timers = {seconds: timer_name(seconds) for seconds in TIMERS}
             rows += [
-                choice(_("Timer"), timers, plan.timer, setting("timer")),
                 switch(_("Private, with a code"), plan.private, setting("private")),
-                Row(_("Name of the table"), self._name_table, value=plan.table),
+                Row(_("Name of the table"), self._name_table, value=plan.table or _("automatic")),
             ]
         return rows
 

@@ -9,12 +9,14 @@ from bulbous_p2p.games.contract import Setup, Toss
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.screen.board import Scene, board_of
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
+from bulbous_p2p.ui.screen.help import Help
 from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
-from bulbous_p2p.ui.screen.reading import Help, Reader
+from bulbous_p2p.ui.screen.reading import Reader
 from bulbous_p2p.ui.screen.scores import draw_scores
 from bulbous_p2p.wording.voice import voice_of
 
 BOARD_WIDTH, BOARD_HEIGHT = 80, 17
+TALLEST_BOARD = 33
 SIDE_WIDTH = 33
 
 
@@ -75,7 +77,11 @@ class Frame(Page):
             self._draw_side(main.part(main.width - side, 0, side, main.height), scene)
             main = main.part(0, 0, main.width - side, main.height)
         spare = main.height - BOARD_HEIGHT - 5
-        high = BOARD_HEIGHT + (spare if beside else min(spare - spare // 4, 14))
+        high = BOARD_HEIGHT + (
+            spare if beside else min(spare - spare // 4, TALLEST_BOARD - BOARD_HEIGHT)
+        )
+        if beside and high > TALLEST_BOARD:
+            main, high = main.middle(main.width, TALLEST_BOARD + 5), TALLEST_BOARD
         self.board.draw(main.part(0, 0, main.width, high), scene)
         self.draw_below(main.part(0, high, main.width, main.height - high), log=not beside)
 

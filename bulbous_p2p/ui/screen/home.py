@@ -22,15 +22,16 @@ from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.table.text import clean, is_name
 from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.forms import NewGame, Plan, Settings
+from bulbous_p2p.ui.screen.help import Help
 from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import Menu, Row, following
 from bulbous_p2p.ui.screen.nearby import KEYS, Nearby, is_open
 from bulbous_p2p.ui.screen.page import Button, Entry, Page
-from bulbous_p2p.ui.screen.reading import Busy, Help
+from bulbous_p2p.ui.screen.reading import Busy
 
 if TYPE_CHECKING:
     from bulbous_p2p.net.card import Listing
-    from bulbous_p2p.session.start import Me
+    from bulbous_p2p.session.me import Me
     from bulbous_p2p.session.updates import Session
     from bulbous_p2p.store.saved import SavedGame
     from bulbous_p2p.ui.screen.sitting import Sitting
@@ -64,7 +65,9 @@ class Home(Page):
         lists = min(canvas.height - logo - 4, 19 if canvas.height > 40 else 13)
         body = canvas.middle(min(canvas.width, 100), logo + lists + 3)
         draw_logo(body.part(0, 0, body.width, logo))
-        body.centre(logo + 1, _("Bluff, bet and grow. No server, and no way to cheat."), "faint")
+        body.centre(
+            logo + 1, _("Bluff, bet and grow. No server, and every move is checked."), "faint"
+        )
         left = 36
         menu = body.part(0, logo + 3, left, lists).box()
         rows, spacing = self._rows(), 2 if lists >= 19 else 1
@@ -141,7 +144,7 @@ class Home(Page):
 
             plan = self._plan
             if not hosting:
-                return play(plan.setup(), self.me, plan.level)
+                return play(plan.setup(), self.me, plan.level, plan.timer)
             return host(
                 plan.setup(),
                 self.me,
@@ -223,7 +226,7 @@ class Home(Page):
     def _ask_name(self, _step: int) -> None:
         def done(text: str) -> None:
             if is_name(name := clean(text)):
-                self.me = replace(self.me, name=name)
+                self.me = replace(self.me, name=name, any_name=True)
                 replace(Preferences.load(), name=name).save()
 
         self.stage.entry = Entry(_("Your name:"), done, longest=NAME_CHARACTERS)

@@ -7,8 +7,10 @@ from typing import Any
 from bulbous_p2p.games.contract import Move, View
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
+from bulbous_p2p.ui.screen.bulbous.choosing import keys_for
 from bulbous_p2p.ui.screen.canvas import Canvas, Span
-from bulbous_p2p.ui.screen.page import Button, draw_buttons
+from bulbous_p2p.ui.screen.page import Button, draw_buttons, key_name
+from bulbous_p2p.ui.screen.reading import MEASURE
 from bulbous_p2p.ui.screen.sitting import Sitting
 from bulbous_p2p.ui.screen.table import Table
 from bulbous_p2p.ui.tutorial import Tutorial
@@ -38,9 +40,8 @@ class LessonTable(Table):
         speech = canvas.part(0, 0, canvas.width, 4)
         speech.fill("accent.tint")
         text, style = self.message or (_(lesson.why), "text")
-        speech.middle(min(canvas.width - 2, 90), 4).part(0, 0, 90, 3).paragraph(
-            0, text, style, "centre"
-        )
+        width = min(canvas.width - 2, MEASURE)
+        speech.part((canvas.width - width) // 2, 0, width, 3).paragraph(0, text, style, "centre")
         speech.centre(3, f"► {_(lesson.what)}", "gold bold")
         draw_buttons(canvas, 4, self.buttons())
 
@@ -49,12 +50,10 @@ class LessonTable(Table):
             return super().footer()
         number = self._tutorial.number(self.prompt)
         progress = _("Step {step} of {steps}").format(step=number, steps=len(LESSONS))
-        how = _("pick by number, or click")
-        return [
-            Button("?", _("rules")),
-            Button("q", _("leave")),
-            Button("", f"{progress} · {how}", ready=False),
-        ]
+        if move := self.lesson.move:
+            keys = " ".join(map(key_name, keys_for(move, self.scene())))
+            progress += " · " + _("click, or press: {keys}").format(keys=keys)
+        return [Button("?", _("rules")), Button("q", _("leave")), Button("", progress)]
 
     def refusal(self, view: View[Any], move: Move) -> str | None:
         assert self.prompt is not None

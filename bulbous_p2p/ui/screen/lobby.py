@@ -1,12 +1,15 @@
 """The lobby: who is seated, how friends can join, and what the host can arrange."""
 
+from collections.abc import Iterator
+
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import InLobby, Session
 from bulbous_p2p.ui.screen.board import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
+from bulbous_p2p.ui.screen.help import Help
+from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import TIMERS, following, level_names, timer_name
 from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
-from bulbous_p2p.ui.screen.reading import Help
 from bulbous_p2p.wording import table as wording
 from bulbous_p2p.wording.voice import voice_of
 
@@ -32,15 +35,20 @@ class Lobby(Page):
         draw_header(canvas, shorten(lobby.table, canvas.width - width_of(title) - 4), title)
         width = min(canvas.width - 2, 96)
         body = canvas.part((canvas.width - width) // 2, 1, width, canvas.height - 1)
-        body = body.middle(width, min(body.height, 30))
+        body = body.middle(width, min(body.height, 34))
+        if body.height >= 28:
+            draw_logo(body.part(0, 0, width, 5))
+            body = body.part(0, 6, width, body.height)
         y = lobby.setup.players + 2
         self._draw_seats(body.part(0, 0, width, y).box(title=_("Seats")))
         if lobby.hosting:
             for buttons in self._controls():
                 draw_buttons(body, y, buttons)
                 y += 1
-        y = self._draw_notes(body.part(1, 0, width - 2, body.height), y + 1) + 1
-        chat = body.part(0, y, width, body.height - y).box(title=_("Chat"))
+        y += 1
+        for text, style in self._notes():
+            y = body.paragraph(y, text, style, "centre")
+        chat = body.part(0, y + 1, width, body.height - y - 1).box(title=_("Chat"))
         chat.on_click("c")
         lines = [(line, style) for text, style in self.said for line in wrap(text, chat.width - 2)]
         for row, (line, style) in enumerate(lines[max(0, len(lines) - chat.height) :]):
@@ -69,21 +77,21 @@ class Lobby(Page):
                 if applies:
                     x = row.write(x + 2, 0, word, style)
 
-    def _draw_notes(self, canvas: Canvas, y: int) -> int:
+    def _notes(self) -> Iterator[Span]:
         lobby = self.lobby
         if lobby.addresses:
-            y = canvas.paragraph(y, _("Friends nearby see this table. Or they can type:"))
+            yield _("Friends nearby see this table. Or they can type:"), "text"
             code = f" --code {lobby.code}" if lobby.code else ""
-            for address in lobby.addresses[:2]:
-                y = canvas.paragraph(y, f"bulbous join {address}{code}", "gold bold", "centre")
+            for address in lobby.addresses[:3]:
+                yield f"bulbous join {address}{code}", "gold bold"
         elif lobby.code:
-            y = canvas.paragraph(y, _("The table's code: {code}").format(code=lobby.code))
+            yield _("The table's code: {code}").format(code=lobby.code), "gold bold"
         if not lobby.hosting:
-            y = canvas.paragraph(y, _("Timer: {timer}").format(timer=timer_name(lobby.timer)))
-        y = canvas.paragraph(y, _("The game starts when every seat is taken."), "faint")
+            yield _("Timer: {timer}").format(timer=timer_name(lobby.timer)), "text"
         if strangers := [sitter.name for sitter in lobby.sitters if sitter and sitter.new_key]:
-            y = canvas.paragraph(y, wording.new_key_text(wording.listed(strangers)), "bad")
-        return y
+            yield wording.new_key_text(wording.listed(strangers)), "bad"
+        else:
+            yield _("The game starts when every seat is taken."), "faint"
 
     def _controls(self) -> list[list[Button]]:
         taken = self.lobby.sitters[self._seat] is not None

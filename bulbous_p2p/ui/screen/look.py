@@ -34,7 +34,7 @@ INKS = {
     "blue.fill": ("#2f6fd0", "#2f6fd0"),
     "blue.tint": ("#1d2e4f", "#d6e2f3"),
     "green": ("#6fd88b", "#17692f"),
-    "green.fill": ("#238547", "#238547"),
+    "green.fill": ("#208244", "#208244"),
     "green.tint": ("#1b3a2b", "#d5ead3"),
     "yellow": ("#f7d154", "#7d5a00"),
     "yellow.fill": ("#e8b424", "#e8b424"),

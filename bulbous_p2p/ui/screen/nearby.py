@@ -69,10 +69,10 @@ class Nearby:
             words = canvas.part(1, 1, canvas.width - 2, canvas.height)
             words.paragraph(0, shorten(text, 200), "bad" if self._trouble else "faint", "centre")
             return
-        room = (canvas.height + 1) // 3
+        room = (canvas.height - 1) // 3
         first = max(0, (cursor or 0) - room + 1)
         for place, listing in list(enumerate(self.tables))[first : first + room]:
-            entry = canvas.part(0, 3 * (place - first), canvas.width, 2)
+            entry = canvas.part(0, 1 + 3 * (place - first), canvas.width, 3)
             _draw_table(entry, listing, KEYS[place], place == cursor)
         if (more := len(self.tables) - first - room) > 0:
             canvas.line(canvas.height - 1, [(f" ▼ +{more} ", "accent bold")], "right", "down")
@@ -84,7 +84,7 @@ def is_open(listing: Listing) -> bool:
 
 def _draw_table(canvas: Canvas, listing: Listing, key: str, here: bool) -> None:
     card = listing.card
-    canvas.fill("accent.tint" if here else "panel")
+    canvas.part(0, 0, canvas.width, 1).fill("accent.tint" if here else "panel")
     canvas.on_click(key)
     action = f"{card.players}/{card.setup.players} {_('join')}" if is_open(listing) else _("watch")
     if card.private:
@@ -93,4 +93,6 @@ def _draw_table(canvas: Canvas, listing: Listing, key: str, here: bool) -> None:
     x = canvas.write(1, 0, f" {key} ", "ground bold on accent") + 1
     canvas.write(x, 0, shorten(card.name, canvas.width - x - width_of(action) - 2), "text bold")
     canvas.line(0, [(f"{action} ", "good" if is_open(listing) else "faint")], "right")
-    canvas.write(1, 1, shorten(voice_of(card.setup).title(card.setup), canvas.width - 1), "faint")
+    canvas.part(5, 1, canvas.width - 5, 2).paragraph(
+        0, voice_of(card.setup).title(card.setup), "faint"
+    )

@@ -1,22 +1,28 @@
-"""Pages that are only read: long texts that scroll, the help, and a question in a box."""
+"""Pages that are only read: long texts that scroll, and a few words in a box."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, width_of, wrap
 from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
-from bulbous_p2p.wording.voice import voice_of
 
 T = TypeVar("T")
 
 MEASURE = 84
 """The widest that running text is set."""
 
-Passage = tuple[str, str, str]
-"""A lead that hangs in the margin, a text, and the text's style."""
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    height: int
+    draw: Callable[[Canvas], None]
+
+
+Passage = tuple[str, str, str] | Picture
+"""A lead that hangs in the margin, a text and the text's style; or else a picture."""
 
 
 class Reader(Page):
@@ -28,17 +34,16 @@ class Reader(Page):
         self._following = from_end
 
     def draw(self, canvas: Canvas) -> None:
-        body = canvas.middle(min(MEASURE, canvas.width - 4), canvas.height - 3)
-        body = canvas.part((canvas.width - body.width) // 2, 2, body.width, body.height)
-        lines: list[list[Span]] = []
-        for lead, text, style in self._passages():
-            for place, line in enumerate(wrap(text, body.width - width_of(lead))):
-                margin = " " * width_of(lead) if place else lead
-                lines.append([(margin, "accent bold"), (line, style)])
+        width = min(MEASURE, canvas.width - 4)
+        body = canvas.part((canvas.width - width) // 2, 2, width, canvas.height - 2)
+        lines = list(self._lines(body))
         self._rows, self._last = body.height, max(0, len(lines) - body.height)
         self._top = self._last if self._following else min(self._top, self._last)
-        for y, spans in enumerate(lines[self._top : self._top + body.height]):
-            body.line(y, spans)
+        for y, line in enumerate(lines[self._top : self._top + body.height]):
+            if isinstance(line, list):
+                body.line(y, line)
+            else:
+                body.paste_row(y, *line)
         draw_header(canvas, self.title)
         if self._last:
             thumb = self._top * (body.height - 1) // self._last
@@ -46,6 +51,18 @@ class Reader(Page):
                 glyph, style = ("█", "accent") if y == thumb else ("│", "line")
                 key = "pageup" if y < thumb else "pagedown"
                 canvas.write(canvas.width - 1, 2 + y, glyph, style, key)
+
+    def _lines(self, body: Canvas) -> Iterator[list[Span] | tuple[Canvas, int]]:
+        for passage in self._passages():
+            if isinstance(passage, Picture):
+                drawn = Canvas(body.width, passage.height, body.look)
+                passage.draw(drawn)
+                body.cut += drawn.cut
+                yield from ((drawn, row) for row in range(passage.height))
+                continue
+            lead, text, style = passage
+            for place, line in enumerate(wrap(text, body.width - width_of(lead))):
+                yield [(" " * width_of(lead) if place else lead, "accent bold"), (line, style)]
 
     def press(self, key: str) -> None:
         page = self._rows - 1
@@ -60,39 +77,6 @@ class Reader(Page):
     def footer(self) -> list[Button]:
         scrolling = [Button("up", _("up")), Button("down", _("down")), Button("space", _("more"))]
         return [Button("escape", _("back")), *scrolling]
-
-
-class Help(Reader):
-    """The keys of the page that it was opened from, and the rules."""
-
-    def __init__(self, setup: Setup, keys: Sequence[tuple[str, str]]) -> None:
-        self._voice, self._setup, self._keys = voice_of(setup), setup, keys
-        self._on_keys = False
-        super().__init__(self._voice.title(setup), self._text)
-
-    def _text(self) -> Iterable[Passage]:
-        if self._on_keys:
-            keys = [*self._keys, ("Ctrl+C", _("Quit at once, from anywhere. So does Ctrl+Q."))]
-            yield from ((key.ljust(12), text, "text") for key, text in keys)
-            return
-        for section in self._voice.rules(self._setup):
-            yield "", section.heading, "gold bold"
-            for text in section.paragraphs:
-                yield ("• ", text[2:], "text") if text.startswith("- ") else ("", text, "text")
-            yield "", "", "text"
-
-    def press(self, key: str) -> None:
-        if key in ("tab", "k", "left", "right"):
-            self._on_keys, self._top = not self._on_keys, 0
-        else:
-            super().press(key)
-
-    def footer(self) -> list[Button]:
-        other = _("show the rules") if self._on_keys else _("show the keys")
-        return [Button("tab", other), *super().footer()]
-
-    def help(self) -> Page:
-        return self
 
 
 class Dialog(Page):
@@ -122,7 +106,7 @@ class Dialog(Page):
 
     def footer(self) -> list[Button]:
         if self._verb:
-            return [Button("enter", self._verb), Button("escape", _("back"))]
+            return [Button("enter", self._verb), Button("escape", _("Back"))]
         return [Button("enter", _("OK"))]
 
 
@@ -164,4 +148,4 @@ class Busy(Dialog, Generic[T]):
             self.stage.close(self)
 
     def footer(self) -> list[Button]:
-        return [Button("escape", _("back"))]
+        return [Button("escape", _("Back"))]

@@ -51,7 +51,7 @@ class Sitting(Page):
                 lobby.lobby = update
             case InLobby(), _:
                 self._enter(Lobby(self.session, update))
-            case AtTable(), Table() as table:
+            case AtTable(), Table() as table if update.table == table.pacer.latest.table:
                 table.add(update)
             case AtTable(), _:
                 self._enter(self._table(update))

@@ -89,8 +89,8 @@ class Table(Frame):
 
     def status(self) -> Span:
         checked = self.pacer.latest.checked
-        if self._pinned:
-            return self._pinned
+        if self._pinned and len(self.pacer.log) not in self.asides:
+            return self._pinned  # the log has moved on since
         if absent := [sitter for sitter in self.pacer.latest.sitters if sitter.presence != "here"]:
             return _presence(absent[0]), "bad"
         return f"√ {wording.verified_text(checked)}" if checked.tosses else "", "faint"

@@ -3,15 +3,17 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from functools import wraps
 from queue import SimpleQueue
 from random import Random
 
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.games import registry
+from bulbous_p2p.session.me import Me
 from bulbous_p2p.session.practice import Practice
 from bulbous_p2p.session.updates import Closed
 from bulbous_p2p.store.home import Preferences
-from bulbous_p2p.ui.screen.bulbous.choosing import offer
+from bulbous_p2p.ui.screen.bulbous.choosing import keys_for
 from bulbous_p2p.ui.screen.sitting import Sitting
 from bulbous_p2p.ui.screen.terminal import Terminal
 
@@ -21,6 +23,22 @@ NAMES = ("Ana", "Rui", "Olha", "Tom")
 def practice(players=4, seed=1, game="bulbous", names=NAMES, timer=0, level="steady", **options):
     setup, rng = registry.find(game).setup(players, **options), Random(seed)
     return Practice(setup, names[:players], make_bot(level, game, rng).choose, rng, timer)
+
+
+def updates_of(session):
+    """Every update of a whole practice game, and the move that answered each prompt."""
+    updates, moves = [], {}
+    bot = make_bot("casual", session.game.state.setup.game, Random(0))
+    while not session.updates.empty():
+        updates.append(update := session.updates.get())
+        if update.prompt:
+            moves[update.prompt] = bot.choose(update.view)
+            session.play(update.prompt, moves[update.prompt])
+    return updates, moves
+
+
+def me(name=NAMES[0]):
+    return Me(name, interface="127.0.0.1", pace=0)
 
 
 class Recorder:
@@ -46,8 +64,22 @@ class Player:
         self.app, self.pilot = app, pilot
 
     @property
+    def canvas(self):
+        return self.app.surface.canvas
+
+    @property
     def text(self):
-        return self.app.surface.canvas.text()
+        return self.canvas.text()
+
+    def redrawn(self):
+        self.app.redraw()
+        return self.canvas
+
+    def receive(self, *updates, draw=True):
+        for update in updates:
+            self.app.pages[0].receive(update)
+        if draw:
+            self.app.redraw()
 
     @property
     def table(self):
@@ -87,15 +119,32 @@ class Player:
             if self.table.pacer.behind:
                 self.tap("space")
 
+    async def play_out(self, press=None):
+        """Play as a bot would, by the keys that a person would press, and return the result."""
+        bot = make_bot("steady", "bulbous", Random(0))
+        while await self.next_turn():
+            prompt, keys = self.table.prompt, self.keys_for(bot.choose(self.table.scene().view))
+            if press:
+                await press(*keys)
+            else:
+                self.tap(*keys)
+            assert self.table.prompt != prompt, self.text
+            assert not self.canvas.cut
+        return self.table.pacer.shown.state.need
+
     def keys_for(self, move):
         """What a person presses to make a move of Bulbous."""
-        scene = self.table.scene()
-        key_of = {name: key for key, name in offer(scene).items()}
-        if move.verb in ("activate", "target"):
-            keys = [key_of[name] for name in move.words or move.secrets[0].words]
-            return keys if move.verb == "target" and len(keys) == 1 else [*keys, "enter"]
-        last = {"bet": "b", "swap": "s", "pass": "p"}.get(move.verb, "enter" if move.spent else "n")
-        return [*(key_of[card] for card in move.spent), last]
+        return keys_for(move, self.table.scene())
+
+
+def in_a_loop(test):
+    """Lets pytest run an `async def` test."""
+
+    @wraps(test)
+    def run(*arguments, **named):
+        asyncio.run(test(*arguments, **named))
+
+    return run
 
 
 @asynccontextmanager

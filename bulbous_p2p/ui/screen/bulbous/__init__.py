@@ -9,12 +9,14 @@ from bulbous_p2p.games.contract import Event, Move, Setup
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.ui.screen.board import GLANCE, MOMENT, Board, Option, Scene
 from bulbous_p2p.ui.screen.bulbous.art import draw_parade
-from bulbous_p2p.ui.screen.bulbous.choosing import Choosing
+from bulbous_p2p.ui.screen.bulbous.choosing import Choosing, named_in
+from bulbous_p2p.ui.screen.bulbous.figures import figures
 from bulbous_p2p.ui.screen.bulbous.painter import Painter
 from bulbous_p2p.ui.screen.bulbous.tableau import tableau
 from bulbous_p2p.ui.screen.bulbous.tracker import draw_tracker
 from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.page import Button
+from bulbous_p2p.ui.screen.reading import Picture
 from bulbous_p2p.wording.bulbous.names import symbol_name
 from bulbous_p2p.wording.bulbous.position import task
 from bulbous_p2p.wording.bulbous.story import tell
@@ -58,15 +60,14 @@ class BulbousBoard(Board[Bulbous]):
             play(move)
 
     def suggest(self, move: Move, scene: Scene[Bulbous]) -> None:
-        sealed = (word for secret in move.secrets for word in secret.words)
-        self._choosing.hinted = (*move.spent, *move.words[:1], *sealed)
+        self._choosing.hinted = named_in(move)
 
     def played(self) -> None:
         self._choosing = Choosing()
 
     def keys(self) -> list[tuple[str, str]]:
         return [
-            ("1 … 0", _("Pick a card or a creature. A click does the same.")),
+            ("1 … 0", _("Pick the card or creature with that number. A click does the same.")),
             ("← → Space", _("Move along the cards, and pick one.")),
             ("B", _("Bet the picked cards. Those with a double edge can be bet.")),
             ("S", _("Swap the one or two picked cards.")),
@@ -75,6 +76,9 @@ class BulbousBoard(Board[Bulbous]):
             ("Enter", _("Confirm what is picked.")),
             ("Esc", _("Put the picked cards back.")),
         ]
+
+    def figures(self) -> dict[str, Picture]:
+        return figures()
 
     def pause(self, event: Event) -> float:
         match event:

@@ -58,8 +58,6 @@ def draw_face(canvas: Canvas, card: Card, bright: bool = True, marked: bool = Fa
 def draw_back(canvas: Canvas) -> None:
     canvas.fill("back")
     inside = canvas.box("text")
-    for y in range(inside.height):
-        inside.write(0, y, ("· " * 4)[y % 2 :][: inside.width], "gold")
     if inside.height:
         inside.centre(inside.height // 2, "?", "text bold")
 

@@ -42,6 +42,22 @@ def offer(scene: Scene[Bulbous]) -> dict[str, str]:
     return dict(zip(DIGITS, in_order(view.hand), strict=False))
 
 
+def named_in(move: Move) -> tuple[str, ...]:
+    """The cards or creatures that are picked to make a move."""
+    if move.verb == "target":
+        return move.words
+    return move.secrets[0].words if move.verb == "activate" else move.spent
+
+
+def keys_for(move: Move, scene: Scene[Bulbous]) -> list[str]:
+    """What makes a move, starting with nothing picked."""
+    key_of = {name: key for key, name in offer(scene).items()}
+    keys = [key_of[name] for name in named_in(move)]
+    if move.verb == "target" and len(keys) == 1:
+        return keys
+    return [*keys, {"bet": "b", "swap": "s", "pass": "p"}.get(move.verb, "enter" if keys else "n")]
+
+
 def allowed(view: View[Bulbous], move: Move) -> bool:
     try:
         view.check(move)
@@ -80,6 +96,8 @@ class Choosing:
                 names, step = list(offered.values()), -1 if key == "left" else 1
                 place = names.index(cursor) + step if cursor else min(step, 0)
                 self._cursor = names[place % len(names)]
+            case (("space" | "up" | "down"), "target") if _due(scene) == 1:
+                pass  # Space also skips pauses, so one press too many must not make a move.
             case (("space" | "up" | "down"), _) if cursor:
                 return self._toggle(cursor, scene)
             case (("escape" | "backspace"), _):

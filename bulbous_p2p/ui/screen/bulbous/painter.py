@@ -244,7 +244,7 @@ class Painter:
                 draw_face(place, card, bright=revealed and (best or not trick.best))
         side = canvas.part(canvas.width - 7, (canvas.height - 1) // 2, 7, 2)
         if backs:
-            side.write(1, 0, f"×{len(cards)}", "accent bold")
+            side.write(1, 0, f"({len(cards)})", "text bold")
             return
         total = _("Joker") if has_joker(cards) else f"= {worth(cards)}"
         side.centre(0, total + "".join(f"+{card[1:]}" for card in added), "text bold")

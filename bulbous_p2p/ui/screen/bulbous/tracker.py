@@ -12,8 +12,8 @@ from bulbous_p2p.wording.bulbous.names import creature_name
 def draw_tracker(canvas: Canvas, painter: Painter) -> int:
     state, table = painter.state, painter.table
     unseen = set(state.unseen(painter.scene.view))
-    if table.trick and not table.trick.end:
-        unseen = unseen.difference(*table.trick.shown.values())
+    if table.trick:
+        unseen = unseen.difference(*table.trick.shown.values(), *table.trick.added.values())
     y = canvas.paragraph(0, _("Cards not yet seen"), "faint bold")
     rows = [[card for card in state.deck if COLOUR.get(card) == colour] for colour in COLOURS]
     for cards in filter(None, [*rows, sorted(JOKERS & set(state.deck))]):

@@ -1,0 +1,35 @@
+"""`bulbous learn`: the guided first game."""
+
+import click
+
+from bulbous_p2p.cli import options
+
+
+@click.command("learn")
+@options.name_option
+@click.option("--plain", is_flag=True, help="Line by line, not full screen.")
+@options.language_option
+def command(name: str | None, plain: bool) -> None:
+    """Learn Bulbous in five minutes, by playing a guided game.
+
+    \b
+    Example:
+      bulbous learn
+    """
+    from contextlib import suppress
+    from random import Random
+
+    from bulbous_p2p.cli import seating
+
+    name = seating.who(name).name
+    if plain or not seating.has_terminal():
+        from bulbous_p2p.ui.plain import PlainClient
+        from bulbous_p2p.ui.tutorial import Tutorial
+
+        with suppress(KeyboardInterrupt):
+            PlainClient(Tutorial(name, Random(), narrated=True)).run()
+    else:
+        from bulbous_p2p.ui.screen.app import run
+        from bulbous_p2p.ui.screen.lesson import lesson_sitting
+
+        run(lesson_sitting(name, Random()))

@@ -1,0 +1,14 @@
+import pytest
+
+from bulbous_p2p import i18n
+
+
+@pytest.fixture(autouse=True)
+def own_computer(tmp_path, monkeypatch):
+    """A data folder of its own, loopback only, and an ordinary dark terminal."""
+    monkeypatch.setenv("BULBOUS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("BULBOUS_INTERFACE", "127.0.0.1")
+    for name in ("NO_COLOR", "COLORFGBG"):
+        monkeypatch.delenv(name, raising=False)
+    yield
+    i18n.speak("en")

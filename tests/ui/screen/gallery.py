@@ -1,0 +1,181 @@
+"""A tour of every page of the full-screen client, which gives each canvas a name."""
+
+import time
+from dataclasses import replace
+from datetime import datetime
+from pathlib import PurePosixPath
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.net.addresses import Address
+from bulbous_p2p.net.card import Listing, PublicCard
+from bulbous_p2p.session.updates import Closed, InLobby, Prompt, Said, Sitter
+from bulbous_p2p.store.seat_file import Ended
+from bulbous_p2p.table.findings import EQUIVOCATION, Checked, Offence
+from bulbous_p2p.ui.screen.home import Home
+from bulbous_p2p.ui.screen.lesson import lesson_sitting
+from bulbous_p2p.ui.screen.past import PastGames
+from bulbous_p2p.ui.screen.sitting import Sitting
+from bulbous_p2p.ui.tutorial import Tutorial
+from bulbous_p2p.wording.bulbous.lessons import LESSONS
+from tests.ui.screen.driving import NAMES, Recorder, at, me, practice, updates_of
+
+CHECKED = Checked(shuffles=12, deals=104, tosses=1, moves=151)
+TRANSCRIPT = PurePosixPath("/home/ana/.local/share/bulbous/games/9f2c77ab01d4e6c3-0.bulb")
+
+
+def listing(name, setup=None, seated=1, private=False, started=False):
+    key = name.encode().ljust(32)[:32]
+    salt, table = key if private else None, key if started else None
+    card = PublicCard("1.0.0", name, setup or GAME.setup(), seated, salt, table, key, 1)
+    return Listing(Address("127.0.0.1", 1), card)
+
+
+def browsing(tables):
+    """Stands in for mDNS. The list can be changed while it is in use."""
+    browser = SimpleNamespace(
+        tables=lambda: list(tables), other_versions=list, failure=None, close=lambda: None
+    )
+    return patch("bulbous_p2p.ui.screen.nearby._browser", lambda interface: browser)
+
+
+def lobby(names=NAMES, **changes):
+    sitters = (Sitter(names[0]), Sitter(names[1], new_key=True), None, Sitter(names[3], runner=0))
+    setup, addresses = GAME.setup(4, teams="yes"), ("192.0.2.7:7447", "198.51.100.12:7447")
+    waiting = InLobby("Friday night", setup, 20, sitters, 0, True, addresses, "k7m2-p9xq-4t")
+    return replace(waiting, **changes)
+
+
+def among_people(update, **changes):
+    """A practice game's update, as it would be at a real table."""
+    sitters = tuple(Sitter(name) for name in update.names)
+    return replace(update, **{"sitters": sitters, "checked": CHECKED, **changes})
+
+
+def at_lesson(number):
+    """The tutorial's position at a lesson, since its hands are known."""
+    tutorial = Tutorial("Ana", Random(1))
+    for step, earlier in enumerate(LESSONS[: number - 1], start=1):
+        tutorial.play(Prompt(step), earlier.move)
+    while not tutorial.updates.empty():
+        update = tutorial.updates.get()
+    return update
+
+
+async def front(size, look=None, names=NAMES):
+    tables = []
+    with browsing(tables):
+        async with at(Home(me(names[0])), size, look) as player:
+            yield "home-alone", player.canvas
+            tables += [
+                listing(names[1], seated=3),
+                listing("Club final", GAME.setup(2, rules="revised"), private=True),
+                listing("Kitchen", GAME.setup(3), 3, started=True),
+            ]
+            await player.until(lambda: player.tap("click") or "Kitchen" in player.text)
+            yield "home", player.canvas
+            for name, keys in {
+                "play": ["p"],
+                "host": ["h"],
+                "host-two": ["h", "down", "down", "left", "left"],
+                "settings": ["s"],
+                "address": ["j"],
+                "rules": ["?"],
+                "rules-more": ["?", "pagedown", "pagedown"],
+            }.items():
+                player.tap(*keys)
+                yield name, player.canvas
+                player.tap("escape")
+
+    players = [SimpleNamespace(name=name) for name in names]
+    charter = SimpleNamespace(players=players, setup=GAME.setup())
+    played = datetime(2026, 3, 14, 21, 5).timestamp()
+    games = [
+        SimpleNamespace(charter=charter, transcript=TRANSCRIPT, played=played, ended=ended)
+        for ended in (None, Ended((31, 24, 12, 9), (0,)), Ended((), ()))
+    ]
+    async with at(PastGames(games, print), size, look) as player:
+        yield "past-games", player.canvas
+
+    session = Recorder(lobby(names), Said(names[1], "Ready when you are"))
+    async with at(Sitting(session), size, look) as player:
+        await player.sees("Ready when")
+        yield "lobby", player.canvas
+        player.tap("?", "tab")
+        yield "lobby-keys", player.canvas
+        player.tap("escape", "q")
+        yield "lobby-leaving", player.canvas
+        player.tap("escape")
+        player.receive(lobby(names, hosting=False, me=1, addresses=(), code=None))
+        yield "lobby-guest", player.canvas
+
+
+async def lessons(size, look=None):
+    async with at(lesson_sitting(NAMES[0], Random(1)), size, look) as player:
+        for number, lesson in enumerate(LESSONS, start=1):
+            await player.next_turn()
+            *picks, last = player.keys_for(lesson.move or player.table.scene().view.moves()[0])
+            player.tap(*picks)
+            yield f"lesson-{number}", player.canvas
+            player.tap(last)
+
+
+async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
+    """The first sight of each kind of moment from the second round on, and then the endings."""
+    updates, moves = updates_of(practice(players, seed, names=names, timer=20, **options))
+    seen = set()
+    async with at(Sitting(Recorder()), size, look) as player:
+        for update in updates:
+            player.receive(among_people(update, transcript=TRANSCRIPT), draw=False)
+            table, state = player.table, update.state
+            while table.pacer.behind:
+                name = type(table.pacer.log[-1]).__name__
+                if table.pacer.holding and state.round > 1 and name not in seen:
+                    seen.add(name)
+                    yield name, player.redrawn()
+                table.pacer.skip(time.monotonic() + 3600)  # so that it holds until we look
+            if not update.prompt:
+                continue
+            move = moves[update.prompt]
+            name = f"{state.phase}-{move.verb}" if state.phase == "action" else state.phase
+            if name not in seen and (state.round > 1 or name == "activate"):
+                seen.add(name)
+                player.tap(*player.keys_for(move)[:-1])
+                yield name, player.redrawn()
+                player.tap("escape")
+            if (state.last_round or state.round > 8) and "last-round" not in seen:
+                seen.add("last-round")
+                yield "last-round", player.redrawn()
+                middle = among_people(update, prompt=None, waiting_for=(1,))
+                for name, keys in {"tracker": "t", "log": "l", "leaving": "q", "chat": "c"}.items():
+                    player.tap(keys)
+                    yield name, player.canvas
+                    player.tap("escape")
+                player.tap("?", "tab")
+                yield "keys", player.canvas
+                player.tap("escape")
+        yield "end", player.redrawn()
+
+    gone = replace(middle.sitters[1], presence="left")
+    offence = Offence(1, 90, EQUIVOCATION, ())
+    keen = tuple(replace(sitter, wants_rematch=True) for sitter in middle.sitters)
+    for name, updates in {
+        "tiebreak": [among_people(at_lesson(11), prompt=Prompt(1, seconds=20))],
+        "seat-left": [replace(middle, sitters=(middle.sitters[0], gone, *middle.sitters[2:]))],
+        "watching": [replace(middle, view=None, words=("amber", "otter", "violin", "pebble"))],
+        "cheated": [replace(middle, offence=offence, finished=True, transcript=TRANSCRIPT)],
+        "end-withheld": [
+            among_people(update, waiting_for=(1,), sitters=keen, transcript=TRANSCRIPT)
+        ],
+        "problem": [middle, Closed("The disk is full.\nFree some space, and resume the game.")],
+    }.items():
+        async with at(Sitting(Recorder()), size, look) as player:
+            player.receive(*updates)
+            yield name, player.canvas
+
+
+async def tour(size, look=None, names=NAMES):
+    parts = front(size, look, names), lessons(size, look), game(size, look, names)
+    return {name: canvas for part in parts async for name, canvas in part}

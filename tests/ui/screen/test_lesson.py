@@ -1,0 +1,56 @@
+"""The guided first game, in the full-screen client and as the plain one hears it."""
+
+from random import Random
+
+from bulbous_p2p.games.bulbous import events, moves
+from bulbous_p2p.games.bulbous.scoring import Score
+from bulbous_p2p.session.updates import AtTable, Notice
+from bulbous_p2p.ui.screen.lesson import lesson_sitting
+from bulbous_p2p.ui.tutorial import Tutorial
+from bulbous_p2p.wording.bulbous.lessons import LESSONS
+from tests.ui.screen.driving import at, in_a_loop
+
+SCRIPTED = [lesson for lesson in LESSONS if lesson.move]
+
+
+@in_a_loop
+async def test_pressing_what_the_guide_says_leads_through_every_lesson_to_the_end():
+    async with at(lesson_sitting("Ana", Random(1))) as player:
+        for lesson in SCRIPTED:
+            await player.next_turn()
+            assert lesson.what in player.text
+            await player.pilot.press(*player.text.split("or press: ")[1].lower().split())
+        await player.next_turn()
+        state = player.table.scene().state
+        assert state.scores()[0] == Score(bulbs=5, majority=4, collection=5)
+        assert "Your 14 points" in player.text and "14 pt" in player.text
+        ends = [event for event in state.log if isinstance(event, events.RoundEnded)]
+        assert [end.completed for end in ends] == [(), ("red-2", "blue-2")]
+        await player.play_out()
+        assert "Well played" in player.text
+
+
+@in_a_loop
+async def test_a_move_off_the_script_is_gently_refused():
+    async with at(lesson_sitting("Ana", Random(1))) as player:
+        await player.next_turn()
+        player.tap("1", "5", "enter")
+        assert "That is allowed, but" in player.text and "Step 1 of" in player.text
+
+
+def test_the_plain_client_is_told_each_lesson_and_asked_again_after_a_stray_move():
+    tutorial = Tutorial("Ana", Random(1), narrated=True)
+
+    def hear():
+        heard = [tutorial.updates.get() for _ in range(tutorial.updates.qsize())]
+        *_, asked, told = heard
+        assert isinstance(asked, AtTable) and isinstance(told, Notice)
+        return asked.prompt, told.text
+
+    first, _ = hear()
+    tutorial.play(first, moves.activate("red-1", "red-4"))
+    for lesson in SCRIPTED:
+        prompt, text = hear()
+        assert prompt != first and lesson.what in text
+        tutorial.play(prompt, lesson.move)
+    assert "14 points" in hear()[1]

@@ -1,0 +1,242 @@
+"""Playing at the table screen."""
+
+import asyncio
+import time
+from dataclasses import replace
+from random import Random
+
+import pytest
+from textual import events as terminal_events
+
+from bulbous_p2p.games.bulbous import events, moves
+from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.session import start
+from bulbous_p2p.session.updates import Closed, Prompt, Said
+from bulbous_p2p.store.home import Preferences
+from bulbous_p2p.ui.screen.bulbous.tableau import tableau
+from bulbous_p2p.ui.screen.sitting import Sitting
+from bulbous_p2p.ui.tutorial import Tutorial
+from bulbous_p2p.wording.bulbous.lessons import LESSONS
+from tests.ui.screen.driving import Recorder, at, in_a_loop, me, practice, updates_of
+from tests.ui.screen.gallery import among_people, at_lesson
+
+ON_YELLOW = at_lesson(5)  # holding R3 R5 Y3 Y5 Y6 Y7 Yx2 JC
+IN_A_TIE = at_lesson(11)  # holding R9 B4 G3
+
+
+def seated(update, **options):
+    return at(Sitting(Recorder(update)), **options)
+
+
+def played(player):
+    return [call[2] for call in player.app.pages[0].session.calls if call[0] == "play"]
+
+
+@in_a_loop
+async def test_a_whole_game_over_the_real_protocol_and_then_a_rematch():
+    async with at(Sitting(start.play(GAME.setup(4), me()))) as player:
+        result = await player.play_out(player.pilot.press)
+        await player.sees("Audit: valid")
+        first = player.table.pacer.shown
+        assert first.transcript.is_file() and str(max(result.totals)) in player.text
+        await player.pilot.press("r")
+        await player.until(lambda: player.app.pages[0].last.state.round < first.state.round)
+        assert await player.next_turn()
+        assert player.table.pacer.shown.names == first.names and "Activate" in player.text
+
+
+@pytest.mark.parametrize(
+    "setup", [{"players": 2, "rules": "revised"}, {"players": 3}, {"players": 4, "teams": "yes"}]
+)
+@in_a_loop
+async def test_every_rule_set_can_be_played_to_the_end(setup):
+    session = practice(**setup)
+    async with at(Sitting(session)) as player:
+        assert await player.play_out() == session.game.state.need
+        assert "Game over" in player.text
+
+
+@pytest.mark.parametrize("setup", [{"players": 2}, {"players": 4, "rules": "revised"}])
+def test_the_table_that_is_drawn_is_the_engines_whenever_a_player_decides(setup):
+    asked = [update.state for update in updates_of(practice(**setup))[0] if update.prompt]
+    for state in asked:
+        table = tableau(state.log)
+        assert (table.bulbs, set(table.centre)) == (state.bulbs, set(state.centre))
+        assert state.phase == "activate" or table.governor == state.governor
+    assert len(asked) > 20
+
+
+@in_a_loop
+async def test_the_mouse_alone_makes_a_bet_whose_worth_is_shown_first():
+    async with seated(ON_YELLOW) as player:
+        for card in ("Y3", "Y7", "Yx2"):
+            await player.sees(card)
+            await player.click(f"╔{card}")
+        await player.click("Bet: worth 20")
+        assert played(player) == [moves.bet("Y3", "Y7", "Yx2")]
+
+
+@pytest.mark.parametrize(
+    ("keys", "move"),
+    [
+        (["right", "space", "left", "space", "s"], moves.swap("R3", "JC")),
+        (["3", "4", "3", "enter"], moves.bet("Y5")),
+        (["3", "escape", "5", "B"], moves.bet("Y6")),
+        (["з"], moves.PASS),
+        (["p", "p", "enter"], moves.PASS),
+    ],
+)
+@in_a_loop
+async def test_keys_make_one_move(keys, move):
+    async with seated(ON_YELLOW) as player:
+        await player.sees("Your turn")
+        await player.pilot.press(*keys)
+        assert played(player) == [move]
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        ("1b", "R3 does not play on Yellow Bailiff"),
+        ("b", "at least one card"),
+        ("123s", "one card or two"),
+    ],
+)
+@in_a_loop
+async def test_an_illegal_move_is_explained_and_not_sent(keys, reason):
+    async with seated(ON_YELLOW) as player:
+        await player.sees("Your turn")
+        player.tap(*keys)
+        assert reason in player.text and played(player) == []
+
+
+@in_a_loop
+async def test_a_selection_survives_updates_other_pages_and_resizing():
+    async with seated(among_people(ON_YELLOW)) as player:
+        await player.sees("Your turn")
+        player.tap("3", "5", "?", "escape", "t", "escape")
+        lost = replace(ON_YELLOW.sitters[1], runner=None, presence="no signal")
+        player.receive(replace(ON_YELLOW, sitters=(ON_YELLOW.sitters[0], lost)), Said("Rui", "hi"))
+        assert "no signal" in player.text
+        await player.pilot.resize_terminal(40, 10)
+        await player.sees("make the window")
+        for size in ((80, 24), (81, 50), (112, 29), (113, 24), (117, 28), (250, 70)):
+            await player.pilot.resize_terminal(*size)
+            await player.until(
+                lambda size=size: (player.canvas.width, player.canvas.height) == size
+            )
+            assert "Bet: worth 9" in player.text and "Yx2" in player.text and not player.canvas.cut
+
+
+@in_a_loop
+async def test_chat_takes_every_key_as_text_and_shows_markup_as_it_is():
+    async with seated(among_people(ON_YELLOW)) as player:
+        await player.sees("Your turn")
+        await player.pilot.press("c", "p", "q", "?", "x", "backspace")
+        player.app.post_message(terminal_events.Paste("\n[/]"))
+        await player.pilot.press("enter")
+        assert player.app.pages[0].session.calls == [("say", "pq? [/]")]
+        player.receive(Said("[b]Rui", "[/] [link=x]hello"))
+        assert "[b]Rui: [/] [link=x]hello" in player.text
+
+
+@in_a_loop
+async def test_the_countdown_starts_once_the_prompt_is_seen_and_then_declines():
+    timed = replace(IN_A_TIE, prompt=Prompt(99, seconds=1))
+    async with seated(replace(IN_A_TIE, prompt=None)) as player:
+        await player.sees("TIE")
+        player.tap("?")
+        player.receive(timed)
+        await asyncio.sleep(1.2)
+        assert played(player) == [] and "Your turn" in player.text
+        player.tap("escape")
+        assert " 1 s " in player.text
+        await player.sees("Time ran out")
+        assert played(player) == [moves.tiebreak()]
+
+
+@in_a_loop
+async def test_a_reveal_stays_until_its_time_is_up_or_a_key_skips_it():
+    tutorial = Tutorial("Ana", Random(1))
+    async with at(Sitting(tutorial)) as player:
+        for step in LESSONS[:3]:
+            await player.next_turn()
+            player.tap(*player.keys_for(step.move))
+        await player.until(lambda: isinstance(player.table.pacer.log[-1], events.BetsRevealed))
+        began = time.monotonic()
+        assert "= 7" in player.text and "= 4" in player.text and "WINS" in player.text
+        await player.sees("Ana wins a bulb")
+        assert time.monotonic() - began > 1
+        player.tap("2")
+        assert "Pick the creature" in player.text and tutorial.game.state.phase == "target"
+
+
+@in_a_loop
+async def test_a_hint_is_given_only_against_ones_own_bots():
+    async with seated(ON_YELLOW) as player:
+        await player.sees("Your turn")
+        player.tap("h")
+        await player.sees("Hint: ")
+        assert played(player) == []
+        player.receive(among_people(ON_YELLOW))
+        player.tap("h")
+        assert "only for games against your own bots" in player.text
+
+
+@in_a_loop
+async def test_a_spectator_sees_no_hand_and_cannot_act():
+    async with seated(among_people(ON_YELLOW, view=None, prompt=None)) as player:
+        await player.sees("You are watching")
+        player.tap("1", "b", "p", "c", "enter")
+        assert player.app.pages[0].session.calls == [] and "Y6" not in player.text
+
+
+@pytest.mark.parametrize("keys", [["q", "enter"], ["ctrl+c"], ["ctrl+q"], ["c", "ctrl+c"]])
+@in_a_loop
+async def test_there_are_several_ways_to_quit(keys):
+    sitting = Sitting(Recorder(among_people(ON_YELLOW)))
+    async with at(sitting) as player:
+        await player.sees("Your turn")
+        await player.pilot.press(*keys)
+        assert player.app.return_code == 0
+    sitting.leaving.join()
+    assert sitting.session.calls == [("leave",)]
+
+
+@in_a_loop
+async def test_a_problem_stays_until_it_is_read():
+    async with at(Sitting(Recorder(Closed("The host closed the table.")))) as player:
+        await player.sees("The host closed the table.")
+        player.tap("enter")
+        assert player.app.pages == []
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+@in_a_loop
+async def test_the_bell_and_the_title_call_a_player_who_wants_them(monkeypatch, wanted):
+    monkeypatch.setattr("bulbous_p2p.ui.screen.terminal.AWAY", -1)
+    preferences, written = Preferences(bell=wanted, title=wanted), []
+    async with seated(replace(ON_YELLOW, prompt=None), preferences=preferences) as player:
+        await player.sees("Yellow Bailiff")
+        monkeypatch.setattr(player.app, "bell", lambda: written.append("bell"))
+        monkeypatch.setattr(player.app._driver, "write", written.append)
+        player.receive(ON_YELLOW)
+        player.receive(ON_YELLOW)
+        assert written == ["bell", "\x1b]2;Your turn - Bulbous\x07"] * wanted
+
+
+def test_a_crash_report_shows_no_hand(capfd):
+    async def crash():
+        async with seated(ON_YELLOW) as player:
+            await player.sees("Your turn")
+
+            def fail(key, hand=ON_YELLOW.view.hand):
+                raise RuntimeError("a fault")
+
+            player.table.press = fail
+            await player.pilot.press("p")
+
+    with pytest.raises(RuntimeError):
+        asyncio.run(crash())
+    report = capfd.readouterr().err
+    assert "RuntimeError: a fault" in report and "Yx2" not in report
