@@ -3,7 +3,9 @@
 import random
 from collections import deque
 
+from bulbous_p2p.audit.verdict import audit
 from bulbous_p2p.games import registry
+from bulbous_p2p.store import transcript
 from bulbous_p2p.table.charter import PROTOCOL, Charter, Credentials
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.table.referee import Referee
@@ -62,6 +64,10 @@ class Table:
     @property
     def referee(self):
         return self.peers[0].referee
+
+    def audit(self, entries):
+        """The verdict on a file of this table that holds these entries."""
+        return audit(transcript.parse(transcript.to_bytes(self.charter, entries)))
 
     def deliver(self):
         """Let every peer do all that needs no decision."""
