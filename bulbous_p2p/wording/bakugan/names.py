@@ -68,12 +68,12 @@ def part_name(part: str) -> str:
 
 def kit_style(name: str) -> str:
     return {
-        "pyra": _("Fire. Hits hard, then shuts the other side's abilities out."),
-        "thalas": _("Water. Accurate figures, and the biggest boost there is."),
+        "pyra": _("Fire. Hits hard, and shuts abilities out."),
+        "thalas": _("Water. Accurate, with the biggest boost."),
         "petra": _("Earth. Stands first, and is hard to move."),
         "helia": _("Light. Makes the most of gate bonuses."),
-        "nox": _("Darkness. Weak on purpose: it makes the lowest G win."),
-        "aeola": _("Wind. Attacks, and has a clear figure for any gate."),
+        "nox": _("Darkness. Weak, but makes the lowest G win."),
+        "aeola": _("Wind. Attacks, and has a clear figure."),
     }[name]
 
 

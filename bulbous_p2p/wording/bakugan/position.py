@@ -80,37 +80,37 @@ def hand(view: View[Bakugan]) -> list[str]:
     kit = moves.kit_in(view)
     lines = [_("Your kit:")] if kit else []
     for kind, slots in view.state.rules.slots.items():
-        known = [_in_brief(view.state, view.seat, slot, kit.get(slot)) for slot in slots]
-        if kit and known:
+        known = [_in_brief(view.state, view.seat, slot, kit[slot]) for slot in slots if slot in kit]
+        if known:
             lines.append(f"  {kind_name(kind)}: {', '.join(known)}")
     return lines
 
 
 def _in_brief(state: Bakugan, seat: int, slot: int, piece: Piece | None) -> str:
+    """Of a sealed piece, only what a throw declared."""
     if piece:
         text = piece.name.title() + (f" {piece.g} G" if isinstance(piece, Figure) else "")
     elif declared := state.players[seat].declared[slot]:
-        text = f"? ({attribute_name(declared[0])}, {accuracy_name(declared[1])})"
+        text = _("a sealed figure ({attribute}, {accuracy})").format(
+            attribute=attribute_name(declared[0]), accuracy=accuracy_name(declared[1])
+        )
     else:
-        text = "?"
+        return ""
     return f"{text} [{where}]" if (where := whereabouts(state, seat, slot)) else text
 
 
 def tracker(state: Bakugan, view: View[Bakugan] | None, names: Sequence[str] = ()) -> list[str]:
-    lines = [_("What each player has shown. A question mark is a piece that is still sealed.")]
+    lines = []
     for seat, player in enumerate(state.players):
-        if view and seat == view.seat:
-            continue
-        lines.append(
-            _("{name} has shown {points} of {budget} points:").format(
+        if not view or seat != view.seat:
+            known = (_in_brief(state, seat, *shown) for shown in enumerate(player.shown))
+            line = _("{name} has shown {points} of {budget} points: {pieces}.").format(
                 name=names[seat] if names else _("Player {number}").format(number=seat + 1),
                 points=kits.points(filter(None, player.shown)),
                 budget=state.rules.budget,
+                pieces=", ".join(filter(None, known)) or piece_list(()),
             )
-        )
-        for kind, slots in state.rules.slots.items():
-            if known := [_in_brief(state, seat, slot, player.shown[slot]) for slot in slots]:
-                lines.append(f"  {kind_name(kind)}: {', '.join(known)}")
+            lines.append(line)
     return lines
 
 

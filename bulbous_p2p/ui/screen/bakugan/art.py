@@ -19,8 +19,8 @@ _CRESTS = {
 }
 _BODIES = {
     "sure": ".bbbbb .bwkbb .bbbbb .sbbkk ..sbbb .ss...",
-    "fair": "..bbbb ..bwkb s.bbbb sbbbaa a.sbaa ..ss..",
-    "wild": "s.bkbb ssbwkb sssbbb ss.bwk s.bbaa .ss.s.",
+    "fair": "..bbbb ..bwkb s.bbbb sbbbbk a.sbbb ..ss..",
+    "wild": "s.bbbb ssbwkb sssbbb ss.bkk s.sbab ..ss..",
 }
 _BALL = "...... ...... ...bbb ..bwbb .bbbbb .aaaak .bbbbb ..sbbb ...sss ......"
 _GATE = "...sss ..s... .s...s s...s. s..s.. s..s.. s...s. .s...s ..s... ...sss"

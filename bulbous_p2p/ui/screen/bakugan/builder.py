@@ -58,14 +58,17 @@ def _fitted(rules: RuleSet, pieces: Sequence[Piece]) -> list[Piece]:
 
 
 class Builder(Page):
-    """`name` is that of the saved kit being changed, if any. `keep` hears the kit on closing."""
+    """`name` is that of the saved kit being changed, if any. `keep` hears the kit on closing.
+
+    Away from a table, there is no `play`.
+    """
 
     def __init__(
         self,
         setup: Setup,
         pieces: Sequence[Piece],
         name: str,
-        play: Callable[[Move], None],
+        play: Callable[[Move], None] | None,
         keep: Callable[[list[Piece]], None],
     ) -> None:
         self._setup, self._rules = setup, rule_set(setup)
@@ -75,7 +78,7 @@ class Builder(Page):
         self._browsing: int | None = None  # the replacement in focus
         self._said: Span | None = None
         self._tops = [0, 0]  # the first row in sight, in each list
-        self.call = _("Your turn")
+        self.call = _("Your turn") if play else ""
 
     @property
     def _choices(self) -> list[Piece]:
@@ -90,9 +93,10 @@ class Builder(Page):
 
     def footer(self) -> list[Button]:
         change = _("change this piece") if self._browsing is None else _("take this piece")
+        play = [Button("p", pgettext("a kit", "play"), not self._fault)] if self._play else []
         return [
             Button("enter", change),
-            Button("p", pgettext("a kit", "play"), not self._fault),
+            *play,
             Button("s", pgettext("a kit", "save"), not self._fault),
             Button("escape", _("back")),
         ]
@@ -114,7 +118,7 @@ class Builder(Page):
                 self._take(int(number))
             case ["choice", number], _:
                 self._browsing = int(number)
-            case ["p"], _ if not self._fault:
+            case ["p"], _ if self._play and not self._fault:
                 self.stage.close(self)
                 self._play(kits.kit_of(self._kit))
             case ["s"], _ if not self._fault:

@@ -69,12 +69,13 @@ def draw_gate(canvas: Canvas, gate: Gate, counting: Collection[str], lit: bool =
     pen = ink_of(canvas, gate)
     inside = canvas.box("accent" if lit else pen, edges=DOUBLE if lit else ROUND)
     canvas.centre(0, f" {gate.name.title()} · {metal_name(gate.metal)} ", f"{pen} bold")
-    column = inside.width // 2
+    # The longest names come last, so the second column is the wider.
     for index, attribute in enumerate(ATTRIBUTES):
-        cell = inside.part(index // 3 * column + 1, index % 3, column - 1, 1)
+        x, width = (1, 9) if index < 3 else (11, 13)
+        cell = inside.part(x, index % 3, width, 1)
         style = f"{ink(canvas, attribute)} bold" if attribute in counting else "faint"
-        cell.write(0, 0, attribute_name(attribute)[: cell.width - 5], style)
-        cell.line(0, [(f"{gate.bonus(attribute)} ", style)], "right")
+        cell.write(0, 0, shorten(attribute_name(attribute), width - 4), style)
+        cell.line(0, [(str(gate.bonus(attribute)), style)], "right")
     text = inside.part(0, 3, inside.width, inside.height - 3)
     rows = min(text.height, len(wrap(effects_text(gate), text.width)))
     draw_text(

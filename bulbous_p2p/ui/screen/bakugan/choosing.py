@@ -59,7 +59,7 @@ class Choosing:
     def prompt(self, scene: Scene[Bakugan]) -> str:
         assert scene.view is not None
         if figure := self.aiming(scene):
-            line = _("At which gate? {figure} has a {percent}% chance.")
+            line = _("Throw {figure} at which gate? Its chance is {percent}%.")
             return line.format(figure=figure.name.title(), percent=chance(scene.view, figure))
         if phase_of(scene) == "throw" and moves.playable(scene.view):
             return _("Your turn: pick a figure to throw, or play an ability first.")

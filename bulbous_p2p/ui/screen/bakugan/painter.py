@@ -60,12 +60,13 @@ class Painter:
         count = len(self.state.seats)
         width = min(38, canvas.width // count)
         left = (canvas.width - width * count) // 2
-        return canvas.part(left + seat * width, 0, width, canvas.height)
+        return canvas.part(
+            left + seat * width + (count < 4), 0, width - 1 - (count < 4), canvas.height
+        )
 
     # The players
 
     def _seat(self, canvas: Canvas, seat: int) -> None:
-        canvas = canvas.part(1, 0, canvas.width - 1, canvas.height)
         canvas.fill("accent.tint" if seat == self.table.turn else "panel")
         held, due = self.table.held.get(seat, 0), self.state.rules.gates_to_win
         canvas.line(0, [("●" * held, "gold bold"), ("○" * (due - held) + " ", "faint")], "right")
@@ -97,8 +98,13 @@ class Painter:
         elif self.table.battle:
             draw_arena(canvas, self.table, self.table.battle, self.scene.names)
         elif self.table.gates:
-            for place in self.table.gates:
-                self._gate(self._column(canvas, place), place)
+            for place in self.state.seats:
+                column = self._column(canvas, place)
+                if place in self.table.gates:
+                    self._gate(column, place)
+                else:
+                    column.box("panel" if canvas.look.pixels else "line")
+                    column.centre(column.height // 2, pgettext("gate", "taken"), "line")
         else:
             text = _("Everyone is placing a gate…")
             if self.state.phase == "kit":
@@ -121,7 +127,6 @@ class Painter:
 
     def _gate(self, canvas: Canvas, place: int) -> None:
         standing, taken, throw = self.table.gates[place], self.table.taken, self.table.throw
-        canvas = canvas.part(1, 0, canvas.width - 1, canvas.height)
         won = taken is not None and taken.place == place
         lit = place == self.choosing.target(self.scene)
         edge = "gold" if won else "accent" if lit else "line"
@@ -131,8 +136,14 @@ class Painter:
             canvas.on_click(DIGITS[place])
         large = inside.width >= 2 * SIZE[0] and inside.height >= 2 * SIZE[1] + 2
         inside = inside.middle(inside.width, SIZE[1] * (1 + large) + 2)
-        if throw and throw.place == place and (not standing or inside.width < 30):
+        if throw and throw.place == place and not standing:
             self._ball(inside)
+        elif throw and throw.place == place and inside.width < 30:
+            draw_portrait(inside, standing[0][1])
+            word = _("Missed!") if self.table.missed else f"● {percent(throw.chances)}%"
+            inside.centre(
+                0, f" {word} ", "ground bold on " + ("bad" if self.table.missed else "gold")
+            )
         elif throw and throw.place == place:
             half = inside.width // 2
             draw_portrait(inside.part(0, 0, half, inside.height), standing[0][1])
@@ -146,6 +157,8 @@ class Painter:
             draw_emblem(inside)
         if owners := " + ".join(dict.fromkeys(self.scene.names[seat] for seat, _f in standing)):
             style = "ground bold on gold" if won else "text bold"
+            if not won and standing[0][0] == self.me:
+                style = "accent bold on accent.tint"
             canvas.centre(canvas.height - 1, f" {shorten(owners, canvas.width - 4)} ", style)
 
     def _title(self, canvas: Canvas, place: int) -> list[Span]:
@@ -166,7 +179,7 @@ class Painter:
             return
         draw_ball(canvas.part(0, 0, canvas.width, canvas.height - 2), throw.attribute)
         what = f"{attribute_name(throw.attribute)}, {accuracy_name(throw.accuracy)}"
-        what = throw.figure.title() if throw.figure else shorten(what, canvas.width)
+        what = shorten(throw.figure.title() if throw.figure else what, canvas.width)
         canvas.centre(canvas.height - 2, what, ink(canvas, throw.attribute))
         canvas.centre(canvas.height - 1, f"{percent(throw.chances)}%", "text bold")
 
@@ -201,20 +214,16 @@ class Painter:
             mark = "►"
         elif str(slot) == self.hinted:
             mark, style = mark or HINT, "ground bold on good"
-        elif not mark:
-            mark, style = "×" if slot in self.state.players[me].used else " ", "line"
         narrow = canvas.width < 16
-        x = canvas.write(0, 0, mark if narrow else f" {mark} ", style) + 1
-        note = where or self._note(piece)
-        if narrow:
-            x, note = 1, str(piece.g) if isinstance(piece, Figure) else ""
-        name = shorten(piece.name.title(), canvas.width - x - narrow * (len(note) + bool(note)))
-        pen = "faint" if where else ink_of(canvas, piece)
-        x = canvas.write(x, 0, name, f"{pen} bold" if slot in self.usable else pen)
-        if canvas.width - x > 1:
-            canvas.line(
-                0, [(shorten(note, canvas.width - x - 1), "faint" if where else "text")], "right"
-            )
+        if mark:
+            canvas.write(0, 0, mark if narrow else f" {mark} ", style)
+        pen = "faint" if where else ink_of(canvas, piece) + " bold" * (slot in self.usable)
+        name, note = piece.name.title(), where or self._note(piece)
+        if narrow and isinstance(piece, Figure):
+            name = f"{shorten(name, canvas.width - 5)} {piece.g}"
+        canvas.write(1 if narrow else 4, 0, name, pen)
+        if canvas.width > 16:
+            canvas.write(13, 0, shorten(note, canvas.width - 13), "faint" if where else "text")
 
     def _note(self, piece: Piece) -> str:
         if isinstance(piece, Figure) and self.scene.view:

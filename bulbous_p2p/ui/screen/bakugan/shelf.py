@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games.bakugan import kits
 from bulbous_p2p.games.bakugan.catalogue import PIECES
-from bulbous_p2p.games.bakugan.pieces import Figure, Piece
+from bulbous_p2p.games.bakugan.pieces import KINDS, Figure, Piece
 from bulbous_p2p.games.bakugan.ruleset import rule_set
 from bulbous_p2p.games.contract import Move, Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store.kits import read_parts, saved_kits
+from bulbous_p2p.ui.screen.bakugan.art import SIZE, draw_figure
 from bulbous_p2p.ui.screen.bakugan.builder import Builder, objection
-from bulbous_p2p.ui.screen.bakugan.cards import draw_portrait, draw_text, ink_of
+from bulbous_p2p.ui.screen.bakugan.cards import draw_text, ink_of
 from bulbous_p2p.ui.screen.bakugan.choosing import DIGITS, STEPS
 from bulbous_p2p.ui.screen.canvas import Canvas, shorten
 from bulbous_p2p.ui.screen.page import Button, Page
-from bulbous_p2p.wording.bakugan.cards import points_text
-from bulbous_p2p.wording.bakugan.names import kind_name, kit_style
+from bulbous_p2p.wording.bakugan.cards import gist, points_text
+from bulbous_p2p.wording.bakugan.names import kind_name, kit_style, piece_list
 
-LIST_WIDTH = 21
+LIST_WIDTH = 18
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +91,7 @@ class Shelf:
     def draw(self, canvas: Canvas) -> None:
         canvas = canvas.middle(80, 17)
         self._draw_list(canvas.part(0, 0, LIST_WIDTH, 17).box(title=_("Kits")))
-        chosen, rules = self._chosen, rule_set(self._setup)
+        chosen = self._chosen
         panel = canvas.part(LIST_WIDTH, 0, 80 - LIST_WIDTH, 17)
         inside = panel.box("accent", shorten(chosen.name, 24))
         panel.line(
@@ -101,20 +102,9 @@ class Shelf:
         inside = inside.part(1, 0, inside.width - 2, inside.height)
         if chosen.fault:
             draw_text(inside.part(0, 1, inside.width, 13), chosen.fault, "bad")
-            return
-        draw_text(inside.part(0, 0, inside.width, 2), chosen.about, "text", "centre")
-        figures = [piece for piece in chosen.pieces if isinstance(piece, Figure)]
-        for index, figure in enumerate(figures[:3]):
-            draw_portrait(inside.part(18 * index, 1 + (rules.scale == 1), 18, 7), figure)
-        y = 10 if rules.scale == 1 else 8
-        for kind in rules.slots:
-            pieces = [p for p in chosen.pieces if p.kind == kind and p not in figures[:3]]
-            inside.write(0, y, shorten(kind_name(kind), 12) if pieces else "", "faint")
-            across = 3 if rules.scale == 1 else 4
-            for index, piece in enumerate(pieces):
-                x = 13 + index % across * (42 // across)
-                inside.write(x, y + index // across, piece.name.title(), ink_of(inside, piece))
-            y += -(-len(pieces) // across)
+        else:
+            inside.centre(0, shorten(chosen.about, inside.width))
+            _draw_kit(inside.part(0, 1, inside.width, inside.height - 1), chosen.pieces)
 
     def _draw_list(self, canvas: Canvas) -> None:
         spacing = 2 if 2 * len(self._offers) <= canvas.height + 1 else 1
@@ -127,6 +117,28 @@ class Shelf:
             row.write(3, 0, "►" if index == self._index else "", "accent bold")
             row.write(5, 0, shorten(offer.name, row.width - 5), "faint" if offer.fault else "bold")
             row.on_click(f"kit {index}")
+
+
+def _draw_kit(canvas: Canvas, pieces: list[Piece]) -> None:
+    """Three figures in a row, and then a line for each other piece, or else for each kind."""
+    drawn = [piece for piece in pieces if isinstance(piece, Figure)][:3]
+    width = canvas.width // 3
+    for index, figure in enumerate(drawn):
+        place = canvas.part(width * index, 0, width, SIZE[1] + 1)
+        draw_figure(place, figure.attribute, figure.accuracy, figure.second)
+        name = figure.name.title(), f"{ink_of(canvas, figure)} bold"
+        place.line(SIZE[1], [name, (f" {figure.g} G", "bold")], "centre")
+    rest = [piece for piece in pieces if piece not in drawn]
+    below = canvas.part(0, SIZE[1] + 1, canvas.width, canvas.height)
+    if len(rest) <= below.height:
+        for y, piece in enumerate(rest):
+            below.write(0, y, piece.name.title(), f"{ink_of(canvas, piece)} bold")
+            below.write(10, y, shorten(gist(piece), below.width - 10), "faint")
+        return
+    for y, kind in enumerate(KINDS):
+        if alike := [piece for piece in rest if piece.kind == kind]:
+            below.write(0, 2 * y, shorten(kind_name(kind), 12), "faint")
+            draw_text(below.part(13, 2 * y, below.width, 2), piece_list(alike))
 
 
 def _names(pieces: list[Piece]) -> list[str]:

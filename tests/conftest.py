@@ -5,9 +5,10 @@ from bulbous_p2p import i18n
 
 @pytest.fixture(autouse=True)
 def own_computer(tmp_path, monkeypatch):
-    """A data folder of its own, loopback only, and an ordinary dark terminal."""
+    """A data folder of its own, loopback only, English, and an ordinary dark terminal."""
     monkeypatch.setenv("BULBOUS_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("BULBOUS_INTERFACE", "127.0.0.1")
+    monkeypatch.setenv("LANGUAGE", "en")
     for name in ("NO_COLOR", "COLORFGBG"):
         monkeypatch.delenv(name, raising=False)
     yield

@@ -1,0 +1,44 @@
+"""`bulbous kits`: list, read, check and build the kits of Bakugan."""
+
+import click
+
+from bulbous_p2p.cli import options
+
+
+@click.command("kits")
+@click.argument("kit", metavar="[NAME|FILE]", required=False)
+@click.option("--season", type=click.Choice(["1", "2", "3"]), default="3", show_default=True)
+@click.option("--big-game", is_flag=True, help="Kits of twice the size.")
+@click.option("--pieces", is_flag=True, help="List the whole catalogue instead.")
+@click.option("--toml", is_flag=True, help="Print the kit as a file that you can edit.")
+@click.option("--build", is_flag=True, help="Open the kit builder, starting from this kit.")
+@options.language_option
+def command(
+    kit: str | None, season: str, big_game: bool, pieces: bool, toml: bool, build: bool
+) -> None:
+    """List the kits of Bakugan, or check one and show its pieces.
+
+    \b
+    Examples:
+      bulbous kits
+      bulbous kits nox --build
+      bulbous kits pyra --toml > mine.toml
+      bulbous kits mine.toml
+    """
+    if pieces + toml + build > 1 or (pieces and kit):
+        raise click.UsageError("Use one of --pieces, --toml and --build. --pieces takes no kit.")
+    from bulbous_p2p.games.bakugan.game import GAME
+    from bulbous_p2p.store.kits import kit_move, kit_text
+    from bulbous_p2p.ui import kits
+    from bulbous_p2p.ui.plain import print_wrapped
+
+    setup = GAME.setup(season=season, big="yes" if big_game else "no")
+    starting_point = kit or next(iter(GAME.kits(setup)))
+    if build:
+        kits.build(starting_point, setup)
+    elif toml:
+        click.echo(kit_text(kit_move(starting_point, setup), setup), nl=False)
+    elif kit:
+        print_wrapped(kits.kit_lines(kit_move(kit, setup), setup))
+    else:
+        print_wrapped(kits.catalogue_lines() if pieces else kits.shelf_lines(setup))

@@ -1,0 +1,75 @@
+"""The kits of Bakugan away from a table: listed, shown, or opened in the builder."""
+
+from collections.abc import Iterable, Iterator
+
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.games.bakugan import kits
+from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.pieces import KINDS, Piece
+from bulbous_p2p.games.bakugan.ruleset import rule_set
+from bulbous_p2p.games.contract import Move, Setup
+from bulbous_p2p.i18n import _
+from bulbous_p2p.store.kits import kit_move, kits_folder, read_kit, saved_kits
+from bulbous_p2p.table.text import likeness
+from bulbous_p2p.ui.printing import on_a_terminal
+from bulbous_p2p.wording.bakugan.cards import points_text, priced
+from bulbous_p2p.wording.bakugan.names import kind_name, kit_style, piece_list
+
+
+def shelf_lines(setup: Setup) -> Iterator[str]:
+    for name, kit in kits.ready(rule_set(setup)).items():
+        yield f"{name.title()}: {kit_style(name)}"
+        yield _contents(kit)
+    for name, path in saved_kits().items():
+        yield f"{name}: {_('A kit of your own.')}"
+        try:
+            yield _contents(read_kit(path, setup))
+        except Problem as problem:
+            yield "  " + str(problem).splitlines()[0]
+    yield ""
+    yield _("Your own kits are kept in {folder}").format(folder=kits_folder())
+    yield _(
+        "To build one: bulbous kits --build. To bring one: bulbous play --game bakugan --kit nox"
+    )
+
+
+def _contents(kit: Move) -> str:
+    pieces = kits.pieces_of(kit)
+    return f"  {piece_list(pieces)} ({points_text(kits.points(pieces))})"
+
+
+def kit_lines(kit: Move, setup: Setup) -> Iterator[str]:
+    pieces = kits.pieces_of(kit)
+    yield from _by_kind(pieces)
+    line = _("This kit is legal. Points: {spent} of {budget}.")
+    yield line.format(spent=kits.points(pieces), budget=rule_set(setup).budget)
+
+
+def catalogue_lines() -> Iterator[str]:
+    return _by_kind(PIECES.values())
+
+
+def _by_kind(pieces: Iterable[Piece]) -> Iterator[str]:
+    pieces = list(pieces)
+    for kind in KINDS:
+        if lines := [f"- {priced(piece)}" for piece in pieces if piece.kind == kind]:
+            yield from (kind_name(kind), *lines, "")
+
+
+def build(name_or_path: str, setup: Setup) -> None:
+    """The pieces are printed when the builder closes, in case they were not saved."""
+    if not on_a_terminal():
+        raise Problem(
+            _(
+                "The kit builder needs a terminal.\n"
+                "To edit a kit as a file, start from: bulbous kits pyra --toml"
+            )
+        )
+    from bulbous_p2p.ui.screen.app import run
+    from bulbous_p2p.ui.screen.bakugan.builder import Builder
+
+    pieces = kits.pieces_of(kit_move(name_or_path, setup))
+    saved = next((name for name in saved_kits() if likeness(name) == likeness(name_or_path)), "")
+    last: list[Piece] = []
+    run(Builder(setup, pieces, saved, None, last.extend))
+    print(piece_list(last))

@@ -1,0 +1,1 @@
+"""Bakugan over the real protocol: honest games, secrets, and cheats."""

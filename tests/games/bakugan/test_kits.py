@@ -1,0 +1,171 @@
+"""The catalogue, the options and the rules of a kit."""
+
+from copy import deepcopy
+from itertools import product
+
+import pytest
+
+from bulbous_p2p.games import registry
+from bulbous_p2p.games.bakugan import catalogue, kits
+from bulbous_p2p.games.bakugan.catalogue import ABILITIES, FIGURES, GATES, PIECES, SUPPORTS
+from bulbous_p2p.games.bakugan.game import GAME
+from bulbous_p2p.games.bakugan.pieces import ACCURACY, ATTRIBUTES
+from bulbous_p2p.games.bakugan.ruleset import rule_set
+from bulbous_p2p.games.contract import Illegal, Move, Secret
+from bulbous_p2p.games.open_game import OpenGame
+from tests.games.bakugan.scenario import FILLERS, kit, refused
+
+SETUPS = [GAME.setup(season=s, big=big) for s, big in product("123", ("no", "yes"))]
+
+
+def seal(names, **options):
+    view = OpenGame(GAME.start(GAME.setup(**options))).view(0)
+    view.check(Move("kit", secrets=tuple(Secret((name,)) for name in names)))
+
+
+def changed(**replacements):
+    return [replacements.get(name, name) for name in FILLERS[:11]]
+
+
+def test_the_catalogue_of_revision_1_never_changes():
+    assert (GAME.revision, catalogue.DIGEST) == (
+        1,
+        "9bcc831ea83c89d4abae0753fbc9398473d11e2467f524e18908355ec0cee6cc",
+    )
+
+
+def test_the_catalogue_has_enough_of_everything():
+    for declared in product((*ATTRIBUTES, "clear"), ACCURACY):
+        assert len({f.g for f in FIGURES.values() if (f.attribute, f.accuracy) == declared}) >= 3
+    assert sum(bool(figure.second) for figure in FIGURES.values()) == 6
+    assert (len(FIGURES), len(GATES), len(ABILITIES), len(SUPPORTS)) == (69, 25, 27, 15)
+
+
+def test_stronger_figures_tend_to_stand_less_often():
+    powers = [[f.g for f in FIGURES.values() if f.accuracy == name] for name in ACCURACY]
+    sure, fair, wild = (sum(alike) / len(alike) for alike in powers)
+    assert sure < fair < wild
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "change", "fault"),
+    [
+        ("figures", "sootle", {"attribute": "ice"}, "sootle: unknown attribute"),
+        ("figures", "sootle", {"g": 380}, "sure fire throw would give G-Power away"),
+        ("figures", "sootle", {"g": "340"}, "whole number"),
+        ("figures", "sootle", {"points": -1}, "whole number"),
+        ("figures", "sootle", {"second": "fire"}, "two of the six"),
+        ("figures", "sootle", {"weight": 3}, "sootle: .*weight"),
+        ("gates", "ashgard", {"effects": ["favour nobody 10"]}, "no known figure"),
+        ("gates", "ashgard", {"effects": ["lowest-wins"]}, "not for such a piece"),
+        ("gates", "planura", {"effects": ["lowest-wins"]}, "no text"),
+        ("gates", "planura", {"bonuses": [1, 2]}, "six bonuses"),
+        ("abilities", "certa", {"effects": ["boost 10"]}, "not for such a piece"),
+        ("abilities", "certa", {"effects": ["win"]}, "unknown effect"),
+        ("abilities", "certa", {"only": "defender"}, "no battle has begun"),
+        ("abilities", "vigora", {"only": "lost"}, "no battle is lost"),
+        ("abilities", "vigora", {"effects": ["shift"]}, "shift needs two"),
+        ("supports", "rivetto", {"effects": ["become fire"]}, "not for such a piece"),
+        ("supports", "sootle", {"points": 1, "effects": ["boost 1"]}, "name is taken"),
+    ],
+)
+def test_a_faulty_catalogue_does_not_load(kind, name, change, fault):
+    data = deepcopy(catalogue.DATA)
+    data[kind].setdefault(name, {}).update(change)
+    with pytest.raises(ValueError, match=fault):
+        catalogue.load(data)
+    assert catalogue.digest(data) != catalogue.DIGEST
+
+
+def test_the_default_is_two_players_in_season_3_with_this_catalogue():
+    setup = registry.find("bakugan").setup()
+    assert setup.players == 2
+    assert dict(setup.options) == {
+        "big": "no",
+        "catalogue": catalogue.DIGEST,
+        "first": "tossed",
+        "season": "3",
+    }
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"players": 1}, {"players": 5}, {"season": "4"}, {"big": "1"}, {"first": "2"}, {"teams": ""}],
+)
+def test_a_setup_that_makes_no_sense_is_refused(options):
+    with refused("bad-setup"):
+        GAME.setup(**options)
+
+
+def test_another_catalogue_is_refused():
+    with refused("unknown-revision"):
+        GAME.setup(catalogue="0" * 64)
+
+
+def test_seasons_add_supports_and_the_big_game_doubles_every_count():
+    assert [GAME.start(setup).need.mix for setup in SETUPS] == [
+        (3, 3, 3),
+        (6, 6, 6),
+        (3, 3, 3, 1),
+        (6, 6, 6, 2),
+        (3, 3, 3, 2),
+        (6, 6, 6, 4),
+    ]
+    assert [rule_set(setup).budget for setup in SETUPS] == [24, 48, 26, 52, 28, 56]
+
+
+@pytest.mark.parametrize("setup", SETUPS)
+def test_the_six_ready_kits_are_legal_in_every_game(setup):
+    ready = GAME.kits(setup)
+    assert len(set(ready.values())) == 6
+    for move in ready.values():
+        OpenGame(GAME.start(setup)).view(0).check(move)
+        assert GAME.kit(setup, GAME.kit_parts(move)) == move
+
+
+@pytest.mark.parametrize(
+    ("code", "names"),
+    [
+        ("kit-count", FILLERS[:10]),
+        ("kit-count", changed(rivetto="wispa")),
+        ("kit-figure-twice", changed(rillo="sootle")),
+        ("kit-metals", changed(planura="forgia")),
+        ("kit-colours", changed(vigora="exacta")),
+        ("kit-over-budget", changed(sootle="vulkarn", rillo="krakkon", pebbix="magmaul")),
+        ("unknown-piece", changed(sootle="dragon")),
+        ("wrong-kind", changed(sootle="ashgard", ashgard="sootle")),
+    ],
+)
+def test_an_illegal_kit_is_refused_before_it_is_sealed(code, names):
+    with refused(code):
+        seal(names)
+
+
+def test_a_kit_may_cost_the_whole_budget():
+    names = changed(sootle="vulkarn", rillo="krakkon", pebbix="loamer", rivetto="gauntlor")
+    assert kits.points(PIECES[name] for name in names) == 28
+    seal(names)
+    with refused("kit-over-budget"):
+        seal([*names[:-1], "kannonix"])
+
+
+def test_season_2_takes_a_trap_and_season_3_any_mix():
+    seal(FILLERS[:10], season="2")
+    with refused("kit-gear"):
+        seal([*FILLERS[:9], "rivetto"], season="2")
+    seal(changed(quenchik="rivetto"))
+    seal(changed(rivetto="cindrap"))
+
+
+def test_a_misspelt_piece_gets_a_suggestion():
+    with pytest.raises(Illegal, match=r"Did you mean Scorvan\?"):
+        kits.named("skorvan")
+
+
+def test_each_opening_is_checked_against_what_was_opened_before():
+    game = OpenGame(GAME.start(GAME.setup()))
+    game.decide({0: kit(), 1: kit()})
+    game.state.players[0].shown = (PIECES["sootle"], *[None] * 10)
+    game.state.check_opening(0, {1: Secret(("rillo",))})
+    with refused("kit-figure-twice"):
+        game.state.check_opening(0, {1: Secret(("sootle",))})

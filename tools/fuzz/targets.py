@@ -1,0 +1,130 @@
+"""Each target takes any bytes, and raises only if the product mishandles them."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+from bulbous_p2p.audit.verdict import audit
+from bulbous_p2p.games.contract import Illegal
+from bulbous_p2p.net import card
+from bulbous_p2p.net.messages import MESSAGES, Join, Knock, Refuse, Roster, Start, Talk
+from bulbous_p2p.store import transcript
+from bulbous_p2p.store.transcript import NotATranscript
+from bulbous_p2p.table.catch_up import Entries, Status
+from bulbous_p2p.table.codec import Malformed
+from bulbous_p2p.table.entry import Entry
+from bulbous_p2p.table.findings import Forbidden
+from bulbous_p2p.table.notes import CHAT, Note
+from bulbous_p2p.table.referee import Referee
+from tests.table.harness import Table
+
+
+@dataclass(frozen=True)
+class Target:
+    run: Callable[[bytes], None]
+    examples: Callable[[], list[bytes]]
+    """Sound inputs, to start mutating from."""
+
+
+@cache
+def _table(game: str, steps: int) -> Table:
+    return Table(game).play_until(lambda referee: referee.step >= steps)
+
+
+# The wire: the first byte says whether the rest is a message, a public card or an entry's body.
+
+
+@cache
+def _positions() -> list[tuple[Referee, Entry]]:
+    """A referee at the first step of each kind in each game, and the entry that came next."""
+    found = []
+    for table in (_table("bulbous", 40), _table("bakugan", 40)):
+        entries = [Entry.parse(raw) for raw in table.referee.kept()]
+        scout, seen = Referee(table.charter), set()
+        for index, entry in enumerate(entries):
+            kind = scout.position.kind, getattr(scout.position.state.need, "topic", None)
+            if kind not in seen:
+                seen.add(kind)
+                found.append((Referee(table.charter), entry))
+                for earlier in entries[:index]:
+                    found[-1][0].receive(earlier)
+            scout.receive(entry)
+    return found
+
+
+def wire(data: bytes) -> None:
+    match data[:1]:
+        case b"" | b"\0":
+            _message(data[1:])
+        case b"\1":
+            with suppress(Malformed, card.OtherVersion):
+                assert card.to_bytes(card.from_bytes(data[1:])) == data[1:]
+        case _:
+            # As if a cheat had signed it: a signature is no obstacle to its owner.
+            referee, entry = _positions()[(data[0] - 2) % len(_positions())]
+            with suppress(Forbidden, Illegal):
+                referee.position.check(entry.seat, data[1:])
+
+
+def _message(raw: bytes) -> None:
+    try:
+        message = MESSAGES.decode(raw)
+    except Malformed:
+        return
+    assert MESSAGES.encode(message) == raw, "two encodings of one message"
+    if isinstance(message, Status | Entries | Note):
+        table = _table("bakugan", 12)
+        peer, head = table.peers[0], table.referee.position.head
+        peer.receive(table.keys[1], message, table.now)
+        while table.wire:
+            MESSAGES.decode(MESSAGES.encode(table.wire.pop()[2]))
+        assert peer.referee.offence is None and peer.referee.position.head == head
+        assert peer.reachable() <= {0, 1}
+
+
+def _wire_examples() -> list[bytes]:
+    table = _table("bakugan", 12)
+    charter, other = table.charter, table.peers[1]
+    player, here = charter.players[1], ("192.0.2.1:4000",)
+    messages = (
+        other.status(),
+        Entries(tuple(table.referee.kept()[-3:])),
+        other.note(CHAT, "olá", 1),
+        Knock(bytes(32)),
+        Join(b"", player.name, player.identity, player.nonce, False, bytes(64), here, 1),
+        Roster(1, charter.name, charter.setup, charter.timer, (player, None)),
+        Start(charter.raw, (here, here)),
+        Refuse("full"),
+        Talk("Ana", "привіт"),
+    )
+    public = card.PublicCard("1.0.0", "Kitchen", charter.setup, 1, None, None, table.keys[0], 4000)
+    return [
+        *(b"\0" + MESSAGES.encode(message) for message in messages),
+        b"\1" + card.to_bytes(public),
+        *(bytes([index]) + entry.body for index, (_, entry) in enumerate(_positions(), 2)),
+    ]
+
+
+# Transcripts
+
+
+def transcripts(data: bytes) -> None:
+    """Only honest seats signed the examples, so no change to them may blame anyone."""
+    with suppress(NotATranscript):
+        verdict = audit(transcript.parse(data))
+        assert verdict.verdict in ("unfinished", "damaged"), verdict.reason
+
+
+def _transcript_examples() -> list[bytes]:
+    return [
+        transcript.to_bytes(table.charter, table.referee.kept()[:count])
+        for table in (_table("bulbous", 40), _table("bakugan", 40))
+        for count in (0, 3, 10)
+    ]
+
+
+TARGETS = {
+    "wire": Target(wire, _wire_examples),
+    "transcripts": Target(transcripts, _transcript_examples),
+}
