@@ -27,13 +27,23 @@ def command(
     """
     if pieces + toml + build > 1 or (pieces and kit):
         raise click.UsageError("Use one of --pieces, --toml and --build. --pieces takes no kit.")
+    from bulbous_p2p.cli.seating import has_terminal
+    from bulbous_p2p.errors import Problem
     from bulbous_p2p.games.bakugan.game import GAME
+    from bulbous_p2p.i18n import _
     from bulbous_p2p.store.kits import kit_move, kit_text
     from bulbous_p2p.ui import kits
     from bulbous_p2p.ui.plain import print_wrapped
 
     setup = GAME.setup(season=season, big="yes" if big_game else "no")
     starting_point = kit or next(iter(GAME.kits(setup)))
+    if build and not has_terminal():
+        raise Problem(
+            _(
+                "The kit builder needs a terminal.\n"
+                "To edit a kit as a file, start from: bulbous kits pyra --toml"
+            )
+        )
     if build:
         kits.build(starting_point, setup)
     elif toml:

@@ -11,7 +11,6 @@ from bulbous_p2p.games.contract import Move, Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store.kits import kit_move, kits_folder, read_kit, saved_kits
 from bulbous_p2p.table.text import likeness
-from bulbous_p2p.ui.printing import on_a_terminal
 from bulbous_p2p.wording.bakugan.cards import points_text, priced
 from bulbous_p2p.wording.bakugan.names import kind_name, kit_style, piece_list
 
@@ -58,13 +57,6 @@ def _by_kind(pieces: Iterable[Piece]) -> Iterator[str]:
 
 def build(name_or_path: str, setup: Setup) -> None:
     """The pieces are printed when the builder closes, in case they were not saved."""
-    if not on_a_terminal():
-        raise Problem(
-            _(
-                "The kit builder needs a terminal.\n"
-                "To edit a kit as a file, start from: bulbous kits pyra --toml"
-            )
-        )
     from bulbous_p2p.ui.screen.app import run
     from bulbous_p2p.ui.screen.bakugan.builder import Builder
 

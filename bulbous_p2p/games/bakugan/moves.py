@@ -284,7 +284,7 @@ def check_opening(state: Bakugan, seat: int, secrets: Mapping[int, Secret]) -> N
     for slot, piece in opened.items():
         if piece.kind != state.rules.kinds[slot]:
             raise Illegal(
-                "wrong-kind",
+                "wrong-slot",
                 "{name} is sealed in a slot for another kind of piece.",
                 name=piece.name.title(),
             )

@@ -96,7 +96,7 @@ class _Reader:
                 if len(self._moves) == len(seats):
                     self.game.retell(Decided(self._moves))
                     self._moves = {}
-        if isinstance(state.need, Open) and all(
+        while isinstance(state.need, Open) and all(
             self.game.seals[owner][slot] != NEVER_OPENED for owner, slot in state.need.slots
         ):
             self.game.open()

@@ -12,30 +12,9 @@ from bulbous_p2p.games.contract import Illegal, Open
 from bulbous_p2p.games.open_game import Decided, Opened, OpenGame, Tossed
 
 # Cheap pieces. Planura gives every attribute 80, so it changes no result.
-FILLERS = [
-    "sootle",
-    "rillo",
-    "pebbix",
-    "ashgard",
-    "planura",
-    "barrenor",
-    "certa",
-    "vigora",
-    "nullia",
-    "quenchik",
-    "rivetto",
-    "glimmet",
-    "murkin",
-    "wispa",
-    "forgia",
-    "planura",
-    "barrenor",
-    "certa",
-    "vigora",
-    "nullia",
-    "quenchik",
-    "rivetto",
-]
+_FIRST = "sootle rillo pebbix ashgard planura barrenor certa vigora nullia quenchik rivetto"
+_SECOND = "glimmet murkin wispa forgia planura barrenor certa vigora nullia quenchik rivetto"
+FILLERS = f"{_FIRST} {_SECOND}".split()
 
 
 def sort_of(piece):
@@ -43,15 +22,16 @@ def sort_of(piece):
 
 
 def kit(wanted="", setup=None):
-    """A kit that holds these pieces, each ahead of the fillers of its sort."""
+    """A kit that holds these pieces, each in the place of a filler of its sort."""
     rules = rule_set(setup or GAME.setup())
-    spare = [PIECES[name] for name in wanted.split()]
     size = len(rules.kinds) // rules.scale
-    pieces = []
-    for name in (FILLERS[:size] + FILLERS[11 : 11 + size])[: len(rules.kinds)]:
-        own = next((p for p in spare if sort_of(p) == sort_of(PIECES[name])), None)
-        pieces.append(spare.pop(spare.index(own)) if own else PIECES[name])
-    assert not spare
+    names = (FILLERS[:size] + FILLERS[11 : 11 + size])[: len(rules.kinds)]
+    pieces = [PIECES[name] for name in names]
+    free = list(range(len(pieces)))
+    for piece in sorted(map(PIECES.get, wanted.split()), key=lambda piece: piece not in pieces):
+        fitting = [slot for slot in free if sort_of(pieces[slot]) == sort_of(piece)]
+        free.remove(slot := min(fitting, key=lambda slot: pieces[slot] != piece))
+        pieces[slot] = piece
     return kits.kit_of(pieces)
 
 

@@ -133,7 +133,7 @@ def test_the_six_ready_kits_are_legal_in_every_game(setup):
         ("kit-colours", changed(vigora="exacta")),
         ("kit-over-budget", changed(sootle="vulkarn", rillo="krakkon", pebbix="magmaul")),
         ("unknown-piece", changed(sootle="dragon")),
-        ("wrong-kind", changed(sootle="ashgard", ashgard="sootle")),
+        ("wrong-slot", changed(sootle="ashgard", ashgard="sootle")),
     ],
 )
 def test_an_illegal_kit_is_refused_before_it_is_sealed(code, names):
