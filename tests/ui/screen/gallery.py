@@ -1,6 +1,7 @@
 """A tour of every page of the full-screen client, which gives each canvas a name."""
 
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -8,6 +9,7 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from bulbous_p2p import i18n
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.net.addresses import Address
 from bulbous_p2p.net.card import Listing, PublicCard
@@ -21,9 +23,22 @@ from bulbous_p2p.ui.screen.sitting import Sitting
 from bulbous_p2p.ui.tutorial import Tutorial
 from bulbous_p2p.wording.bulbous.lessons import LESSONS
 from tests.ui.screen.driving import NAMES, Recorder, at, me, practice, updates_of
+from tests.ui.screen.long_language import LongLanguage
 
+LANGUAGES = (*i18n.LANGUAGES, "long")
 CHECKED = Checked(shuffles=12, deals=104, tosses=1, moves=151)
 TRANSCRIPT = PurePosixPath("/home/ana/.local/share/bulbous/games/9f2c77ab01d4e6c3-0.bulb")
+
+
+@contextmanager
+def speaking(language):
+    i18n.speak("en" if language == "long" else language)
+    if language == "long":
+        i18n._catalogue = LongLanguage()
+    try:
+        yield
+    finally:
+        i18n.speak("en")
 
 
 def listing(name, setup=None, seated=1, private=False, started=False):
