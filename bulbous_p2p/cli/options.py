@@ -142,7 +142,7 @@ def setup_options(function: Callable[..., None]) -> Callable[..., None]:
         given = {name: rest.pop(name) for name in ("rules", "teams", "symbol", "season", "big")}
         given["first"] = first is not None and str(first - 1)
         chosen = {name: "yes" if it is True else it for name, it in given.items() if it}
-        if players is None and isinstance(rest.get("bots"), str):
+        if players is None and "," in str(rest.get("bots")):
             players = len(rest["bots"].split(","))  # a list of bots says how many play
         try:
             setup = registry.find(game).setup(players, **chosen)

@@ -66,6 +66,8 @@ class Preferences:
     bell: bool = True
     title: bool = True
     ascii: bool = False
+    theme: str = ""
+    speed: str = ""
 
     @classmethod
     def load(cls) -> Self:
