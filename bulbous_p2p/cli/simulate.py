@@ -43,10 +43,13 @@ def command(
 
     from bulbous_p2p.bots import report
     from bulbous_p2p.bots.simulator import Match, simulate
+    from bulbous_p2p.wording.voice import voice_of
 
     match = Match.between("steady" if bots is None else bots, setup, seed)
     with closing(report.Progress(games, sys.stderr)) as progress:
         tally = simulate(match, games, jobs, progress)
-    click.echo(
-        json.dumps(report.as_json(match, tally)) if as_json else report.as_text(match, tally)
-    )
+    if as_json:
+        click.echo(json.dumps(report.as_json(match, tally)))
+    else:
+        click.echo(voice_of(setup).title(setup))
+        click.echo(report.as_text(match, tally))

@@ -27,8 +27,9 @@ def test_json_follows_the_order_of_the_bots_and_progress_goes_to_stderr(run):
 
 def test_the_text_has_shares_intervals_scores_and_length(run):
     lines = run("--games 10 --bots Steady,random --seed 1").stdout.splitlines()
-    assert lines[2].split("  ")[0] == "Bot"
-    assert lines[3].split()[:5] == ["steady", "100.0%", "72.2%", "-", "100.0%"]
+    assert lines[0] == "Bulbous, classic rules, 2 players"
+    assert lines[3].split("  ")[0] == "Bot"
+    assert lines[4].split()[:5] == ["steady", "100.0%", "72.2%", "-", "100.0%"]
     assert lines[-1].startswith("Moves in a game: ")
 
 
