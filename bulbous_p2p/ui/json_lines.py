@@ -30,7 +30,22 @@ def _parsed(line: str) -> object:
         return line
 
 
+def _offered(table: AtTable) -> dict[str, Move]:
+    """The legal moves, by their notation."""
+    assert table.view
+    voice = voice_of(table.state.setup)
+    return {voice.notation(move, table.view): move for move in table.view.moves()}
+
+
 class JsonClient(LineClient):
+    """docs/writing-a-bot.md describes every line, and they are a public interface."""
+
+    def run(self) -> AtTable | None:
+        table = super().run()
+        if not (table and table.finished):
+            emit("left", transcript=table and table.transcript)
+        return table
+
     def show(self, update: Update, before: AtTable | None) -> None:
         match update:
             case InLobby():
@@ -75,7 +90,7 @@ class JsonClient(LineClient):
             topic=state.need.topic,
             seconds=self.prompt.seconds,
             view={"seat": view.seat, "hand": view.hand, "seals": view.seals, **state.summary()},
-            moves=[voice_of(state.setup).spell(move, view) for move in view.moves()],
+            moves=list(_offered(self.table)),
         )
 
     def is_aside(self, line: str) -> bool:
@@ -88,8 +103,9 @@ class JsonClient(LineClient):
                 self.session.say(text)
             case _ if self.prompt is None or self.table is None:
                 emit("error", code="out-of-turn", reason="No prompt is open.")
-            case {"step": int(step)} if step != self.prompt.step:
-                self._refuse("stale", "That answers an earlier prompt.")
+            case {"step": step} if step != self.prompt.step:
+                # A late answer. To repeat the open prompt would have it answered twice.
+                emit("error", code="stale", reason=f"The open prompt has step {self.prompt.step}.")
             case _:
                 self._play(
                     self.table, request.get("move") if isinstance(request, dict) else request
@@ -97,13 +113,13 @@ class JsonClient(LineClient):
 
     def _play(self, table: AtTable, wanted: object) -> None:
         assert table.view
-        voice, moves = voice_of(table.state.setup), table.view.moves()
+        voice, offered = voice_of(table.state.setup), _offered(table)
         try:
             move: Move
             if isinstance(wanted, str):
-                move = voice.parse(wanted, table.view)
-            elif type(wanted) is int and 0 <= wanted < len(moves):
-                move = moves[wanted]
+                move = offered.get(wanted) or voice.parse(wanted, table.view)
+            elif type(wanted) is int and 0 <= wanted < len(offered):
+                move = list(offered.values())[wanted]
             else:
                 raise NotUnderstood('Send one of "moves", or its index, or {"move": ...}.')
             table.view.check(move)

@@ -63,6 +63,10 @@ class Voice(ABC, Generic[S]):
     def spell(self, move: Move, view: View[S]) -> str:
         """A move as it can be typed: `parse` reads it back."""
 
+    def notation(self, move: Move, view: View[S]) -> str:
+        """A move for programs, with its pieces named as in `State.summary`. A public interface."""
+        return self.spell(move, view)
+
     @abstractmethod
     def score_part(self, part: str) -> str:
         """The heading for a key of `Game.scores`."""
@@ -70,6 +74,10 @@ class Voice(ABC, Generic[S]):
     def opens(self, event: Event) -> Literal["round", "trick"] | None:
         """The part of the story that an event begins: a round, or a trick or battle within one."""
         return None
+
+    def sides(self, state: S, names: Sequence[str]) -> list[str]:
+        """Each team's sum, where there are teams: a winner's own total may be the lowest."""
+        return []
 
     def tracker(self, state: S, view: View[S] | None) -> list[str]:
         """What a careful player could work out about the pieces not yet seen."""

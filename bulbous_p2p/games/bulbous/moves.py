@@ -51,6 +51,13 @@ def tiebreak(*cards: Card) -> Move:
     return Move("tiebreak", secrets=(Secret(cards=cards),))
 
 
+def pieces_of(move: Move) -> tuple[str, ...]:
+    """The creatures or the cards that a move names, sealed or not."""
+    if move.verb == "activate":
+        return move.secrets[0].words
+    return move.words if move.verb == "target" else move.spent
+
+
 def legal(state: Bulbous, seat: int, hand: Sequence[Card]) -> Iterator[Move]:
     hand = in_order(hand)
     match state.phase:

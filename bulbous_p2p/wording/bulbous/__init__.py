@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from bulbous_p2p.games.bulbous import events
+from bulbous_p2p.games.bulbous import events, moves
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.contract import Event, Illegal, Move, Setup, Unreadable, View
 from bulbous_p2p.i18n import _, ngettext, pgettext
@@ -60,6 +60,9 @@ class BulbousVoice(Voice[Bulbous]):
     def spell(self, move: Move, view: View[Bulbous]) -> str:
         return typed.spell(move)
 
+    def notation(self, move: Move, view: View[Bulbous]) -> str:
+        return " ".join((move.verb, *moves.pieces_of(move)))
+
     def score_part(self, part: str) -> str:
         return {
             "bulbs": pgettext("score", "Bulbs"),
@@ -67,6 +70,9 @@ class BulbousVoice(Voice[Bulbous]):
             "collection": pgettext("score", "Collection"),
             "total": pgettext("score", "Total"),
         }[part]
+
+    def sides(self, state: Bulbous, names: Sequence[str]) -> list[str]:
+        return position.teams(state, names)
 
     def tracker(self, state: Bulbous, view: View[Bulbous] | None) -> list[str]:
         return position.tracker(state, view)

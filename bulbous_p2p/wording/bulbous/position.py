@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bulbous_p2p.games.bulbous.pieces import COLOUR, COLOURS, JOKERS, PLAYABLE, Creature
+from bulbous_p2p.games.bulbous.moves import pieces_of
+from bulbous_p2p.games.bulbous.pieces import COLOUR, COLOURS, JOKERS, PLAYABLE, SYMBOL, Creature
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.contract import Card, View
 from bulbous_p2p.i18n import _, ngettext
@@ -13,6 +14,7 @@ from bulbous_p2p.wording.bulbous.names import (
     colour_name,
     creature_list,
     creature_name,
+    symbol_name,
 )
 
 
@@ -24,6 +26,7 @@ def board(state: Bulbous, names: Sequence[str]) -> list[str]:
         lines.append(_("Completed earlier:"))
         lines += ["  " + _creature(state, creature, names) for creature in complete]
     lines += [_player(state, seat, name) for seat, name in enumerate(names)]
+    lines += teams(state, names)
     for seat, count in state.bets.items():
         line = ngettext(
             "{name} has {count} card face down.", "{name} has {count} cards face down.", count
@@ -61,6 +64,21 @@ def _player(state: Bulbous, seat: int, name: str) -> str:
     )
     left = state.bulbs_left(seat)
     return line if left is None else f"{line}, {bulbs_left(left)}"
+
+
+def teams(state: Bulbous, names: Sequence[str]) -> list[str]:
+    if state.phase == "seating":
+        return []
+    totals = state.standing()
+    return [
+        _("Team {symbol} ({names}): {score}").format(
+            symbol=symbol_name(SYMBOL[state.colours[side[0]][0]]),
+            names=", ".join(names[seat] for seat in side),
+            score=sum(totals[seat] for seat in side),
+        )
+        for side in state.rules.sides
+        if len(side) > 1
+    ]
 
 
 def bulbs_left(count: int) -> str:
@@ -141,8 +159,7 @@ def _menu(view: View[Bulbous]) -> list[str]:
         + line.format(creature=creature_name(c), filled=len(state.bulbs.get(c, ())), slots=c.slots)
         for number, c in offered.items()
     ]
-    example = view.moves()[0]
-    picked = example.words or example.secrets[0].words
+    picked = pieces_of(view.moves()[0])
     numbers = [str(number) for number, creature in offered.items() if creature.name in picked]
     return [*lines, _("Answer by number, such as: {numbers}").format(numbers=" ".join(numbers))]
 

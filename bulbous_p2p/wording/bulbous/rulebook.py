@@ -20,6 +20,8 @@ def page(setup: Setup) -> list[Section]:
         (_("The end of a round"), _round(rules, players)),
         (_("The score"), _score(rules)),
         (_("Rulings"), _rulings(rules, players)),
+        (_("Other ways to play"), _variants()),
+        (_("Credit"), _credit()),
     ]
     return [Section(heading, tuple(paragraphs)) for heading, paragraphs in parts]
 
@@ -36,13 +38,13 @@ def _idea(rules: RuleSet, players: int) -> Iterator[str]:
     )
     if len(rules.sides) < players:
         yield _(
-            "Teams: Circle plays Triangle, and partners sit opposite each other. Everyone scores "
-            "alone, and the team with the higher sum wins. You cannot see your partner's hand."
+            "Teams: your partner sits opposite you and shares your symbol, but not your hand. "
+            "You each earn your own points, and the pair with more between them wins."
         )
     if players == 3:
         yield _(
-            "Three players is a house rule. One colour, picked by a toss, is left out together "
-            "with its creatures and its eight cards."
+            "Three players is a house rule. The colour that nobody gets stays in the box, so the "
+            "deck is eight cards shorter."
         )
 
 
@@ -61,8 +63,8 @@ def _pieces() -> Iterator[str]:
     )
     yield _item(
         _(
-            "34 Charm cards: in each colour the numbers 3 to 9 and a Double (x2), "
-            "and then the Circle Joker (JC) and the Triangle Joker (JT)."
+            "34 Charm cards. Every colour runs from 3 to 9 and has a Double (x2). "
+            "The last two cards are the Jokers: JC for Circle and JT for Triangle."
         )
     )
 
@@ -86,60 +88,69 @@ def _setting_up(rules: RuleSet, players: int) -> Iterator[str]:
 
 def _trick(rules: RuleSet) -> Iterator[str]:
     if rules.book.order_declared:
-        yield _("A round has one trick for each active creature. The Governor declares the order.")
+        yield _(
+            "Every creature in the centre is contested once a round. The Governor announces the "
+            "whole order before the first trick."
+        )
     else:
-        yield _("A round has one trick for each active creature. The Governor picks each in turn.")
-    yield _("Starting with the Governor, every player does one thing:")
+        yield _(
+            "Every creature in the centre is contested once a round. The Governor says which "
+            "comes next."
+        )
+    yield _("The Governor goes first. On your turn, do one of these:")
     yield _item(
         _(
-            "Bet one or more cards face down. The others see only how many. Each card must have "
-            "the creature's colour, or be the Joker of its symbol."
+            "Bet: lay down as many cards as you like, faces hidden. Only their number shows. You "
+            "may use cards that match the creature's colour, and the Joker that matches its symbol."
         )
     )
-    yield _item(_("Swap: discard one or two cards face up, and draw as many."))
+    yield _item(_("Swap: show one card or two, throw them away, and take new ones from the pile."))
     if rules.book.full_hand_draws:
-        yield _item(_("Pass: draw one card. If that is over the limit, discard one face up."))
+        yield _item(_("Pass: take a card. If your hand was full, show one and throw it away."))
     else:
-        yield _item(_("Pass: draw one card, unless your hand is full."))
+        yield _item(_("Pass: take a card, if your hand has room for it."))
     yield _(
-        "Then the bets turn over. A bet is worth the sum of its numbers, and twice that with the "
-        "Double: 7, 6 and the Double make 26. A bet with the Joker wins outright."
+        "When all have had their turn, the bets turn over. Add up each bet's numbers. A Double "
+        "multiplies them by two, so R7 R6 Rx2 makes 26. A Joker beats any number."
     )
     yield _(
-        "The best bet puts a bulb on the creature, whoever owns it. If nobody bets, nothing "
-        "happens. Every card that was bet is discarded, the losers' too."
+        "The best bet earns a bulb on the creature, whoever owns it. A trick that nobody bets on "
+        "earns none. Win or lose, the cards that you bet are gone."
     )
 
 
 def _tie() -> Iterator[str]:
     yield _(
-        "Each tied player may add one card of the creature's colour, or decline. The highest "
-        "added card wins, at face value: it is never doubled, a Double counts 0, and a Joker is "
-        "not allowed. If nobody adds a card, no bulb is placed."
+        "If the best bets are level, their players get one more chance: a single card that "
+        "matches the creature's colour. The highest such card takes the trick. Only its own number "
+        "matters, so a Double is 0, and Jokers stay out of it."
     )
-    yield _("There are 20 seconds to choose, unless the host has changed the timer.")
+    yield _(
+        "You may decline, and then you cannot win. If everyone does, the trick earns no bulb. "
+        "There are 20 seconds to choose, unless the host has changed the timer."
+    )
 
 
 def _round(rules: RuleSet, players: int) -> Iterator[str]:
     yield _(
-        "If a creature was completed, everyone draws up to the hand limit. "
-        "If none was, the round is dry, and nobody draws."
+        "Hands fill up again only after a round that completes a creature. Any other round is "
+        "dry, and you play on with what you have."
     )
     yield _(
-        "The next player becomes the Governor. Complete creatures leave the centre, "
-        "and their owners activate new ones."
+        "The next player becomes the Governor. Whoever owns a complete creature sets it aside, "
+        "bulbs and all, and activates a new one."
     )
     if players == 2 and rules.book.one_active_per_colour:
-        yield _("A new creature has the colour that left. If none remains, its place stays empty.")
-    yield _("When anyone activates the last creature of their reserve, that round is the last.")
+        yield _("It must be of the same colour. With none of that colour left, you go without.")
+    yield _("Once someone's reserve is empty, one more round is played, and the game is over.")
 
 
 def _score(rules: RuleSet) -> Iterator[str]:
-    yield _item(_("Bulbs: 1 for each of yours, on any creature."))
+    yield _item(_("Bulbs: each one that you have placed is 1 point."))
     yield _item(
         _(
-            "Majority: on each complete creature, {sole} for having the most bulbs, or {shared} "
-            "each if several tie. Either way you control it, whoever owns it."
+            "Majority: you control a complete creature when nobody has more bulbs on it than you. "
+            "That is worth {sole} if you control it alone, and {shared} if you share it."
         ).format(sole=SOLE_MAJORITY, shared=SHARED_MAJORITY)
     )
     for points, line in (
@@ -149,32 +160,67 @@ def _score(rules: RuleSet) -> Iterator[str]:
     ):
         if points:
             yield _item(line.format(points=points))
-    yield _("The highest total wins. A tie is a shared win.")
+    yield _("Most points wins, and those who are level at the top win together.")
 
 
 def _rulings(rules: RuleSet, players: int) -> Iterator[str]:
     yield _("Where the written rules are silent, this program rules as follows.")
     yield _item(_("Activations and tie-break cards are chosen at once, in secret."))
-    yield _item(_("Running out of time in a tie-break declines."))
-    yield _item(_("A Double alone is a legal bet, worth 0."))
-    yield _item(_("Sharing the most bulbs on a complete creature counts as controlling it."))
+    yield _item(_("If your time runs out in a tie-break, you add no card."))
+    yield _item(_("You may bet a Double by itself. It is worth 0, which beats not betting."))
+    yield _item(_("Control may be shared, and it does not matter who owns the creature."))
     if rules.book.refill_from_governor:
-        yield _item(_("The deal starts with the first seat, and a refill with the Governor."))
+        yield _item(
+            _(
+                "Each player gets all their cards before the next gets any. The deal begins at "
+                "the first seat, and a refill at the Governor of the round that ended."
+            )
+        )
     else:
-        yield _item(_("The deal and each refill go in seat order, one player at a time."))
-    yield _item(
-        _("Hands refill before new creatures are chosen. No refill follows the last round.")
-    )
+        yield _item(
+            _("Each player gets all their cards before the next gets any, from the first seat on.")
+        )
+    yield _item(_("You see your refilled hand before you choose a new creature."))
     yield _item(
         _(
-            "When a card is due and the pile is empty, the discards are shuffled into a new pile, "
-            "even in the middle of a draw. Cards just swapped are among them."
+            "An empty pile is rebuilt from the discards at the moment that someone needs a card "
+            "from it. So a swap can bring back the card that you threw away."
         )
     )
     if players == 2 and rules.book.one_active_per_colour:
-        yield _item(_("The game ends on a player's eighth creature, even if a place stood empty."))
+        yield _item(
+            _(
+                "Running out of one colour does not bring the last round. That takes all eight "
+                "of a player's creatures."
+            )
+        )
     elif players == 2:
         yield _item(
-            _("With two places and one creature left, activate it: the last round is shorter.")
+            _(
+                "If you have two creatures to replace and only one in reserve, activate that one. "
+                "The last round is then shorter."
+            )
         )
-    yield _item(_("Round {round} is always the last.").format(round=LAST_ROUND))
+    yield _item(_("No game goes beyond round {round}.").format(round=LAST_ROUND))
+    if players == 2 and rules.book.bulbs:
+        yield _item(
+            _(
+                "Once nobody has a bulb left, the score cannot change. The program then passes "
+                "for everyone until the game is over."
+            )
+        )
+
+
+def _variants() -> Iterator[str]:
+    yield _("Give one of these to bulbous rules to read about it, or to play or host to try it:")
+    yield _item(_("--players 2: a duel, with larger hands and two colours each."))
+    yield _item(_("--players 3: a house rule, with one colour fewer."))
+    yield _item(_("--teams: two against two."))
+    yield _item(_("--rules revised: the later rulebook, with any of the above."))
+
+
+def _credit() -> Iterator[str]:
+    yield _(
+        "This edition is unofficial, and the game is not ours. David Marques made its web edition "
+        "({address}, CC BY 4.0). We follow its rules, with our own words, code and pictures."
+    ).format(address="github.com/dferreiramarques/bulbous")

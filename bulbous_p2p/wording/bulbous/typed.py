@@ -19,8 +19,8 @@ from bulbous_p2p.games.bulbous.pieces import (
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.contract import Card, Move, View
 from bulbous_p2p.i18n import _, pgettext
-from bulbous_p2p.wording.bulbous.names import colour_name, creature_name, size_name
-from bulbous_p2p.wording.bulbous.position import choices
+from bulbous_p2p.wording.bulbous.names import colour_name, creature_list, creature_name, size_name
+from bulbous_p2p.wording.bulbous.position import choices, task
 from bulbous_p2p.wording.voice import NotUnderstood
 
 _ENGLISH = {
@@ -63,8 +63,7 @@ def spell(move: Move) -> str:
     if move.verb == "tiebreak" and not move.spent:
         return _verbs()["decline"]
     if move.verb in ("activate", "target"):
-        creatures = move.secrets[0].words if move.secrets else move.words
-        return " ".join((_verbs()[move.verb], ", ".join(map(creature_name, creatures))))
+        return " ".join((_verbs()[move.verb], creature_list(moves.pieces_of(move))))
     return " ".join((_verbs()[move.verb], *move.spent))
 
 
@@ -77,8 +76,10 @@ def parse(text: str, view: View[Bulbous]) -> Move:
     if first == "b" and (phase not in ("action", "tiebreak") or re.match(r"\S", rest)):
         verb = None
     if verb is None:
-        if phase == "action" or not plain:
+        if phase == "action":
             raise NotUnderstood(_("Start with bet, swap or pass. For example: bet R7 Rx2"))
+        if not plain:
+            raise NotUnderstood(task(view))
         verb, rest = phase, plain
     if phase == "tiebreak":
         verb = {"bet": "tiebreak", "pass": "decline"}.get(verb, verb)

@@ -14,6 +14,7 @@ from bulbous_p2p.games.contract import Decide, Illegal, View
 from bulbous_p2p.games.open_game import OpenGame
 from bulbous_p2p.wording.bulbous import VOICE
 from bulbous_p2p.wording.voice import NotUnderstood
+from tests.games.bulbous.staging import Stage
 
 NAMES = ["Ana", "Rui", "Olha", "Tom"]
 HAND = ("R4", "R7", "Rx2", "B7", "G4", "Y3", "JT")
@@ -67,6 +68,8 @@ def test_moves_are_read_as_people_type_them(phase, texts, move):
     [
         ("action", "", "Start with"),
         ("action", "r7", "Start with"),
+        ("target", "", "Pick the creature"),
+        ("discard", "?!", "Discard one card"),
         ("action", "bet", "Name the cards"),
         ("action", "bet r10", '"r10" is not understood'),
         ("action", "bet 77", '"77" is not understood'),
@@ -128,6 +131,16 @@ def test_a_whole_game_is_told_and_every_move_spelt_reads_back(setup, language):
     assert untold == game.state.log[-1:]
 
 
+def test_only_teams_have_sums():
+    stage = Stage(teams="yes")
+    stage.put("red-4", 0, 2, 2, 1)
+    sums = ["Team Triangle (Ana, Olha): 6", "Team Circle (Rui, Tom): 1"]
+    assert VOICE.sides(stage.state, NAMES) == sums
+    assert set(sums) < set(VOICE.board(stage.state, NAMES))
+    assert VOICE.sides(Stage().state, NAMES) == []
+    assert VOICE.sides(GAME.start(stage.state.setup), NAMES) == []
+
+
 def page(players, **options):
     sections = VOICE.rules(GAME.setup(players, **options))
     return " ".join(text for section in sections for text in section.paragraphs)
@@ -137,7 +150,8 @@ def test_the_rules_page_follows_the_rule_set():
     classic, revised = page(4), page(4, rules="revised")
     assert "both symbols" in classic and "both symbols" not in revised
     assert "10 for controlling all four sizes" in revised and "four sizes" not in classic
-    assert "house rule" in page(3) and "house rule" not in classic
+    assert "Three players is a house rule" in page(3) and "Three players" not in classic
+    assert "David Marques" in classic
     assert "partner" in page(4, teams="yes") and "partner" not in classic
     assert "limit is 9" in page(2) and "limit is 7" in classic
     assert "house rule" in VOICE.title(GAME.setup(3))
