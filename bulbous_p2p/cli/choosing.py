@@ -1,15 +1,16 @@
 """Finds the table that the command line means: by address, by name, or the one that is there."""
 
-import sys
 from collections.abc import Sequence
 
 import click
 
+from bulbous_p2p.cli.seating import has_terminal
 from bulbous_p2p.errors import Problem
+from bulbous_p2p.games import registry
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net import discovery
 from bulbous_p2p.net.addresses import looks_like_address
-from bulbous_p2p.net.card import Listing
+from bulbous_p2p.net.card import Listing, PublicCard
 from bulbous_p2p.session.me import Me
 from bulbous_p2p.table.text import clean, likeness
 from bulbous_p2p.wording.voice import voice_of
@@ -27,8 +28,31 @@ def describe(listing: Listing) -> str:
     return f"{card.name} ({listing.address}): {'; '.join(parts)}"
 
 
-def choose(wanted: str | None, me: Me, to_sit: bool, private: bool) -> Listing:
-    """Open tables come first for someone who wants `to_sit`, and `private` ones with a code."""
+def choose(wanted: str | None, me: Me, to_sit: bool, private: bool, quiet: bool) -> Listing:
+    """Finds the table, and shows what is played there before anyone sits down.
+
+    Open tables come first for someone who wants `to_sit`, and `private` ones with a code.
+    """
+    may_ask = has_terminal() and not (quiet or me.auto)
+    if may_ask:
+        click.echo(_("Looking for the table..."))
+    listing = _find(wanted, me, to_sit, private, may_ask)
+    if not quiet:
+        click.echo(_("Found {table}.").format(table=describe(listing)))
+    if to_sit and may_ask and _starts_unseen(listing.card):
+        question = _("Yours is the last seat. Press Enter to play by these rules, or Ctrl+C.")
+        click.prompt(question, default="", show_default=False, prompt_suffix=" ")
+    return listing
+
+
+def _starts_unseen(card: PublicCard) -> bool:
+    """Whether a variant would begin at once, with no lobby in which to think better of it."""
+    usual = registry.find(card.setup.game).setup()
+    is_variant = card.setup.options != usual.options
+    return is_variant and card.players + 1 == card.setup.players
+
+
+def _find(wanted: str | None, me: Me, to_sit: bool, private: bool, may_ask: bool) -> Listing:
     if wanted and looks_like_address(wanted):
         return discovery.look_up(wanted, me.interface)
 
@@ -46,7 +70,7 @@ def choose(wanted: str | None, me: Me, to_sit: bool, private: bool) -> Listing:
         raise Problem(_with_list(missing.format(name=clean(wanted or "")), tables))
     if len(found) == 1:
         return found[0]
-    if not (sys.stdin and sys.stdin.isatty()) or me.auto:
+    if not may_ask:
         several = _("There are several tables. Give the name or the address of one:")
         raise Problem(_with_list(several, found))
     for number, listing in enumerate(found, 1):

@@ -23,10 +23,10 @@ def command(pace: float | None, interface: str | None) -> None:
     Example:
       bulbous demo --pace 0.5
     """
-    import signal
     import sys
 
+    from bulbous_p2p.cli.seating import leave_on_signals
     from bulbous_p2p.ui.demo import run_demo
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    leave_on_signals()
     run_demo(0.1 * sys.stdout.isatty() if pace is None else pace)

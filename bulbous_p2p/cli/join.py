@@ -25,4 +25,5 @@ def command(table: str | None, code: str | None, **seat: Any) -> None:
     from bulbous_p2p.cli.seating import sit
     from bulbous_p2p.session import start
 
-    sit(lambda me: start.join(choose(table, me, True, bool(code)), me, code), **seat)
+    quiet = seat["as_json"]
+    sit(lambda me: start.join(choose(table, me, True, bool(code), quiet), me, code), **seat)

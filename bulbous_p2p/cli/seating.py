@@ -23,6 +23,14 @@ def has_terminal() -> bool:
     return all(it and it.isatty() for it in streams) and os.environ.get("TERM") != "dumb"
 
 
+def leave_on_signals() -> None:
+    """Being told to stop, or losing the terminal, is taken as Ctrl+C. `nohup` is honoured."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+
+
 def who(name: str | None = None, out: str | None = None, **rest: Any) -> Me:
     if rest.get("pace") is None and not has_terminal():
         rest["pace"] = 0.0
@@ -47,7 +55,7 @@ def sit(
         replace(Preferences.load(), name=me.name).save()
     full_screen = has_terminal() and not (plain or as_json or me.auto)
     if not full_screen:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        leave_on_signals()
     try:
         session = open_session(me)
         if full_screen:

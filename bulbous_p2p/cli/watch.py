@@ -22,4 +22,5 @@ def command(table: str | None, code: str | None, **client: Any) -> None:
     from bulbous_p2p.cli.seating import sit
     from bulbous_p2p.session import start
 
-    sit(lambda me: start.watch(choose(table, me, False, bool(code)), me, code), **client)
+    quiet = client["as_json"]
+    sit(lambda me: start.watch(choose(table, me, False, bool(code), quiet), me, code), **client)

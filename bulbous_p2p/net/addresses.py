@@ -14,6 +14,7 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 
 DEFAULT_PORT = 28520
+USUAL_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 20)
 MOST_ADDRESSES = 8
 
 
@@ -98,16 +99,15 @@ def typed(text: str, interface: str | None) -> list[Address]:
     return [Address(it, int(port) if colon else DEFAULT_PORT) for it in hosts]
 
 
-def listen(interface: str | None, port: int | None, prefer: int | None = None) -> socket.socket:
-    """Listen on the port asked for; with none, on the usual one or the next that is free."""
-    usual = range(DEFAULT_PORT, DEFAULT_PORT + 20)
-    for candidate in [port] if port is not None else [*filter(None, [prefer]), *usual, 0]:
+def listen(interface: str | None, *ports: int) -> socket.socket:
+    """Listen on the first of these ports that is free. 0 stands for any."""
+    for port in ports:
         listener = socket.socket()
         try:
             if sys.platform != "win32":  # there it would let two programs share the port
                 listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            listener.bind((interface or "0.0.0.0", candidate))
-            listener.listen(64)
+            listener.bind((interface or "0.0.0.0", port))
+            listener.listen(128)
         except OSError as error:
             listener.close()
             failure = error

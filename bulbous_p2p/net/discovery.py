@@ -45,8 +45,11 @@ class Browser:
             return [it for it in self._answers.values() if isinstance(it, OtherVersion)]
 
     def wait_for(self, wanted: Callable[[Listing], bool], seconds: float) -> bool:
+        """Until a wanted table answers, or one of another version."""
         with self._changed:
-            return self._changed.wait_for(lambda: any(map(wanted, self.peers())), seconds)
+            return self._changed.wait_for(
+                lambda: any(map(wanted, self.peers())) or bool(self.other_versions()), seconds
+            )
 
     def close(self) -> None:
         self._closed.set()
@@ -90,7 +93,7 @@ def search(
     with closing(Browser(interface)) as browser:
         if browser.wait_for(wanted, seconds):
             time.sleep(_STRAGGLERS)
-        elif browser.other_versions():
+        if browser.other_versions() and not any(map(wanted, browser.peers())):
             raise browser.other_versions()[0]
         if tables := browser.tables():
             return tables

@@ -6,6 +6,7 @@ message; catch-up repairs that. Only one thread may use a `Links`.
 
 import math
 import socket
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,7 +15,8 @@ import zmq
 from zmq.utils import z85
 
 from bulbous_p2p.crypto.signing import transport_key
-from bulbous_p2p.net.addresses import MOST_ADDRESSES, Address
+from bulbous_p2p.net.addresses import MOST_ADDRESSES, Address, listen
+from bulbous_p2p.net.gate import Connection, Gate
 from bulbous_p2p.table.limits import MESSAGE_BYTES, Rate
 
 QUIET = 2.5
@@ -24,6 +26,7 @@ REDIAL = 5.0
 VISITOR_BYTES = 4096
 MOST_VISITORS = 1024
 _CURVE_OVERHEAD = 64
+_LINGER = 0.3
 _IN_ONE_GO = 64  # so that a flood on one socket starves no other
 
 Socket = zmq.Socket[bytes]
@@ -36,10 +39,17 @@ class _Route:
     socket: Socket
     made: float
     envelope: tuple[bytes, ...] = ()
+    connection: Connection | None = None
     heard: float | None = None
 
     def is_live(self, now: float) -> bool:
-        return self.heard is not None and now - self.heard < QUIET
+        is_cut = self.connection is not None and self.connection.is_cut
+        return not is_cut and self.heard is not None and now - self.heard < QUIET
+
+    def send(self, raw: bytes) -> None:
+        if not self.envelope or (self.connection and self.connection.may_send(len(raw))):
+            with suppress(zmq.Again):
+                self.socket.send_multipart([*self.envelope, raw], zmq.DONTWAIT)
 
 
 @dataclass(slots=True)
@@ -57,15 +67,18 @@ class _Link:
 
 
 class Links:
-    def __init__(self, secret: bytes, interface: str | None) -> None:
+    def __init__(
+        self, secret: bytes, interface: str | None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self.key = transport_key(secret)
-        self._secret, self._interface = secret, interface
+        self._secret, self._interface, self._clock = secret, interface, clock
         self._context: zmq.Context[Socket] = zmq.Context()
         self._poller = zmq.Poller()
         self._links: dict[bytes, _Link] = {}
         self._dealers: dict[Socket, tuple[bytes, _Route]] = {}
         self._watched: dict[Socket | int, Callable[[], object]] = {}
         self._router: Socket | None = None
+        self._gate: Gate | None = None
 
     def listen(self, prefer: int) -> int:
         """Accept links, on the preferred port or any. Returns the port."""
@@ -75,12 +88,14 @@ class Links:
         self._router = router = self._socket(zmq.ROUTER)
         router.curve_server = True
         router.zap_domain = b"bulbous"
-        host = self._interface or "0.0.0.0"
-        try:
-            router.bind(f"tcp://{host}:{prefer if prefer < 2**16 else '*'}")
-        except zmq.ZMQError:
-            router.bind(f"tcp://{host}:*")
-        return int(router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
+        host = self._interface or "127.0.0.1"
+        router.tcp_accept_filter = host.encode()  # others come in through the gate
+        router.bind(f"tcp://{host}:*")
+        inner = int(router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
+        listener = listen(self._interface, prefer if prefer < 2**16 else 0, 0)
+        self._gate = gate = Gate(listener, (host, inner))
+        self.watch(listener, lambda: gate.accept(self._clock()))
+        return int(listener.getsockname()[1])
 
     def watch(self, plain: socket.socket, on_readable: Callable[[], object]) -> None:
         """Serve an ordinary socket too, while waiting in `receive`."""
@@ -92,29 +107,29 @@ class Links:
         if not link.trusted:
             link.trusted, link.rate = True, Rate(per_second=2000, burst=4000)
 
-    def dial(self, key: bytes, addresses: Iterable[Address], now: float) -> None:
+    def dial(self, key: bytes, addresses: Iterable[Address]) -> None:
         """Trust a key, and try these addresses for it at once, along with the last few known."""
         self.trust(key)
         link = self._links[key]
         new = [address for address in addresses if address not in link.addresses]
         link.addresses = [*new, *link.addresses][: 2 * MOST_ADDRESSES]
-        if not self.is_live(key, now) or not link.dialled:
+        if not self.is_live(key) or not link.dialled:
             for address in new:
                 if len(link.dialled) < 2 * MOST_ADDRESSES and address not in link.dialled:
-                    self._connect(key, address, now)
+                    self._connect(key, address)
 
-    def is_live(self, key: bytes, now: float) -> bool:
+    def is_live(self, key: bytes) -> bool:
+        now = self._clock()
         return key in self._links and any(it.is_live(now) for it in self._links[key].routes())
 
-    def send(self, key: bytes, raw: bytes, now: float, probe: bool = False) -> None:
+    def send(self, key: bytes, raw: bytes, probe: bool = False) -> None:
         """By the newest route that works. A `probe` goes by all, to find out which do."""
         routes = self._links[key].routes() if key in self._links else []
-        live = [route for route in routes if route.is_live(now)]
+        live = [route for route in routes if route.is_live(self._clock())]
         for route in routes if probe or not live else [max(live, key=lambda it: it.made)]:
-            with suppress(zmq.Again):
-                route.socket.send_multipart([*route.envelope, raw], zmq.DONTWAIT)
+            route.send(raw)
 
-    def receive(self, timeout: float, clock: Callable[[], float]) -> Iterator[tuple[bytes, bytes]]:
+    def receive(self, timeout: float) -> Iterator[tuple[bytes, bytes]]:
         """Wait up to `timeout` seconds, and yield what arrived, as (key, message)."""
         for ready, _events in self._poller.poll(math.ceil(max(0, timeout) * 1000)):
             if ready in self._watched:
@@ -123,22 +138,27 @@ class Links:
             for _turn in range(_IN_ONE_GO):
                 if ready.closed or not ready.get(zmq.EVENTS) & zmq.POLLIN:
                     break
-                if arrival := self._read(ready, clock()):
+                if arrival := self._read(ready, self._clock()):
                     yield arrival
 
-    def maintain(self, now: float) -> None:
+    def maintain(self) -> None:
         """Drop what has gone quiet, and dial again whoever we cannot hear. Call it each second."""
+        now = self._clock()
+        if self._gate:
+            self._gate.sweep(now)
         for key, link in list(self._links.items()):
-            link.accepted = [it for it in link.accepted if now - (it.heard or 0) < 2 * REDIAL]
+            link.accepted = [
+                it for it in link.accepted if it.connection and not it.connection.is_cut
+            ]
             for address, route in list(link.dialled.items()):
                 if now - (route.heard or route.made) > REDIAL:
                     del link.dialled[address], self._dealers[route.socket]
                     self._poller.unregister(route.socket)
                     route.socket.close(linger=0)
-            if not self.is_live(key, now):
+            if not self.is_live(key):
                 for address in link.addresses:
                     if address not in link.dialled:
-                        self._connect(key, address, now)
+                        self._connect(key, address)
             if not link.trusted and not link.accepted:
                 del self._links[key]
 
@@ -147,7 +167,9 @@ class Links:
         for dealer, (_key, route) in self._dealers.items():
             if route.heard is None:
                 dealer.close(linger=0)
-        self._context.destroy(linger=300)
+        self._context.destroy(linger=int(_LINGER * 1000))
+        if self._gate:
+            self._gate.close(_LINGER)
 
     def _watch(self, source: Socket | int, on_readable: Callable[[], object]) -> None:
         self._watched[source] = on_readable
@@ -163,13 +185,13 @@ class Links:
         self._poller.register(new, zmq.POLLIN)
         return new
 
-    def _connect(self, key: bytes, address: Address, now: float) -> None:
+    def _connect(self, key: bytes, address: Address) -> None:
         dealer = self._socket(zmq.DEALER)
         dealer.curve_serverkey = z85.encode(key)
         dealer.connect(
             f"tcp://{self._interface}:0;{address}" if self._interface else f"tcp://{address}"
         )
-        self._links[key].dialled[address] = route = _Route(dealer, now)
+        self._links[key].dialled[address] = route = _Route(dealer, self._clock())
         self._dealers[dealer] = key, route
 
     def _read(self, source: Socket, now: float) -> tuple[bytes, bytes] | None:
@@ -183,20 +205,30 @@ class Links:
             key, route = self._dealers[source]
         else:
             key = bytes.fromhex(str(frame.get("User-Id")))
-            route = self._accepted_route(key, source, routing_id, now)
+            route = self._accepted_route(key, routing_id, frame, now)
         link = self._links[key]
         route.heard = now
+        if route.connection:
+            route.connection.trusted = link.trusted
+            route.connection.delivered(len(frame), now)
         fits = len(frame) <= (MESSAGE_BYTES if link.trusted else VISITOR_BYTES)
         return (key, frame.bytes) if fits and link.rate.allows(now) else None
 
-    def _accepted_route(self, key: bytes, router: Socket, routing_id: bytes, now: float) -> _Route:
+    def _accepted_route(
+        self, key: bytes, routing_id: bytes, frame: zmq.Frame, now: float
+    ) -> _Route:
+        assert self._router
+        assert self._gate
         if key not in self._links and len(self._links) >= MOST_VISITORS:
             del self._links[next(it for it, link in self._links.items() if not link.trusted)]
         link = self._links.setdefault(key, _Link())
         for route in link.accepted:
             if route.envelope == (routing_id,):
                 return route
-        link.accepted = [*link.accepted[-MOST_ADDRESSES:], _Route(router, now, (routing_id,))]
+        if len(link.accepted) >= 2 * MOST_ADDRESSES and (old := link.accepted.pop(0).connection):
+            old.cut()
+        connection = self._gate.behind(int(frame.get(zmq.SRCFD)))
+        link.accepted.append(_Route(self._router, now, (routing_id,), connection))
         return link.accepted[-1]
 
 

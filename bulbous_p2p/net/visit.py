@@ -95,7 +95,7 @@ class Visit:
             raise TurnedAway("charter")
         if any(runner >= seats for runner in runners):
             raise TurnedAway("charter")
-        if self.roster is None or roster.edition > self.roster.edition:
+        if self.roster is None or roster != self.roster:
             self.roster = roster
             self.ask()
 

@@ -118,7 +118,7 @@ class LiveSession:
             if (now := time.monotonic()) >= next_second:
                 next_second = now + 1
                 if network:
-                    network.links.maintain(now)
+                    network.links.maintain()
                 self._phase.each_second(now)
 
     def _obey(self, timeout: float) -> None:

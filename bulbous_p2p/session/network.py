@@ -1,13 +1,12 @@
 """All of one peer's sockets: its links, its public card, and discovery."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from bulbous_p2p import __version__
 from bulbous_p2p.games.contract import Setup
 from bulbous_p2p.net import addresses, card
-from bulbous_p2p.net.addresses import Address
+from bulbous_p2p.net.addresses import USUAL_PORTS, Address
 from bulbous_p2p.net.card import PublicCard
 from bulbous_p2p.net.discovery import Browser
 from bulbous_p2p.net.door import Door
@@ -39,8 +38,10 @@ class Network:
         self._closers: list[Callable[[], None]] = [self.links.close]
 
     def listen(self, port: int | None = None, former_link_port: int | None = None) -> None:
-        prefer = max(0, (former_link_port or 0) - LINK_PORT_OFFSET)
-        listener = addresses.listen(self.interface, port, prefer)
+        """On the port asked for. With none: where we were, or the first usual one that is free."""
+        former = [former_link_port - LINK_PORT_OFFSET] if former_link_port else []
+        usual = [*(it for it in former if it > 0), *USUAL_PORTS, 0]
+        listener = addresses.listen(self.interface, *(usual if port is None else [port]))
         self._closers.append(listener.close)
         self._card_port = listener.getsockname()[1]
         self._link_port = self.links.listen(self._card_port + LINK_PORT_OFFSET)
@@ -80,7 +81,7 @@ class Network:
             self._advert = None
 
     def dial(self, key: bytes, claimed: Iterable[str]) -> None:
-        self.links.dial(key, addresses.claimed(claimed, self.interface), time.monotonic())
+        self.links.dial(key, addresses.claimed(claimed, self.interface))
 
     def look_for(self, charter: Charter, missing: bool) -> None:
         """While a peer is `missing`, browse for the seats of this table at their new addresses."""
@@ -93,19 +94,17 @@ class Network:
             self._browser = Browser(self.interface)
             for hint in self.hints:
                 self._browser.follow(str(hint), [hint])
+        others = charter.peers.keys() - {self.links.key}
         for listing in self._browser.peers():
-            key = listing.card.key
-            if listing.card.table == charter.table and key in charter.peers.keys() - {
-                self.links.key
-            }:
-                self.dial(key, [str(listing.link)])
+            if listing.card.table == charter.table and listing.card.key in others:
+                self.dial(listing.card.key, [str(listing.link)])
 
     def send(self, key: bytes, message: Message) -> None:
         heartbeat = isinstance(message, Status) and not message.answer
-        self.links.send(key, MESSAGES.encode(message), time.monotonic(), probe=heartbeat)
+        self.links.send(key, MESSAGES.encode(message), probe=heartbeat)
 
     def receive(self, timeout: float) -> Iterator[tuple[bytes, Message]]:
-        for key, raw in self.links.receive(timeout, time.monotonic):
+        for key, raw in self.links.receive(timeout):
             with suppress(Malformed):
                 message = MESSAGES.decode(raw)
                 yield key, message

@@ -1,6 +1,6 @@
 """The phase in which the game is played, or watched."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -9,9 +9,10 @@ from bulbous_p2p.games.contract import Decide, Illegal, Move
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net import door as doors
 from bulbous_p2p.net.lobby import let_in
-from bulbous_p2p.net.messages import Join, Leave, Message, Refuse, Roster, Start, Watch
+from bulbous_p2p.net.messages import Join, Message, Refuse, Start, Watch
 from bulbous_p2p.session.deciders import Deciders
 from bulbous_p2p.session.phase import Phase, Place
+from bulbous_p2p.session.regrouping import Regrouping
 from bulbous_p2p.session.updates import AtTable, Notice, Prompt, Said
 from bulbous_p2p.session.whereabouts import Whereabouts, note_counter
 from bulbous_p2p.store import home
@@ -24,8 +25,11 @@ from bulbous_p2p.table.charter import Charter, Credentials
 from bulbous_p2p.table.notes import BYE, CHAT, Note
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.table.words import table_words
+from bulbous_p2p.wording.table import listed
 from bulbous_p2p.wording.voice import voice_of
 
+STARTING = 10.0
+"""Seconds after which we explain a game that has not got past its first step."""
 CLOSING = 5.0
 """Seconds that we wait after the end: for missing seeds, and then for peers that are behind."""
 PARTING = 1.2
@@ -52,18 +56,17 @@ class Playing(Phase):
         )
         me, keys = place.me, journal.keys
         numbers = [seat.number for seat in journal.seats]
-        self.bots: Mapping[int, str] = dict(
-            zip(numbers[1:], keys.bots if keys else (), strict=True)
-        )
-        levels = {**self.bots, **({numbers[0]: me.auto} if numbers and me.auto else {})}
+        bots = dict(zip(numbers[1:], keys.bots if keys else (), strict=True))
+        self._regrouping = Regrouping(place, self._peer, journal, bots) if self._seat else None
+        levels = {**bots, **({numbers[0]: me.auto} if numbers and me.auto else {})}
         kit = kit_move(me.kit, self._charter.setup) if me.kit else None
         self._deciders = Deciders(self._peer, levels, me.bot_pause, kit)
         self._now = 0.0
         self._shown: object = None
         self._in_backlog = False
+        self._start_by: float | None = None
         self._over_since: float | None = None
         self._leave_by: float | None = None
-        self._rematchers: set[int] = set()
 
     @classmethod
     def new(
@@ -88,7 +91,7 @@ class Playing(Phase):
 
     def begin(self, now: float) -> None:
         place, charter = self._place, self._charter
-        self._now = now
+        self._now, self._start_by = now, now + STARTING
         self._whereabouts = Whereabouts(place, self._peer, self._journal, now)
         self._whereabouts.dial(self._first_addresses)
         self._keep_copy()
@@ -120,7 +123,7 @@ class Playing(Phase):
     def receive(self, key: bytes, message: Message, now: float) -> None:
         self._now = now
         match message:
-            case Entries(entries, more):
+            case Entries(entries, more) if key in self._charter.peers:
                 self._in_backlog = len(entries) > 1  # a client has no use for each step of it
                 self._peer.receive(key, message, now)
                 self._in_backlog = more
@@ -138,15 +141,12 @@ class Playing(Phase):
                 place.send(key, self._start() if has_room else Refuse("spectators"))
             case Join() if admitted and seat is None:
                 place.send(key, Refuse("full"))
-            case Join(nonce=nonce) if seat is not None and admitted:
-                if nonce == self._charter.players[seat].nonce:
-                    place.send(key, self._start())  # it missed the start
-                else:
-                    self._rematchers.add(seat)
-            case Roster() if seat == 0 and self._is_finished():
-                self._rematchers.add(seat)
-            case Leave() | Refuse() if seat is not None:
-                self._rematchers.discard(seat)
+            case _ if seat is None:
+                pass
+            case Join(nonce=nonce) if nonce == self._charter.players[seat].nonce:
+                place.send(key, self._start())  # it missed the start
+            case _ if self._regrouping:
+                self._regrouping.hear(seat, message, self._is_finished())
 
     def _start(self) -> Start:
         known = self._whereabouts.addresses
@@ -157,13 +157,27 @@ class Playing(Phase):
         if note.topic == CHAT:
             self._place.updates.put(Said(self._charter.names[note.seat], note.text))
         else:
-            self._whereabouts.noted(note)
+            self._whereabouts.noted(note, self._now)
 
     # Time passing
 
     def each_second(self, now: float) -> None:
         self._in_backlog = False
         self._beat(now, searching=not self._is_finished())
+        self._mind_the_start(now)
+
+    def _mind_the_start(self, now: float) -> None:
+        """A guest whose computer died just before it stored the charter has nothing to resume."""
+        if self._start_by is None or now < self._start_by:
+            return
+        self._start_by = None
+        if self._referee.step == 0 and not self._referee.offence:
+            text = _(
+                "The game has not begun: nothing has come from {names}. If bulbous resume finds "
+                "no game there, leave and open a new table."
+            )
+            missing = [self._charter.names[seat] for seat in self._referee.waiting_for]
+            self._tell(text.format(names=listed(missing)))
 
     def _beat(self, now: float, searching: bool) -> None:
         self._now, place = now, self._place
@@ -174,7 +188,7 @@ class Playing(Phase):
                     proof = doors.proof(place.door, "visitor", place.network.links.key, key)
                     place.send(key, Watch(proof))
         if self._leave_by is None:
-            self._whereabouts.refresh(now, searching)
+            self._whereabouts.refresh(searching)
         self._peer.tick(now)
 
     def proceed(self, now: float) -> float | None:
@@ -206,8 +220,9 @@ class Playing(Phase):
             return
         referee, position = self._referee, self._referee.position
         finished, prompt = self._is_finished(), self._prompt()
+        wanting = self._regrouping.wanting if self._regrouping and finished else ()
         sitters = tuple(
-            replace(sitter, wants_rematch=True) if seat in self._rematchers else sitter
+            replace(sitter, wants_rematch=True) if seat in wanting else sitter
             for seat, sitter in enumerate(self._whereabouts.sitters(self._now, finished))
         )
         news = len(position.state.log), referee.waiting_for, prompt, sitters, referee.offence
@@ -253,35 +268,13 @@ class Playing(Phase):
             self._noted(self._peer.note(CHAT, text, note_counter()))
 
     def rematch(self) -> None:
-        # Imported here because the phases form a ring: each leads to the other.
-        from bulbous_p2p.session.hosting import Hosting
-        from bulbous_p2p.session.visiting import Visiting
-
-        place, charter, keys = self._place, self._charter, self._journal.keys
-        if self._seat is None or keys is None or not self._is_finished():
-            return
-        place.me = replace(place.me, name=charter.names[self._seat.number])
-        if self._seat.number == 0:
-            staying = {
-                key: seat
-                for key, seat in charter.peers.items()
-                if seat and not self._peer.notes.has_left(seat)
-            }
-            options = charter.name, charter.setup, charter.timer, self.bots, staying
-            place.next_phase = lambda: Hosting(place, *options)
-        elif self._peer.notes.has_left(0):
-            self._tell(_("The host has left. To play again, one of you can run: bulbous host"))
-        else:
-            if 0 not in self._rematchers:
-                self._tell(_("Asked {host} for a rematch.").format(host=charter.names[0]))
-            host, identity = charter.players[0].transport, keys.seats[0].identity
-            place.next_phase = lambda: Visiting(place, host, charter.setup, identity)
+        if self._regrouping and self._is_finished():
+            self._regrouping.rematch()
 
     def leave(self, now: float) -> None:
-        if self._seat:
+        if self._regrouping:
             self._peer.note(BYE, "", note_counter())
-            for seat in self._rematchers:
-                self._place.send(self._charter.players[seat].transport, Refuse("closed"))
+            self._regrouping.decline()
         self._leave_by = now + (CLOSING if self._is_finished() else PARTING)
 
     def is_done(self, now: float) -> bool:

@@ -11,8 +11,9 @@ from bulbous_p2p.net.visit import Applicant, TurnedAway, Visit
 from bulbous_p2p.session.me import fresh_credentials
 from bulbous_p2p.session.phase import Phase, Place
 from bulbous_p2p.session.playing import Playing
-from bulbous_p2p.session.updates import InLobby, Said
-from bulbous_p2p.store.home import Identity
+from bulbous_p2p.session.updates import InLobby, Notice, Said
+from bulbous_p2p.store.home import Identity, cannot_write
+from bulbous_p2p.table.charter import Charter, Credentials
 from bulbous_p2p.table.limits import NAME_CHARACTERS, SEATS, SPECTATORS
 
 REFUSALS = {
@@ -78,17 +79,23 @@ class Visiting(Phase):
         place, applicant = self._place, self._visit.applicant
         if charter and isinstance(message, Start):
             if applicant:
-                own = applicant.credentials
-                place.next_phase = lambda: Playing.new(place, charter, own, [], message.addresses)
+                place.next_phase = lambda: self._sit_down(charter, applicant.credentials, message)
             else:
                 place.next_phase = lambda: Playing.watched(place, charter, message.addresses)
         elif isinstance(message, Talk) and self._visit.roster:
             place.updates.put(Said(message.name, message.text))
 
+    def _sit_down(self, charter: Charter, own: Credentials, start: Start) -> Phase:
+        try:
+            return Playing.new(self._place, charter, own, [], start.addresses)
+        except OSError as error:
+            self._send(Leave())  # so that the host opens the seat again
+            raise cannot_write(error) from None
+
     def _try_again(self, reason: str) -> bool:
         """Two people may share a computer, and so a default name and an identity."""
         me, applicant = self._place.me, self._visit.applicant
-        if applicant is None or self._tries > 2 * SEATS:
+        if applicant is None or self._tries > 4 * SEATS:
             return False
         self._tries += 1
         if reason == "name" and me.any_name:
@@ -114,12 +121,15 @@ class Visiting(Phase):
                 self._place.updates.put(update)
 
     def say(self, text: str) -> None:
-        if self._visit.applicant:
+        if self._visit.roster is None:
+            self._place.updates.put(Notice(_("Not sent: the host has not opened the table yet.")))
+        elif self._visit.applicant:
             self._send(Talk(self._visit.applicant.name, text))
 
     def leave(self, now: float) -> None:
         self._send(Leave())
 
     def _problem(self, reason: str) -> Problem:
+        self._send(Leave())
         text = _(REFUSALS.get(reason, REFUSALS["closed"]))
         return Problem(text.format(name=self._place.me.name, spectators=SPECTATORS))

@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from bulbous_p2p.net.addresses import claimed
 from bulbous_p2p.session.phase import Place
 from bulbous_p2p.session.updates import Presence, Sitter
 from bulbous_p2p.store.journal import Journal
@@ -25,7 +26,7 @@ class Whereabouts:
         self._place, self._peer, self._journal = place, peer, journal
         self._charter = charter = peer.referee.charter
         self._me = peer.seats[0].number if peer.seats else None
-        self._began = now
+        self._expected = [now for _ in charter.players]  # a link gets a while to come up
         self._seen = [now for _ in charter.players]
         self._sitters = [
             place.sitter(it, seat == self._me) for seat, it in enumerate(charter.players)
@@ -35,20 +36,22 @@ class Whereabouts:
 
     def dial(self, known: Mapping[int, Sequence[str]]) -> None:
         for seat in self._charter.peers.values():
-            self._found(seat, tuple(known.get(seat) or self.addresses.get(seat, ())))
+            self._found(seat, known.get(seat) or self.addresses.get(seat, ()))
 
-    def noted(self, note: Note) -> None:
+    def noted(self, note: Note, now: float) -> None:
         if note.topic == HERE and note.seat in self._charter.peers.values():
-            self._found(note.seat, tuple(note.text.split()))
+            self._expected[note.seat] = now
+            self._found(note.seat, note.text.split())
 
-    def _found(self, seat: int, addresses: tuple[str, ...]) -> None:
+    def _found(self, seat: int, texts: Sequence[str]) -> None:
+        addresses = tuple(map(str, claimed(texts, None)))  # we store them, and pass them on
         if self._place.network and seat != self._me:
             self._place.network.dial(self._charter.players[seat].transport, addresses)
         if addresses != self.addresses.get(seat, ()):
             self.addresses[seat] = addresses
             self._journal.record(Addresses(seat, addresses))
 
-    def refresh(self, now: float, searching: bool) -> None:
+    def refresh(self, searching: bool) -> None:
         """Say where we are if that is news, and look for those whom we cannot hear."""
         network = self._place.network
         if network is None:
@@ -60,7 +63,7 @@ class Whereabouts:
                 self._announced = self._peer.note(HERE, " ".join(own), note_counter())
                 self._found(self._me, own)
         others = [key for key, seat in self._charter.peers.items() if seat != self._me]
-        missing = not all(network.links.is_live(key, now) for key in others)
+        missing = not all(map(network.links.is_live, others))
         network.look_for(self._charter, searching and missing)
 
     def sitters(self, now: float, finished: bool) -> list[Sitter]:
@@ -68,14 +71,15 @@ class Whereabouts:
         sitters = []
         for seat, sitter in enumerate(self._sitters):
             presence: Presence = "here"
+            expected = self._expected[self._charter.peer_of(seat)]
             if self._charter.peer_of(seat) != self._me and self._peer.notes.has_left(seat):
                 presence = "left"
             elif seat in reachable or finished:
                 self._seen[seat] = now
-            elif now - self._began > SILENCE:
+            elif now - expected > SILENCE:
                 presence = "no signal"
             noticed_after = SILENCE if presence == "no signal" else 0
-            since = max(self._began, self._seen[seat] - noticed_after)
+            since = max(expected, self._seen[seat] - noticed_after)
             away_since = None if presence == "here" else since
             sitters.append(replace(sitter, presence=presence, away_since=away_since))
         return sitters

@@ -19,6 +19,12 @@ from bulbous_p2p.ui.plain import print_wrapped
 _LOOPBACK = "127.0.0.1"
 _PLAYERS = {"Ana": "strong", "Rui": "steady", "Olha": "strong", "Taras": "steady"}
 _GRACE = 30.0
+# The ordinary command, tied to its standard input: that closes with us, even if we are killed.
+_PEER = """
+import os, runpy, threading
+threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
+runpy.run_module("bulbous_p2p", run_name="__main__")
+"""
 
 Process = subprocess.Popen[str]
 
@@ -59,13 +65,13 @@ def _play(folder: Path, pace: float) -> None:
 
         def launch(name: str, *arguments: str) -> Process:
             home = {"BULBOUS_HOME": str(folder / name), "PYTHONIOENCODING": "utf-8"}
-            command = [sys.executable, "-m", "bulbous_p2p", *arguments, "--name", name]
+            command = [sys.executable, "-c", _PEER, *arguments, "--name", name]
             command += ["--auto", _PLAYERS[name], "--pace", str(pace), "--lang", language()]
             command += ["--interface", _LOOPBACK, "--out", str(folder / f"{name}.bulb")]
             peer = subprocess.Popen(
                 command,
                 env=os.environ | home,
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL if peers else subprocess.PIPE,
                 stderr=stack.enter_context((folder / f"{name}.log").open("w", encoding="utf-8")),
                 encoding="utf-8",

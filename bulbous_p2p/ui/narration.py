@@ -16,6 +16,8 @@ def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
     if before is None:
         title = voice_of(lobby.setup).title(lobby.setup)
         yield _("Table {name}: {game}.").format(name=lobby.table, game=title)
+        if ("teams", "yes") in lobby.setup.options:
+            yield _("Seats 1 and 3 play against seats 2 and 4.")
     if lobby.addresses and (before is None or before.addresses != lobby.addresses):
         code = f" --code {lobby.code}" if lobby.code else ""
         yield _("Friends on this network join with: {command}").format(

@@ -25,7 +25,9 @@ def duration(seconds: float) -> str:
 
 def presence_text(name: str, presence: str, away_for: float) -> str:
     """For a `Sitter` whose presence has changed."""
-    if presence == "left":
+    if presence == "left" and away_for < 5:
+        text = _("{name} left, and can come back with: bulbous resume")
+    elif presence == "left":
         text = _("{name} left {time} ago, and can come back with: bulbous resume")
     elif presence == "no signal":
         text = _("No signal from {name} for {time}. The game goes on when the link is back.")

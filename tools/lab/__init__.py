@@ -1,0 +1,1 @@
+"""Real peers on a LAN of Linux network namespaces. Run it with `python -m tools.lab`."""

@@ -1,0 +1,56 @@
+"""Runs the lab's scenarios, and exits 1 if one fails."""
+
+import argparse
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tools.lab.namespaces import Lan, Unavailable
+from tools.lab.processes import Failure, require
+from tools.lab.scenarios import SCENARIOS, Lab
+
+MEGABYTES = 200
+
+
+def run(name: str) -> bool:
+    folder = Path(tempfile.mkdtemp(prefix="bulbous-lab-"))
+    began = time.monotonic()
+    try:
+        with Lan() as lan:
+            lab = Lab(lan, folder)
+            seen = SCENARIOS[name](lab)
+        peak = max(it.megabytes for player in lab.machines for it in player.processes)
+        require(peak < MEGABYTES, f"a peer took {peak:.0f} MB")
+    except Unavailable as lack:
+        print(f"{name}: skipped, as this computer cannot build the LAN ({lack})")
+    except Failure as failure:
+        print(f"{name}: FAILED: {failure}\nThe logs and transcripts are in {folder}")
+        return False
+    else:
+        print(f"{name}: ok in {time.monotonic() - began:.0f} s, peak {peak:.0f} MB; {seen}")
+    shutil.rmtree(folder)
+    return True
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        "python -m tools.lab",
+        description="Plays real games across a LAN of network namespaces.",
+        epilog="\n".join(f"{name:16} {it.__doc__}" for name, it in SCENARIOS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("scenario", nargs="*", help="those below, or all (default: plain)")
+    names = parser.parse_args().scenario or ["plain"]
+    if unknown := set(names) - {*SCENARIOS, "all"}:
+        parser.error(f"no scenario is called {min(unknown)}. Choose from: {', '.join(SCENARIOS)}")
+    failed = False
+    for name in SCENARIOS if "all" in names else names:
+        failed |= not run(name)
+        sys.stdout.flush()
+    sys.exit(int(failed))
+
+
+if __name__ == "__main__":
+    main()

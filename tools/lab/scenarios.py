@@ -1,0 +1,261 @@
+"""What can happen to a game on a LAN. Each scenario returns what it saw, or raises `Failure`."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+from bulbous_p2p.table.limits import SPECTATORS
+from tools.lab.namespaces import Lan, Machine
+from tools.lab.processes import Player, Process, agreed_audit, require
+
+NAMES = ("Ana", "Rui", "Olha", "Taras")
+AUTO = ("--auto", "steady")
+ADDRESS = r"bulbous join (10\.77\.0\.\d+:\d+)"
+
+
+class Lab:
+    def __init__(self, lan: Lan, folder: Path) -> None:
+        self._lan, self._folder = lan, folder
+        self.machines: dict[Player, Machine] = {}
+
+    def player(self, name: str, machine: Machine | None = None) -> Player:
+        machine = machine or self._lan.machine()
+        player = Player(name, self._folder, machine.enter, interface="")
+        self._lan.callback(player.close)
+        self.machines[player] = machine
+        return player
+
+    def players(self, count: int) -> list[Player]:
+        return [self.player(name) for name in NAMES[:count]]
+
+
+def begin(host: Player, *guests: Player, bots: int = 0, pace: float = 0) -> str:
+    """The guests join with no address. Returns the host's, once everyone has been dealt in."""
+    seat = (*AUTO, "--pace", pace)
+    host.sit("host", "--players", 1 + len(guests) + bots, "--bots", bots, *seat)
+    address = host.latest.expect(ADDRESS)[1]
+    for guest in guests:
+        guest.sit("join", *seat)
+    for player in (host, *guests):
+        player.latest.expect(r"Round 1\.")
+    return address
+
+
+def still_playing(*players: Player) -> None:
+    for player in players:
+        require("Audit:" not in player.latest.output, "the game ended before the trouble began")
+
+
+def resume(*players: Player) -> None:
+    for player in players:
+        player.run("resume", *AUTO, "--plain")
+
+
+def outcome(*players: Player) -> str:
+    verdict = agreed_audit(*players)
+    return f"{len(players)} valid transcripts with head {verdict['head'][:8]}"
+
+
+def plain(lab: Lab) -> str:
+    """Four machines. One hosts, and three join with no address."""
+    players = lab.players(4)
+    begin(*players)
+    return outcome(*players)
+
+
+def kill(lab: Lab) -> str:
+    """kill -9 at random instants: a guest, the host with its bot, and all at once."""
+    ana, rui, olha = players = lab.players(3)
+    begin(*players, bots=1, pace=0.1)
+    chance = Random()
+    rounds = [[rui], [ana], players, [olha], [ana, rui], players] * 2
+    for victims in rounds:
+        time.sleep(chance.uniform(0, 0.3))
+        still_playing(*players)
+        for victim in victims:
+            victim.latest.kill()
+        for victim in victims:
+            victim.run("resume", *AUTO, "--plain", "--pace", 0.1)
+        for victim in victims:
+            victim.latest.expect("Table words")
+    return f"{sum(map(len, rounds))} kills; {outcome(*players)}"
+
+
+def link_down(lab: Lab) -> str:
+    """A guest's cable is out for a minute."""
+    ana, rui, _olha = players = lab.players(3)
+    begin(*players, pace=0.05)
+    lab.machines[rui].plug(False)
+    ana.latest.expect("No signal from Rui")
+    time.sleep(60)
+    lab.machines[rui].plug(True)
+    return f"back {_seconds(ana.latest, 'Rui is back')} after the link; {outcome(*players)}"
+
+
+def new_address(lab: Lab) -> str:
+    """Both addresses change in play. Then both peers are killed, and resume at others again."""
+    ana, rui = players = lab.players(2)
+    begin(*players, pace=0.3)
+    lab.machines[ana].move_to(101)
+    lab.machines[rui].move_to(102)
+    ana.latest.expect("No signal from Rui")
+    back = _seconds(ana.latest, "Rui is back")
+    still_playing(*players)
+    for number, player in enumerate(players, 201):
+        player.latest.kill()
+        lab.machines[player].move_to(number)
+    resume(*players)
+    return f"back {back} after the silence was shown; {outcome(*players)}"
+
+
+def one_way(lab: Lab) -> str:
+    """Two guests can dial out but not be dialled. One of them is killed, and resumes."""
+    _ana, rui, olha = players = lab.players(3)
+    for guest in (rui, olha):
+        lab.machines[guest].drop("tcp flags & (syn | ack) == syn")
+    begin(*players, pace=0.05)
+    still_playing(*players)
+    rui.latest.kill()
+    resume(rui)
+    return _despite(lab.machines[rui], outcome(*players))
+
+
+def through_a_third(lab: Lab) -> str:
+    """Two guests cannot reach each other at all."""
+    _ana, rui, olha = players = lab.players(3)
+    for one, other in ((rui, olha), (olha, rui)):
+        lab.machines[one].drop(f"ip saddr {lab.machines[other].address}")
+    begin(*players)
+    return _despite(lab.machines[rui], outcome(*players))
+
+
+def lossy(lab: Lab) -> str:
+    """Once the game has begun, every machine loses one packet in ten."""
+    players = lab.players(3)
+    begin(*players)
+    for player in players:
+        lab.machines[player].drop("numgen random mod 10 == 0")
+    return _despite(lab.machines[players[0]], outcome(*players))
+
+
+def no_multicast(lab: Lab) -> str:
+    """mDNS is blocked. `doctor` says so, joining by address works, and so does `resume --peer`."""
+    ana, rui = players = lab.players(2)
+    for player in players:
+        lab.machines[player].drop("udp dport 5353")
+    address = ana.sit("host", "--players", 2, *AUTO, "--pace", 0.1).expect(ADDRESS)[1]
+    require("join ADDRESS" in rui.run("join").ends(1), "join gave no advice")
+    advice = rui.run("doctor", address).ends(1)
+    require("did not come back" in advice and "link works" in advice, advice)
+    rui.sit("join", address, *AUTO).expect(r"Round 1\.")
+    for number, player in enumerate(players, 101):
+        player.latest.kill()
+        lab.machines[player].move_to(number)
+    still_playing(*players)
+    resume(ana)
+    rui.run("resume", *AUTO, "--peer", lab.machines[ana].address)
+    return _despite(lab.machines[rui], outcome(*players))
+
+
+def dead_address(lab: Lab) -> str:
+    """Each machine also has a bridge that nobody else can reach, as Docker or a VPN would add."""
+    players = lab.players(2)
+    for number, player in enumerate(players, 17):
+        lab.machines[player].run("ip link add name docker0 up type bridge")
+        lab.machines[player].run(f"ip address add 172.{number}.0.1/16 dev docker0")
+        lab.machines[player].run("ip route add default via 10.77.0.254")
+    begin(*players)
+    require("172.17.0.1" in players[0].latest.output, "the host did not offer every address")
+    return outcome(*players)
+
+
+def spectators(lab: Lab) -> str:
+    """32 spectators come in the middle of a game, and the 33rd is told why it cannot."""
+    ana, rui = lab.players(2)
+    address = begin(ana, rui, pace=0.1)
+    rui.latest.signal(signal.SIGINT)
+    ana.latest.expect("Rui left")
+    late = lab.player("Late")
+    watchers = [lab.player(f"Watcher{n}", lab.machines[late]) for n in range(SPECTATORS)]
+    for watcher in watchers:
+        watcher.run("watch", address, "--plain", "--out", watcher.out).expect(r"Round 1\.")
+    require("all the 32 spectators" in late.run("watch", address).ends(1), late.latest.output)
+    resume(rui)
+    return outcome(ana, rui, *watchers)
+
+
+def junk(lab: Lab) -> str:
+    """A stranger sends the host 2,000 junk messages a second for 30 seconds."""
+    return _pestered(lab, "junk")
+
+
+def hoard(lab: Lab) -> str:
+    """A stranger opens 150 connections to the host, each with huge multipart messages."""
+    return _pestered(lab, "hoard")
+
+
+def _pestered(lab: Lab, mode: str) -> str:
+    """The guest arrives once it has begun, and can only reach the host through the crowd."""
+    ana, rui = lab.players(2)
+    lab.machines[rui].drop("tcp flags & (syn | ack) == syn")
+    address = ana.sit("host", "--players", 2, *AUTO, "--pace", 0.3).expect(ADDRESS)[1]
+    stranger = lab.player("Stranger")
+    del lab.machines[stranger]  # its memory is not ours to answer for
+    pest = stranger.launch(sys.executable, "-m", "tools.lab.stranger", mode, address)
+    pest.expect("pestering")
+    time.sleep(2)
+    rui.sit("join", *AUTO, "--pace", 0.3).expect(r"Round 2\.")
+    require(not pest.has_ended(), "the game made no progress while the stranger was at work")
+    return f"the stranger {pest.ends().splitlines()[-1]}; {outcome(ana, rui)}"
+
+
+def waiting(lab: Lab) -> str:
+    """What waiting costs: in a lobby, for a move, and for a player who has gone."""
+    ana, *guests = lab.players(4)
+    ana.sit("host", "--auto", "strong").expect(ADDRESS)
+    for guest in guests[:2]:
+        guest.sit("join").expect("Seats:")
+    costs = {"in the lobby": _share_of_a_core(ana.latest)}
+    guests[2].sit("join").expect("Your hand")
+    costs["for a move"] = _share_of_a_core(ana.latest)
+    guests[2].latest.kill()
+    ana.latest.expect("No signal")
+    costs["for a lost player"] = _share_of_a_core(ana.latest)
+    require(max(costs.values()) < 0.01, f"waiting takes over 1% of a core: {costs}")
+    return ", ".join(f"{share:.2%} of a core {when}" for when, share in costs.items())
+
+
+def _share_of_a_core(process: Process, seconds: int = 20) -> float:
+    def used() -> float:
+        fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    time.sleep(3)
+    before = used()
+    time.sleep(seconds)
+    return (used() - before) / seconds
+
+
+def _seconds(process: Process, pattern: str) -> str:
+    began = time.monotonic()
+    process.expect(pattern)
+    return f"{time.monotonic() - began:.1f} s"
+
+
+def _despite(machine: Machine, result: str) -> str:
+    dropped = machine.dropped()
+    require(dropped, "the firewall dropped nothing, so nothing was shown")
+    return f"{dropped} packets dropped at one machine; {result}"
+
+
+SCENARIOS: dict[str, Callable[[Lab], str]] = {
+    scenario.__name__.replace("_", "-"): scenario
+    for scenario in (
+        *(plain, kill, link_down, new_address, one_way, through_a_third, lossy, no_multicast),
+        *(dead_address, spectators, junk, hoard, waiting),
+    )
+}
