@@ -13,7 +13,7 @@ _slots = attrgetter("slots")
 
 
 def lowest_first(cards: Iterable[Card]) -> list[Card]:
-    """Doubles and Jokers count as 0."""
+    """By face value, so the cards with no number come first."""
     return sorted(cards, key=NUMBER.__getitem__)
 
 

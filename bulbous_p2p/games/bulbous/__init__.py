@@ -1,1 +1,1 @@
-"""Bulbous: a game of bluff and bidding for bulbs on creatures."""
+"""The rules of Bulbous. protocol/bulbous.md specifies them."""

@@ -61,7 +61,7 @@ def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
 
 
 def worth(bet: Collection[Card]) -> int:
-    """The sum of the numbers, twice that with the Double."""
+    """The numbers added up. A Double multiplies them by two."""
     total = sum(NUMBER[card] for card in bet)
     return total if DOUBLES.isdisjoint(bet) else 2 * total
 

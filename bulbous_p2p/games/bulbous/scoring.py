@@ -23,7 +23,7 @@ class Score:
 
 
 def controllers(bulbs: Sequence[int]) -> list[int]:
-    """The seats that have, or tie for, the most of these bulbs."""
+    """The seats that nobody outnumbers among these bulbs."""
     most = max(map(bulbs.count, bulbs))
     return [seat for seat in sorted(set(bulbs)) if bulbs.count(seat) == most]
 

@@ -67,7 +67,7 @@ class Bulbous(State):
         self.round = 0
         self.last_round = False
         self.governor = 0
-        self.waiting: list[Creature] = []  # not yet contested this round
+        self.waiting: list[Creature] = []  # their trick of this round is still to come
         self.trick = 0
         self.target: Creature | None = None
         self.turn = 0

@@ -128,7 +128,7 @@ def task(view: View[Bulbous]) -> str:
         case "discard":
             return _("Your hand is over the limit. Discard one card.")
         case "tiebreak":
-            return _("A tie! Add one card of the creature's colour, or decline.")
+            return _("A tie! You may add one more card in the creature's colour.")
     return _("Your turn on {creature}: bet, swap or pass.").format(
         creature=creature_name(state.contested)
     )

@@ -59,7 +59,7 @@ def _one_line(event: Event, names: Sequence[str]) -> str | None:
         case events.PileShuffled(first=True):
             return _("The deck is shuffled.")
         case events.PileShuffled():
-            return _("The discards are shuffled into a new pile.")
+            return _("The pile is rebuilt from the discards.")
         case events.Drew(seat, count):
             line = ngettext("{name} draws {count} card.", "{name} draws {count} cards.", count)
             return line.format(name=names[seat], count=count)
