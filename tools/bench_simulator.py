@@ -21,7 +21,7 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=4000)
     games = parser.parse_args().games
 
-    blocks = []
+    blocks: list[int] = []
 
     def note_memory(played: int) -> None:
         if played >= games * (len(blocks) + 1) / 4:

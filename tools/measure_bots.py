@@ -18,45 +18,48 @@ from bulbous_p2p.bots.bulbous.strong import Strong
 from bulbous_p2p.bots.simulator import Match, simulate
 from bulbous_p2p.bots.tally import interval
 from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.games.bulbous.state import Bulbous
+from bulbous_p2p.games.contract import Move, View
 from bulbous_p2p.games.open_game import OpenGame
 
-CLASSES = {
-    "thrifty": f"{Path(__file__).with_name('rival_bot.py')}:Thrifty",
-    "loner": f"{__file__}:Loner",
+RIVALS = Path(__file__).with_name("rival_bot.py")
+HABITS = ("Passer", "OneCard", "Bluffer", "AllIn")
+CLASSES = {"Loner": f"{__file__}:Loner"} | {n: f"{RIVALS}:{n}" for n in ("Thrifty", *HABITS)}
+CLASSIC = ("2, classic", "4, classic")
+PAIRS = ["strong casual", "strong Thrifty", "steady casual", "Thrifty steady", "casual random"]
+PARTS: dict[str, list[tuple[str, ...]]] = {
+    "steady": [(name, "strong", "steady") for name in RULE_SETS],
+    "others": [(name, *pair.split()) for pair in PAIRS for name in CLASSIC],
+    "teamwork": [("teams, classic", "strong", "Loner")],
+    "habits": [(name, "strong", habit) for habit in HABITS for name in CLASSIC],
 }
-PAIRS = ["strong casual", "strong thrifty", "steady casual", "thrifty steady", "casual random"]
-MATCHES = [
-    *((name, "strong", "steady") for name in RULE_SETS),
-    *((name, *pair.split()) for pair in PAIRS for name in ("2, classic", "4, classic")),
-    ("teams, classic", "loner", "steady"),
-]
 
 
 class Loner(Strong):
     """`strong`, but not told that it has a partner: what it loses is what teamwork gains."""
 
-    def choose(self, view):
-        state = view.state
+    def choose(self, view: View[Bulbous]) -> Move:
+        state = view.state  # a copy, as for any user's bot
         state.rules = replace(state.rules, sides=tuple((seat,) for seat in range(state.players)))
         return super().choose(view)
 
 
-def win_share(rule_set: str, bot: str, against: str, arguments: argparse.Namespace) -> str:
+def win_share(arguments: argparse.Namespace, rule_set: str, bot: str, against: str) -> str:
     setup = RULE_SETS[rule_set]
     side = (0, 2) if setup.option("teams") == "yes" else (0,)
     names = [bot if index in side else against for index in range(setup.players)]
     match = Match(setup, tuple(CLASSES.get(name, name) for name in names), arguments.seed)
     tally = simulate(match, arguments.games, arguments.jobs)
-    wins = sum(tally.wins[index] for index in side)
+    wins = float(sum(tally.wins[index] for index in side))
     low, high = interval(wins, tally.games)
-    return f"{float(wins / tally.games):.1%} ({100 * low:.1f} to {100 * high:.1f})"
+    return f"{wins / tally.games:.1%} ({100 * low:.1f} to {100 * high:.1f})"
 
 
 def thinking_times(fresh: bool) -> list[float]:
     """In CPU milliseconds. A `fresh` bot reads the whole game first, as one does for a hint."""
     times, kept = [], Strong()
 
-    def choose(view):
+    def choose(view: View[Bulbous]) -> Move:
         began = time.process_time()
         move = (Strong() if fresh else kept).choose(view)
         times.append(1000 * (time.process_time() - began))
@@ -70,16 +73,18 @@ def thinking_times(fresh: bool) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=2718)
+    parser.add_argument("--seed", type=int, default=602214)
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--only", choices=PARTS)
     arguments = parser.parse_args()
     for label, fresh in (("playing", False), ("taking over", True)):
         times = thinking_times(fresh)
         p95 = quantiles(times, n=20)[-1]
         print(f"{label}: {len(times)} decisions, 95% in {p95:.1f} ms, all in {max(times):.1f} ms")
     print("\n| Rule set | Bot | Against | Wins (95% interval) |\n|---|---|---|---|")
-    for match in MATCHES:
-        print("|", " | ".join([*match, win_share(*match, arguments)]), "|", flush=True)
+    for part in [arguments.only] if arguments.only else PARTS:
+        for match in PARTS[part]:
+            print("|", " | ".join([*match, win_share(arguments, *match)]), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Prints each seat's win share and the game's length in every rule set of Bulbous.
 
-python tools/measure_variants.py
+    python tools/measure_variants.py
+
+A game's length leaves out the rounds that are passed through once every bulb is placed.
 """
 
 import argparse
@@ -10,6 +12,7 @@ from statistics import mean, quantiles
 from bulbous_p2p.bots.simulator import Match
 from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.games.bulbous.state import Bulbous
 
 RULE_SETS = {
     f"{name}, {rules}": GAME.setup(players, rules=rules, teams=teams)
@@ -25,16 +28,19 @@ RULE_SETS = {
 
 def row(match: Match, games: int) -> list[str]:
     players = match.setup.players
-    by_seat, from_governor = Counter(), Counter()
+    by_seat, from_governor = [0.0] * players, [0.0] * players
     rounds, tricks, totals, ran_out, round_100 = [], 0, 0, 0, 0
     for number in range(games):
         state, result = match.play(number)
+        assert isinstance(state, Bulbous)
+        seated = state.log[0]
+        assert isinstance(seated, events.Seated)
         told = Counter(map(type, state.log))
         for seat in result.winners:
             # A partner's win is the team's, so that an even share in teams is a half.
             share = len(state.rules.sides[0]) / len(result.winners)
             by_seat[seat] += share
-            from_governor[(seat - state.log[0].governor) % players] += share
+            from_governor[(seat - seated.governor) % players] += share
         rounds.append(told[events.RoundBegan])
         tricks += told[events.TrickBegan]
         totals += max(result.totals)

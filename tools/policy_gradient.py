@@ -29,7 +29,8 @@ def log_softmax(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Over each decision's run of scores."""
     starts = np.cumsum(sizes) - sizes
     scores = scores - np.maximum.reduceat(scores, starts).repeat(sizes)
-    return scores - np.log(np.add.reduceat(np.exp(scores), starts)).repeat(sizes)
+    logs: np.ndarray = scores - np.log(np.add.reduceat(np.exp(scores), starts)).repeat(sizes)
+    return logs
 
 
 class Learner:
@@ -93,7 +94,7 @@ class Learner:
             found[name] = inputs.T @ to_outputs
             if f"{name}_bias" in self.weights:
                 found[f"{name}_bias"] = np.ones(len(inputs), np.float32) @ to_outputs
-            to_inputs = np.dot(to_outputs, self.weights[name].T)
+            to_inputs: np.ndarray = np.dot(to_outputs, self.weights[name].T)
             to_inputs *= inputs > 0
             return to_inputs
 
@@ -118,7 +119,7 @@ class Learner:
 
 def _run_sums(values: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """As `np.add.reduceat` over rows, which is several times slower."""
-    sums = values[starts]
+    sums: np.ndarray = values[starts]
     for place in range(1, sizes.max()):
         longer = np.flatnonzero(sizes > place)
         sums[longer] += values[starts[longer] + place]

@@ -17,6 +17,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 from policy_gradient import Batch, Learner, log_softmax
@@ -29,7 +30,7 @@ from bulbous_p2p.bots.bulbous.position import Decision
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.games.bulbous import scoring
 from bulbous_p2p.games.bulbous.game import GAME
-from bulbous_p2p.games.contract import Decide
+from bulbous_p2p.games.contract import Decide, Move
 from bulbous_p2p.games.open_game import Decided, OpenGame
 
 TABLES = 192
@@ -76,7 +77,7 @@ class Table:
         self.bots = {s: make_bot(n, "bulbous", rng) for s, n in enumerate(names) if n != "learner"}
         self.threads = {seat: Thread() for seat in range(players) if seat not in self.bots}
         self.count = Count()
-        self.moves = {}
+        self.moves: dict[int, Move] = {}
         self._rng = rng
 
     def next_decision(self) -> Decision | None:
@@ -124,7 +125,7 @@ class Arena:
         self._tables = [Table(self._rng) for _ in range(TABLES)]
         self._ended: list[Thread] = []
         self.games = 0
-        self.wins = defaultdict(list)
+        self.wins = defaultdict[str, list[float]](list)
 
     def decisions(self, point: float) -> list[Decision]:
         found = []
@@ -162,9 +163,9 @@ class Arena:
                 start += len(choices)
             chosen = odds[np.cumsum(seen.sizes) - seen.sizes + picks]
             steps.append((*seen, picks, chosen, learner.value(layers)))
-        *seen, picks, chosen, values = map(np.concatenate, zip(*steps, strict=True))
+        *all_seen, all_picks, all_chosen, values = map(np.concatenate, zip(*steps, strict=True))
         rows, advantages = self._advantages(values.tolist())
-        return Batch(Features(*seen), picks, chosen, values, rows, advantages)
+        return Batch(Features(*all_seen), all_picks, all_chosen, values, rows, advantages)
 
     def _advantages(self, values: list[float]) -> tuple[np.ndarray, np.ndarray]:
         """How much better each decision turned out than was expected, where that is known."""
@@ -183,7 +184,9 @@ class Arena:
 
 
 def save(weights: network.Weights, path: Path) -> None:
-    played = {n: w.astype(np.float16) for n, w in weights.items() if not n.startswith("value")}
+    played: dict[str, Any] = {
+        name: it.astype(np.float16) for name, it in weights.items() if not name.startswith("value")
+    }
     with path.open("wb") as file:
         np.savez_compressed(file, format=network.FORMAT, **played)
 

@@ -17,7 +17,7 @@ class Progress:
         self._shown = 0
 
     def __call__(self, played: int) -> None:
-        mark = played * (1000 if self._live else 10) // self._games
+        mark = played if self._live else played * 10 // self._games
         if mark > self._shown:
             self._shown = mark
             line = _("Games played: {played} of {games}").format(played=played, games=self._games)

@@ -1,10 +1,12 @@
 """`bulbous simulate`, as it is typed."""
 
+import io
 import json
 
 import pytest
 from click.testing import CliRunner
 
+from bulbous_p2p.bots.report import Progress
 from bulbous_p2p.cli import bulbous
 
 
@@ -23,6 +25,18 @@ def test_json_follows_the_order_of_the_bots_and_progress_goes_to_stderr(run):
     assert report["mean_score"][0] < report["mean_score"][1]
     assert report["moves"]["min"] < report["moves"]["mean"] < report["moves"]["max"]
     assert ran.stderr.splitlines() == ["Games played: 20 of 30", "Games played: 30 of 30"]
+
+
+def test_a_terminal_shows_progress_from_the_start_of_a_long_run_on_one_line():
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    progress = Progress(10**7, terminal := Terminal())
+    progress(20)
+    progress(40)
+    progress.close()
+    assert terminal.getvalue() == "\rGames played: 20 of 10000000\rGames played: 40 of 10000000\n"
 
 
 def test_the_text_has_shares_intervals_scores_and_length(run):

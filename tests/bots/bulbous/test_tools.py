@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from bulbous_p2p.bots.bulbous import network
 from bulbous_p2p.bots.simulator import Match, simulate
@@ -21,6 +22,12 @@ def test_training_makes_weights_of_the_shipped_shape(tmp_path):
         assert made["format"] == network.FORMAT
         shapes = {name: made[name].shape for name in made if name != "format"}
     assert shapes == {name: weights.shape for name, weights in network.trained().items()}
+
+
+@pytest.mark.parametrize("habit", ["Passer", "OneCard", "Bluffer", "AllIn"])
+def test_no_simple_habit_beats_strong(habit):
+    bots = ("strong", f"{TOOLS / 'rival_bot.py'}:{habit}")
+    assert simulate(Match(SETUPS["two-classic"], bots, seed=0), 6).wins[0] >= 5
 
 
 def test_the_second_heuristic_is_a_real_opponent():
