@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from bulbous_p2p.crypto.group import G, Point, Scalar, joined
+from bulbous_p2p.crypto.group import G, Operand, Point, Scalar, joined
 
 
 @dataclass(frozen=True, slots=True)
 class Masked:
     """A face-down card: (rG, mG + rK) for card number m, joint key K and some r."""
 
-    A: Point
-    B: Point
+    A: Operand
+    B: Operand
 
     def remasked(self, rho: Scalar, K: Point) -> "Masked":
         return Masked(self.A + rho @ G, self.B + rho @ K)

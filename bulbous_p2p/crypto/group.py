@@ -6,12 +6,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from itertools import count
+from typing import Annotated
 
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
 from bulbous_p2p.crypto.hashing import Part, digest, wide_digest
-from bulbous_p2p.crypto.parallel import each
+from bulbous_p2p.crypto.parallel import in_parts
+
+
+class NotInGroup(ValueError):
+    """Bytes that are not the canonical encoding of a point of prime order."""
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -45,13 +50,15 @@ class Scalar:
         return Scalar(sodium.crypto_core_ed25519_scalar_mul(self.raw, other.raw))
 
     def __matmul__(self, point: Point) -> Point:
-        """`s @ P` is the point P multiplied by s."""
+        """`s @ P` is the point P multiplied by s. It validates P, or raises `NotInGroup`."""
         try:
             if point.raw == G.raw:
                 return Point(sodium.crypto_scalarmult_ed25519_base_noclamp(self.raw))
             return Point(sodium.crypto_scalarmult_ed25519_noclamp(self.raw, point.raw))
         except CryptoError:
-            # libsodium refuses to return the identity, which a cheat can steer us into.
+            # libsodium also refuses to return the identity, which a cheat can steer us into.
+            if point != IDENTITY:
+                Point.decode(point.raw)
             if self == ZERO or point == IDENTITY:
                 return IDENTITY
             raise
@@ -65,9 +72,16 @@ class Point:
 
     @classmethod
     def decode(cls, raw: bytes) -> Point:
-        """Raises `ValueError` unless the bytes are a canonical point of prime order."""
+        """Raises `NotInGroup`, for the identity too."""
         if len(raw) != 32 or not sodium.crypto_core_ed25519_is_valid_point(raw):
-            raise ValueError("not a point of the group")
+            raise NotInGroup("not a point of the group")
+        return cls(raw)
+
+    @classmethod
+    def decode_operand(cls, raw: bytes) -> Point:
+        """Refuses only what a multiplication would let pass. See `Operand`."""
+        if len(raw) != 32 or raw == IDENTITY.raw:
+            raise NotInGroup("not a point of the group")
         return cls(raw)
 
     def __add__(self, other: Point) -> Point:
@@ -76,6 +90,13 @@ class Point:
     def __sub__(self, other: Point) -> Point:
         return Point(sodium.crypto_core_ed25519_sub(self.raw, other.raw))
 
+
+Operand = Annotated[Point, "validated by multiplying"]
+"""A received point that the verifier of its proof multiplies, before any other use.
+
+libsodium validates every point that it multiplies, and that is half of the work. To do the same
+on decoding would add a sixth to each proof. A test sees to it that no point escapes both.
+"""
 
 ZERO, ONE = Scalar.small(0), Scalar.small(1)
 IDENTITY = Point(b"\x01" + bytes(31))
@@ -89,7 +110,7 @@ def total(points: Iterable[Point]) -> Point:
 
 def combine(scalars: Sequence[Scalar], points: Sequence[Point]) -> Point:
     """The sum of each point multiplied by its scalar."""
-    return total(each(Scalar.__matmul__, scalars, points))
+    return total(in_parts(lambda terms: total(s @ P for s, P in terms), scalars, points))
 
 
 def dot(left: Iterable[Scalar], right: Iterable[Scalar]) -> Scalar:

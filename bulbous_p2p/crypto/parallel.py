@@ -4,12 +4,13 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import chain, pairwise, starmap
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 _THREADS = min(os.cpu_count() or 1, 4)
-_SMALLEST_SHARE = 4  # with fewer items, waking a thread costs more than it saves
+_SMALLEST_RUN = 4  # with fewer items, waking a thread costs more than it saves
 
 
 @cache
@@ -18,14 +19,19 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(_THREADS, "group")
 
 
-def each(function: Callable[..., T], *columns: Sequence[Any]) -> list[T]:
-    """Like `map`, over columns of one length. `function` must not call `each` itself."""
+def in_parts(function: Callable[[list[Any]], T], *columns: Sequence[Any]) -> list[T]:
+    """Cut the rows of some columns into a run for each thread, and call `function` on each run.
+
+    `function` must not itself spread work, or it could wait for its own thread.
+    """
     rows = list(zip(*columns, strict=True))
-    threads = max(1, min(_THREADS, len(rows) // _SMALLEST_SHARE))
+    threads = max(1, min(_THREADS, len(rows) // _SMALLEST_RUN))
+    cuts = [len(rows) * index // threads for index in range(threads + 1)]
+    ours, *theirs = (rows[start:stop] for start, stop in pairwise(cuts))
+    others = [_pool(os.getpid()).submit(function, run) for run in theirs]
+    return [function(ours), *(other.result() for other in others)]
 
-    def share(index: int) -> list[T]:
-        first, last = (len(rows) * i // threads for i in (index, index + 1))
-        return [function(*row) for row in rows[first:last]]
 
-    others = [_pool(os.getpid()).submit(share, index) for index in range(1, threads)]
-    return share(0) + [result for other in others for result in other.result()]
+def each(function: Callable[..., T], *columns: Sequence[Any]) -> list[T]:
+    """Like `map`, over columns of one length."""
+    return list(chain(*in_parts(lambda run: list(starmap(function, run)), *columns)))

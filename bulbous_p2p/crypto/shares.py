@@ -7,7 +7,7 @@ and each w A_i, and answers the challenge c with s = w - cx. With no shares, tha
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bulbous_p2p.crypto.group import G, Point, Scalar, joined
+from bulbous_p2p.crypto.group import G, NotInGroup, Point, Scalar, joined
 from bulbous_p2p.crypto.parallel import each
 from bulbous_p2p.crypto.seed import Seed
 
@@ -52,5 +52,8 @@ def _prove(
 def _verify(
     label: str, ctx: bytes, bases: list[Point], images: list[Point], proof: KeyProof
 ) -> bool:
-    T = each(lambda base, image: proof.s @ base + proof.c @ image, bases, images)
+    try:
+        T = each(lambda base, image: proof.s @ base + proof.c @ image, bases, images)
+    except NotInGroup:
+        return False
     return proof.c == Scalar.hashed(label, ctx, joined(bases), joined(images), joined(T))

@@ -14,6 +14,8 @@ from bulbous_p2p.crypto.group import (
     ONE,
     ZERO,
     G,
+    NotInGroup,
+    Operand,
     Point,
     Scalar,
     combine,
@@ -31,8 +33,8 @@ Pile = tuple[Masked, ...]
 
 @dataclass(frozen=True, slots=True)
 class ShuffleProof:
-    C: tuple[Point, ...]
-    D: tuple[Point, ...]
+    C: tuple[Operand, ...]
+    D: tuple[Operand, ...]
     c: Scalar
     s1: Scalar
     s2: Scalar
@@ -119,15 +121,16 @@ def verify(ctx: bytes, K: Point, E: Pile, E_new: Pile, proof: ShuffleProof) -> b
     statement = _statement(ctx, K, E, E_new)
     u = _weights(statement, C)
     cu_z = [*(c * u_j for u_j in u), *z]
-    T = [
-        c @ (total(C) - _sum_of_generators(N)) + proof.s1 @ G,
-        c @ (D[N] - prod(u, start=ONE) @ H0) + proof.s2 @ G,
-        combine(cu_z, [*C, *H]) + proof.s3 @ G,
-        combine(cu_z, [card.A for card in (*E, *E_new)]) - proof.s4 @ G,
-        combine(cu_z, [card.B for card in (*E, *E_new)]) - proof.s4 @ K,
-    ]
-    U = each(lambda i: c @ D[i + 1] + y[i] @ G + z[i] @ D[i], range(N))
-    return c == _challenge(statement, C, proof.D, T, U)
+    try:  # between them, these multiply every point of `E_new` and of the proof
+        T3 = combine(cu_z, [*C, *H]) + proof.s3 @ G
+        T4 = combine(cu_z, [card.A for card in (*E, *E_new)]) - proof.s4 @ G
+        T5 = combine(cu_z, [card.B for card in (*E, *E_new)]) - proof.s4 @ K
+        U = each(lambda i: c @ D[i + 1] + y[i] @ G + z[i] @ D[i], range(N))
+    except NotInGroup:
+        return False
+    T1 = c @ (total(C) - _sum_of_generators(N)) + proof.s1 @ G
+    T2 = c @ (D[N] - prod(u, start=ONE) @ H0) + proof.s2 @ G
+    return c == _challenge(statement, C, proof.D, [T1, T2, T3, T4, T5], U)
 
 
 def _generators(N: int) -> list[Point]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 from bulbous_p2p.crypto.cards import Masked
-from bulbous_p2p.crypto.group import Point
+from bulbous_p2p.crypto.group import Operand, Point
 from bulbous_p2p.crypto.hashing import digest
 from bulbous_p2p.crypto.shares import KeyProof
 from bulbous_p2p.crypto.shuffle import ShuffleProof
@@ -21,7 +21,7 @@ class Showing:
     """Cards turned face up: their places in the order of dealing, and the holder's shares."""
 
     places: Annotated[tuple[int, ...], len]
-    shares: tuple[Point, ...]
+    shares: tuple[Operand, ...]
     proof: KeyProof
 
 
@@ -70,7 +70,7 @@ class Shares:
     """A seat's share of each card in a deal that goes to someone else."""
 
     kind: ClassVar = "shares"
-    shares: tuple[Point, ...]
+    shares: tuple[Operand, ...]
     proof: KeyProof
 
 

@@ -43,10 +43,8 @@ class Charter:
         for part in ("name", "identity", "transport", "nonce"):
             if len({getattr(player, part) for player in self.players}) != count:
                 raise Malformed(f"two seats have the same {part}")
-        for seat in range(count):
-            if self.peer_of(seat) >= count or self.peer_of(self.peer_of(seat)) != self.peer_of(
-                seat
-            ):
+        for peer in map(self.peer_of, range(count)):
+            if peer >= count or self.peer_of(peer) != peer:
                 raise Malformed("a bot is run by no player")
 
     @cached_property

@@ -23,7 +23,7 @@ from typing import (
 
 import msgpack
 
-from bulbous_p2p.crypto.group import Point, Scalar
+from bulbous_p2p.crypto.group import Operand, Point, Scalar
 from bulbous_p2p.table.limits import CHAT_CHARACTERS, MESSAGE_BYTES
 from bulbous_p2p.table.text import clean, is_name
 
@@ -108,6 +108,8 @@ def _require(condition: object) -> None:
 def _reader(shape: Any) -> Callable[[Any], Any]:
     """A function that checks an unpacked value against an annotation, and builds the object."""
     origin, arguments = get_origin(shape), get_args(shape)
+    if shape == Operand:
+        return _element(Point.decode_operand)
     if origin is Annotated:
         return _checked(_reader(arguments[0]), arguments[1:])
     if origin in (Union, UnionType):
@@ -119,7 +121,7 @@ def _reader(shape: Any) -> Callable[[Any], Any]:
     if origin is tuple:
         return _row(lambda *values: values, arguments)
     if shape in (Point, Scalar):
-        return _element(shape)
+        return _element(shape.decode)
     if isinstance(shape, type) and is_dataclass(shape):
         hints = get_type_hints(shape, include_extras=True)
         return _row(shape, tuple(hints[field.name] for field in fields(shape)))
@@ -153,11 +155,11 @@ def _row(build: Callable[..., Any], shapes: tuple[Any, ...]) -> Callable[[Any], 
     return read
 
 
-def _element(shape: type[Point] | type[Scalar]) -> Callable[[Any], Any]:
+def _element(decode: Callable[[bytes], Point | Scalar]) -> Callable[[Any], Any]:
     def read(value: Any) -> Any:
         _require(type(value) is bytes)
         try:
-            return shape.decode(value)
+            return decode(value)
         except ValueError as error:
             raise Malformed(str(error)) from None
 

@@ -22,6 +22,7 @@ from bulbous_p2p.table.bodies import (
     Shares,
     Shuffling,
 )
+from tests.crypto.bad_points import ORDER_2
 from tests.table.crook import ANA, OLHA, RUI, CrookedTable
 
 OTHER_SEED = Seed(bytes(32))
@@ -400,3 +401,15 @@ def test_a_seed_withheld_is_no_offence_and_voids_nothing(table):
     table.until(Closing)
     assert {(it.verdict, it.revealed) for it in table.verdicts()} == {("valid", (ANA, RUI))}
     assert_the_result_stands(table)
+
+
+def test_a_share_with_a_point_of_small_order_hidden_in_it(table):
+    """With an even challenge that point would drop out of the proof, and spoil the card."""
+    honest = table.until(Shares)
+    A = table.position.deck.to_unlock(OLHA, table.position.receivers)
+    S = [honest.shares[0] + ORDER_2, *honest.shares[1:]]
+    x, ctx = table.crook._x, table.position.context(OLHA)
+    seeds = (Seed(bytes([attempt]) * 32) for attempt in range(64))
+    proofs = (shares._prove("share-proof", it, ctx, x, [G, *A], [x @ G, *S]) for it in seeds)
+    table.tell(ANA, Shares(tuple(S), next(it for it in proofs if it.c.raw[0] % 2 == 0)))
+    assert table.offence() == "bad-share"

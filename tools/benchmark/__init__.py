@@ -1,0 +1,1 @@
+"""The speed of the cryptography and the protocol, in a unit that carries between machines."""

@@ -1,0 +1,65 @@
+"""The rows about the program as a whole: how fast it starts, and what it costs while it waits."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+
+from tools.benchmark.unit import Row
+
+BULBOUS = sys.executable, "-m", "bulbous_p2p"
+WAITING = 20
+
+
+def rows() -> Iterator[Row]:
+    runs = [(_elapsed(*BULBOUS, "--help"), _elapsed(sys.executable, "-c", "")) for _ in range(21)]
+    ours, bare = map(median, zip(*runs, strict=True))
+    yield Row(f"bulbous --help, over a bare Python ({1000 * bare:.0f} ms)", ours / bare, 8, "times")
+    if sys.platform == "linux":
+        yield from _waiting()
+
+
+def _elapsed(*command: str) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - started
+
+
+def _waiting() -> Iterator[Row]:
+    """Four plain clients at one table, where nobody makes the first move. The worst one counts."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        peers = []
+        for seat in range(4):
+            command = ("join", "Benchmark") if seat else ("host", "--table", "Benchmark")
+            own = {"BULBOUS_HOME": f"{folder}/{seat}", "BULBOUS_INTERFACE": "127.0.0.1"}
+            peer = subprocess.Popen(
+                (*BULBOUS, *command, "--plain", "--name", f"Peer {seat}"),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                env=os.environ | own,
+            )
+            peers.append(stack.enter_context(peer))
+            stack.callback(peer.terminate)
+        time.sleep(10)
+        assert len(list(Path(folder).glob("*/games/*.bulb"))) == 4, "the game did not start"
+        before = [_cpu_seconds(peer.pid) for peer in peers]
+        time.sleep(WAITING)
+        used = max(_cpu_seconds(it.pid) - then for it, then in zip(peers, before, strict=True))
+        yield Row("A waiting peer, CPU", 100 * used / WAITING, 1, "%")
+        yield Row("A waiting peer, memory", max(_megabytes(it.pid) for it in peers), 120, "MB")
+
+
+def _cpu_seconds(process: int) -> float:
+    threads = Path(f"/proc/{process}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def _megabytes(process: int) -> float:
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6

@@ -1,0 +1,144 @@
+"""The rows timed between four real peers: processes on loopback, with CURVE and a real disk."""
+
+import multiprocessing
+import os
+import tempfile
+import time
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from statistics import median
+from typing import Any
+from unittest.mock import patch
+
+from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.games import registry
+from bulbous_p2p.net import discovery
+from bulbous_p2p.session import start
+from bulbous_p2p.session.updates import AtTable, Closed, InLobby
+from bulbous_p2p.table.entry import Entry
+from bulbous_p2p.table.position import Finding
+from bulbous_p2p.table.referee import Referee
+from tools.benchmark.unit import Meter, Row, seconds_of
+
+LOOPBACK = "127.0.0.1"
+THINKING = 0.04
+"""Seconds before each key press. A person leaves the table at rest for longer than this."""
+
+
+@dataclass
+class Trace:
+    """What one peer saw, by `time.monotonic`, which all processes of a machine share."""
+
+    kinds: dict[int, str] = field(default_factory=dict)
+    closed: dict[int, float] = field(default_factory=dict)
+    """When it held the whole of each step."""
+    pressed: dict[int, tuple[float, str]] = field(default_factory=dict)
+    spent: list[tuple[float, float]] = field(default_factory=list)
+    """A time, and the M spent in libsodium by then."""
+    units: list[float] = field(default_factory=list)
+
+
+Span = tuple[float, float]
+"""Elapsed M, and the M that all four peers spent in libsodium meanwhile."""
+
+
+def rows(games: int) -> Iterator[Row]:
+    deals: list[Span] = []
+    bets: list[Span] = []
+    reshuffles: list[Span] = []
+    for seed in range(games):
+        game = Game(_play(seed))
+        deals.append(game.first_deal())
+        bets += game.bets()
+        reshuffles += game.reshuffles()
+    for name, spans, rank, target in (
+        ("That deal between four processes, elapsed, median", deals, 0.5, 4500),
+        ("A bet until all peers hold it, 95th percentile", bets, 0.95, 150),
+        ("A reshuffle until the card is in hand, 95th percentile", reshuffles, 0.95, 2500),
+    ):
+        elapsed, in_sodium = sorted(spans)[int(rank * len(spans))]
+        cores = min(os.cpu_count() or 1, 4)
+        yield Row(f"{name} of {len(spans)}", elapsed, target, in_sodium=in_sodium / cores)
+
+
+class Game:
+    def __init__(self, traces: list[Trace]) -> None:
+        self._traces, self._kinds = traces, traces[0].kinds
+        self._pressed = {step: it for trace in traces for step, it in trace.pressed.items()}
+        self._moves = [step for step, kind in self._kinds.items() if kind == "move"]
+        self._unit = median(unit for trace in traces for unit in trace.units)
+
+    def first_deal(self) -> Span:
+        first = min(step for step, kind in self._kinds.items() if kind == "shuffle")
+        return self._span(self._traces[0].closed[first - 1], self._moves[0] - 1)
+
+    def bets(self) -> list[Span]:
+        pressed = self._pressed.items()
+        return [self._span(when, step) for step, (when, verb) in pressed if verb == "bet"]
+
+    def reshuffles(self) -> Iterator[Span]:
+        """From a move to the last deal that follows it, a whole refill included."""
+        for move, following in pairwise(self._moves):
+            between = {self._kinds[step]: step for step in range(move + 1, following)}
+            if "shuffle" in between and move in self._pressed:
+                yield self._span(self._pressed[move][0], between["shares"])
+
+    def _span(self, since: float, step: int) -> Span:
+        until = max(trace.closed[step] for trace in self._traces)
+        spent = sum(_spent_by(it, until) - _spent_by(it, since) for it in self._traces)
+        return (until - since) / self._unit, spent
+
+
+def _spent_by(trace: Trace, when: float) -> float:
+    return trace.spent[max(0, bisect(trace.spent, (when, float("inf"))) - 1)][1]
+
+
+def _play(seed: int) -> list[Trace]:
+    context = multiprocessing.get_context("spawn")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        context.Manager() as manager,
+        context.Pool(4) as pool,
+    ):
+        address = manager.Queue()
+        seats = [(seat, seed, Path(folder, str(seat)), address) for seat in range(4)]
+        return pool.starmap_async(_peer, seats, chunksize=1).get(timeout=300)
+
+
+def _peer(number: int, seed: int, home: Path, address: Any) -> Trace:
+    os.environ["BULBOUS_HOME"] = str(home)
+    trace, meter, accept = Trace(), Meter(), Referee.accept
+    trace.units = [seconds_of() for _ in range(5)]
+
+    def traced(referee: Referee, entry: Entry, finding: Finding) -> None:
+        accept(referee, entry, finding)
+        trace.kinds[entry.step], trace.closed[entry.step] = finding.body.kind, time.monotonic()
+        trace.spent.append((trace.closed[entry.step], meter.spent))
+
+    me = start.Me(f"Peer {number}", interface=LOOPBACK)
+    bot = make_bot("steady", "bulbous", Random(4 * seed + number))
+    with patch.object(Referee, "accept", traced):
+        if number == 0:
+            session = start.host(registry.find("bulbous").setup(4), me, port=0)
+        else:
+            session = start.join(discovery.look_up(address.get(), LOOPBACK), me)
+        answered = None
+        while not (isinstance(update := session.updates.get(), AtTable) and update.finished):
+            match update:
+                case InLobby(addresses=[own, *_]) if number == 0:
+                    for _guest in range(3):
+                        address.put(own)
+                case AtTable(prompt=prompt, view=view) if view and prompt and prompt != answered:
+                    answered, move = prompt, bot.choose(view)
+                    time.sleep(THINKING)
+                    trace.pressed[prompt.step] = time.monotonic(), move.verb
+                    trace.spent.append((time.monotonic(), meter.spent))
+                    session.play(prompt, move)
+                case Closed(problem):
+                    raise RuntimeError(problem)
+        session.leave()
+    return trace
