@@ -7,7 +7,13 @@ from bulbous_p2p.cli import options
 
 @click.command("kits")
 @click.argument("kit", metavar="[NAME|FILE]", required=False)
-@click.option("--season", type=click.Choice(["1", "2", "3"]), default="3", show_default=True)
+@click.option(
+    "--season",
+    type=click.Choice(["1", "2", "3"]),
+    default="3",
+    show_default=True,
+    help="Kits with no support, one trap, or two supports.",
+)
 @click.option("--big-game", is_flag=True, help="Kits of twice the size.")
 @click.option("--pieces", is_flag=True, help="List the whole catalogue instead.")
 @click.option("--toml", is_flag=True, help="Print the kit as a file that you can edit.")

@@ -66,8 +66,9 @@ def read_parts(path: Path, game: str) -> dict[str, list[str]]:
     stored = {key.strip().lower(): value for key, value in _load(path).items()}
     if str(stored.pop("format", FORMAT)) != str(FORMAT):
         raise _unusable(path, _("It is in a format that this version does not know."))
-    if str(stored.pop("game", game)).strip().lower() != game:
-        raise _unusable(path, _("It is for another game."))
+    if likeness(str(stored.pop("game", game))).strip(" .") != game:
+        line = _('It is not for this game, whose kits say: game = "{game}"')
+        raise _unusable(path, line.format(game=game))
     stored.pop("name", None)  # people add one, but the file's name is the kit's
     parts = {}
     for part, value in stored.items():
@@ -75,7 +76,7 @@ def read_parts(path: Path, game: str) -> dict[str, list[str]]:
         if not all(isinstance(text, str) for text in texts):
             line = _('"{part}" must be a list of names, each in quotation marks.')
             raise _unusable(path, line.format(part=clean(part)[:NAME_CHARACTERS]))
-        parts[part] = re.findall(r"[^\s,;]+", clean(likeness(" ".join(texts))))
+        parts[part] = re.findall(r"[^\s,;.]+", clean(likeness(" ".join(texts))))
     return parts
 
 
@@ -93,7 +94,9 @@ def _load(path: Path) -> Mapping[str, Any]:
     text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
     text = re.sub("[“”„]", '"', re.sub("[‘’]", "'", text)).replace("\xa0", " ")
     try:
-        return tomllib.loads("\n".join(text.splitlines()))
+        # A kit that was passed round in a chat comes in a fence. Line numbers must not shift.
+        lines = ("" if line.startswith("```") else line for line in text.splitlines())
+        return tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
         line = _("It is not valid TOML: {cause}.").format(cause=clean(str(error))[:200])
         raise _unusable(path, line) from None

@@ -20,7 +20,7 @@ def shelf_lines(setup: Setup) -> Iterator[str]:
         yield f"{name.title()}: {kit_style(name)}"
         yield _contents(kit)
     for name, path in saved_kits().items():
-        yield f"{name}: {_('A kit of your own.')}"
+        yield "{}: {}".format(name, _("A kit of your own."))
         try:
             yield _contents(read_kit(path, setup))
         except Problem as problem:

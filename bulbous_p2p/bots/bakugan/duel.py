@@ -1,8 +1,9 @@
 """Weighs a battle in a guessed world: by search once it is on, and roughly beforehand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cache
 from math import exp
 
 from bulbous_p2p.bots.bakugan.guessing import World
@@ -21,7 +22,7 @@ _SPREAD = 45
 
 class Duels:
     def __init__(self, state: Bakugan, world: World) -> None:
-        self._state = state
+        self.state, self.world = state, world
         self._probe = copy(state)  # only asked what could be played in an imagined battle
         self._probe.phase = "battle"
         self._cards = [
@@ -32,12 +33,13 @@ class Duels:
             ]
             for kit, player in zip(world, state.players, strict=True)
         ]
+        self._reserves: dict[Hashable, int] = {}
+        self._chance_on = cache(self._thrower_wins)
 
     def _playable(self, battle: Battle, seat: int) -> Iterator[Playable]:
         held = self._cards[seat].copy()
-        for by, card in battle.played[
-            len(self._state.battle.played) if self._state.battle else 0 :
-        ]:
+        really_played = len(self.state.battle.played) if self.state.battle else 0
+        for by, card in battle.played[really_played:]:
             if by == seat:
                 held.remove(card)
         for card in dict.fromkeys(held):
@@ -47,7 +49,7 @@ class Duels:
 
     def worth(self, seat: int, card: Playable | None) -> float:
         """Of playing a card, or passing, in the battle that is on."""
-        return self._worth(self._state.fight, seat, card, self._state.passes, _CARDS_AHEAD)
+        return self._worth(self.state.fight, seat, card, self.state.passes, _CARDS_AHEAD)
 
     def _worth(
         self, battle: Battle, seat: int, card: Playable | None, passes: int, ahead: int
@@ -69,8 +71,8 @@ class Duels:
         return [card for card in cards if battle.after(seat, card).lead(seat) > battle.lead(seat)]
 
     def _cost(self, battle: Battle, card: Playable) -> float:
-        held = self._state.standing()
-        to_go = self._state.rules.gates_to_win - max(held[s.seat] for s in battle.sums)
+        held = self.state.standing()
+        to_go = self.state.rules.gates_to_win - max(held[s.seat] for s in battle.sums)
         if not isinstance(card, Ability):
             return _SUPPORT_COST
         return _ABILITY_COST if to_go > 1 else _ABILITY_COST / 2
@@ -85,8 +87,11 @@ class Duels:
             replace(f, attribute=attribute) if f.attribute == CLEAR else f
             for f in (defender, thrower)
         )
-        leads = (self._likely_lead(Battle(place, defender, thrower, gate)) for gate in gates)
-        return sum(1 / (1 + exp(-lead / _SPREAD)) for lead in leads) / len(gates)
+        return sum(self._chance_on(place, defender, thrower, gate) for gate in gates) / len(gates)
+
+    def _thrower_wins(self, place: int, defender: Fighter, thrower: Fighter, gate: Gate) -> float:
+        lead = self._likely_lead(Battle(place, defender, thrower, gate))
+        return 1 / (1 + exp(-lead / _SPREAD))
 
     def _likely_lead(self, battle: Battle) -> float:
         """A card that is spent here is missed later, so it counts for only a part of its G."""
@@ -97,6 +102,14 @@ class Duels:
         return battle.lead(thrower) - 5 + 0.5 * reserves
 
     def _reserve(self, battle: Battle, seat: int) -> int:
+        """The G that a seat's cards could add. No card asks whom it is played against."""
+        own = battle.fighter(seat)
+        key = own, own is battle.thrower, seat == battle.place, battle.rules
+        if key not in self._reserves:
+            self._reserves[key] = self._playable_g(battle, seat)
+        return self._reserves[key]
+
+    def _playable_g(self, battle: Battle, seat: int) -> int:
         abilities, support = 0, 0
         for card in self._playable(battle, seat):
             g = sum(effect.g for effect in card.effects if isinstance(effect, Boost | Drain))

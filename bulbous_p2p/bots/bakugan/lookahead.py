@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 from bulbous_p2p.bots.bakugan.duel import Duels
-from bulbous_p2p.bots.bakugan.guessing import World
 from bulbous_p2p.games.bakugan.battle import Fighter
 from bulbous_p2p.games.bakugan.pieces import ACCURACY, CHANCES, Figure, Gate
 from bulbous_p2p.games.bakugan.state import Bakugan
@@ -42,10 +41,9 @@ def _with(values: tuple[int, ...], seat: int, value: int) -> tuple[int, ...]:
 class Lookahead:
     """Each seat is taken to throw as is best for itself. `gates` are what each place may hide."""
 
-    def __init__(self, state: Bakugan, world: World, gates: Sequence[Sequence[Gate]]) -> None:
-        self._state, self._world, self._gates = state, world, gates
-        self._duels = Duels(state, world)
-        self._figures = frozenset(state.rules.slots["figures"])
+    def __init__(self, duels: Duels, gates: Sequence[Sequence[Gate]]) -> None:
+        self._state, self._world, self._duels, self._gates = duels.state, duels.world, duels, gates
+        self._figures = frozenset(self._state.rules.slots["figures"])
         self.prospects = cache(self._prospects)
         self.arrival = cache(self._arrival)
         self._chance = cache(self._thrower_wins)

@@ -33,7 +33,8 @@ class Strong:
         if len(legal) == 1 or state.phase == "after":
             return legal[0]
         totals: dict[Move, float] = defaultdict(float)
-        for _ in range(_GUESSES):
+        # Each of a Big Game's placings costs as much as a throw, and there are up to six.
+        for _ in range(1 if state.phase == "place" and state.rules.scale > 1 else _GUESSES):
             for move, worth in _WEIGHERS[state.phase](view, guess(view, self._rng)):
                 totals[move] += worth
         return max(totals, key=totals.__getitem__)
@@ -41,7 +42,7 @@ class Strong:
 
 def _depth(state: Bakugan) -> int:
     """How many throws ahead can be afforded."""
-    return {2: 3, 3: 2, 4: 2}[len(state.seats)] if state.rules.scale == 1 else 2
+    return 3 if len(state.seats) * state.rules.scale == 2 else 2
 
 
 def _gates(view: View[Bakugan], world: World) -> list[list[Gate]]:
@@ -69,15 +70,17 @@ def _gate(world: World, seat: int, slot: int) -> Gate:
 def _placings(view: View[Bakugan], world: World) -> Weighed:
     state, seat = view.state, view.seat
     laid = position(state)._replace(field=tuple((place, None) for place in state.seats))
+    duels = Duels(state, world)
     for slot in state.unused(seat, "gates"):
         gates = _gates(view, world)
         gates[seat] = [_gate(world, seat, slot)]
-        yield moves.place(slot), Lookahead(state, world, gates).prospects(laid, _depth(state))[seat]
+        yield moves.place(slot), Lookahead(duels, gates).prospects(laid, _depth(state))[seat]
 
 
 def _throws(view: View[Bakugan], world: World) -> Weighed:
     state, seat = view.state, view.seat
-    ahead, now, depth = Lookahead(state, world, _gates(view, world)), position(state), _depth(state)
+    ahead = Lookahead(Duels(state, world), _gates(view, world))
+    now, depth = position(state), _depth(state)
     for (slot, place), prospects in ahead.throws(now, depth).items():
         figure = world[seat][slot]
         assert isinstance(figure, Figure)
@@ -99,7 +102,7 @@ def _aimed(at: Position, card: Playable) -> Position:
 def _refuges(view: View[Bakugan], world: World) -> Weighed:
     state, seat = view.state, view.seat
     assert state.throw is not None
-    ahead = Lookahead(state, world, _gates(view, world))
+    ahead = Lookahead(Duels(state, world), _gates(view, world))
     passed = position(state)._replace(turn=(seat + 1) % len(state.seats))
     for place in state.refuges(seat):
         prospects = ahead.arrival(passed, (seat, state.throw.slot), place, _depth(state) - 1)

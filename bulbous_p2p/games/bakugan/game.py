@@ -23,7 +23,7 @@ class BakuganGame(Game):
         return Bakugan(setup)
 
     def scores(self, state: State) -> list[dict[str, int]]:
-        return [{"gates": held, "total": held} for held in state.standing()]
+        return [{"total": held} for held in state.standing()]
 
     def judge(self, written: Mapping[str, Any], /) -> Judgement:
         return record.judge(self, written)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from bulbous_p2p.games.bakugan.catalogue import PIECES
-from bulbous_p2p.games.bakugan.pieces import KINDS, Ability, Figure, Gate, Piece, Support
+from bulbous_p2p.games.bakugan.pieces import KINDS, Ability, Figure, Gate, Kind, Piece, Support
 from bulbous_p2p.games.bakugan.ruleset import RuleSet
 from bulbous_p2p.games.contract import Illegal, Move, Secret
 
@@ -86,14 +86,24 @@ def points(pieces: Iterable[Piece]) -> int:
 
 def check_whole(rules: RuleSet, pieces: Sequence[Piece]) -> None:
     counts = Counter(piece.kind for piece in pieces)
-    if counts != Counter(rules.kinds):
-        raise Illegal(
-            "kit-count",
-            "Figures, gates, abilities and supports: this game takes {due}, and the kit has {has}.",
-            due=" + ".join(str(len(rules.slots[kind])) for kind in KINDS),
-            has=" + ".join(str(counts[kind]) for kind in KINDS),
-        )
+    for kind, slots in rules.slots.items():
+        if counts[kind] != len(slots):
+            raise _miscounted(kind, due=len(slots), has=counts[kind])
     check_so_far(rules, pieces)
+
+
+def _miscounted(kind: Kind, **counts: int) -> Illegal:
+    code = "kit-count"
+    match kind:
+        case "figures":
+            return Illegal(code, "Figures: this game takes {due}, and the kit has {has}.", **counts)
+        case "gates":
+            return Illegal(code, "Gates: this game takes {due}, and the kit has {has}.", **counts)
+        case "abilities":
+            return Illegal(
+                code, "Abilities: this game takes {due}, and the kit has {has}.", **counts
+            )
+    return Illegal(code, "Supports: this season takes {due}, and the kit has {has}.", **counts)
 
 
 def check_so_far(rules: RuleSet, pieces: Sequence[Piece]) -> None:

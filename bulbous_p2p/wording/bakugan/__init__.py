@@ -54,10 +54,11 @@ class BakuganVoice(Voice[Bakugan]):
         return typed.look_up(text, rule_set(setup))
 
     def score_part(self, part: str) -> str:
-        return {"gates": pgettext("score", "Gates"), "total": pgettext("score", "Total")}[part]
+        return pgettext("score", "Gates")
 
     def tracker(self, state: Bakugan, view: View[Bakugan] | None) -> list[str]:
-        return position.tracker(state, view)
+        blocks = position.tracker(state, view)
+        return [line for first, *rest in blocks for line in (first, *(f"  {it}" for it in rest))]
 
 
 VOICE = BakuganVoice()

@@ -41,9 +41,9 @@ from bulbous_p2p.wording.bakugan.names import (
 def effect_text(effect: Effect) -> str:
     match effect:
         case Aim(chances):
-            return _("Your next throw gains {percent}% accuracy.").format(percent=percent(chances))
+            return _("Your next throw gains {percent} accuracy.").format(percent=percent(chances))
         case Hinder(chances):
-            line = _("Each opponent's next throw loses {percent}% accuracy.")
+            line = _("Each opponent's next throw loses {percent} accuracy.")
             return line.format(percent=percent(chances))
         case Charge(g):
             return _("You gain {g} G in your next battle.").format(g=g)
@@ -68,12 +68,12 @@ def _fixed_text(effect: Knack | Rule) -> str:
         Knack.RECALL: _("Take back your used figures and supports."),
         Knack.EXTRA_TURN: _("Take another turn."),
         Rule.LOWEST_WINS: _("The lowest G wins."),
-        Rule.HIGHEST_WINS: _("The highest G wins, whatever came before."),
+        Rule.HIGHEST_WINS: _("The highest G wins after all."),
         Rule.DOUBLE_BONUS: _("The gate's bonuses are doubled."),
         Rule.SWAP_POWER: _("The figures swap their printed G-Power."),
         Rule.NO_BONUS: _("The gate's bonuses do not count."),
-        Rule.NO_ABILITIES: _("No more abilities may be played in this battle."),
-        Rule.NO_SUPPORTS: _("No supports may be played in this battle."),
+        Rule.NO_ABILITIES: _("No more abilities may be played."),
+        Rule.NO_SUPPORTS: _("No supports may be played."),
     }[effect]
 
 
@@ -127,7 +127,7 @@ def card_text(piece: Piece) -> str:
     """All that a piece does, in whole sentences."""
     match piece:
         case Figure():
-            line = _("Stands where it is aimed {percent}% of the time.")
+            line = _("Stands where it is aimed {percent} of the time.")
             lines = [line.format(percent=percent(ACCURACY[piece.accuracy].hit))]
             if piece.attribute == CLEAR:
                 lines.append(_("It takes its opponent's attribute."))
@@ -153,9 +153,9 @@ def brief(card: Playable) -> str:
             case Drain(g):
                 return f"-{g} G"
             case Aim(chances):
-                return f"+{percent(chances)}%"
+                return percent(chances, "+")
             case Hinder(chances):
-                return f"-{percent(chances)}%"
+                return percent(-chances)
     return ""
 
 
@@ -165,10 +165,15 @@ def gist(piece: Piece) -> str:
         case Figure():
             return f"{piece.g} G  {attributes_of(piece)}, {accuracy_name(piece.accuracy)}"
         case Gate():
-            best = max(ATTRIBUTES, key=piece.bonus)
-            return f"{attribute_name(best)} +{piece.bonus(best)}  {effects_text(piece)}"
+            most = max(piece.bonuses)
+            best = "/".join(attribute_name(a) for a in ATTRIBUTES if piece.bonus(a) == most)
+            if min(piece.bonuses) == most:
+                return _("Every attribute gains {g} G.").format(g=most)
+            if piece.metal == "copper":
+                return effects_text(piece)
+            return f"{best} +{most}  {effects_text(piece)}"
         case Ability(only=only):
-            return f"{effects_text(piece)} {condition_text(only) if only else ''}"
+            return " ".join((effects_text(piece), *([condition_text(only)] if only else [])))
         case Support():
             return f"{type_text(piece)}: {effects_text(piece)}"
 

@@ -58,11 +58,11 @@ def kind_name(kind: Kind) -> str:
 def part_name(part: str) -> str:
     """Of a line in a battle's sum."""
     return {
-        "figure": pgettext("line of a sum", "figure"),
-        "gate": pgettext("line of a sum", "gate"),
-        "favour": pgettext("line of a sum", "favour"),
-        "ability": pgettext("line of a sum", "ability"),
-        "support": pgettext("line of a sum", "support"),
+        "figure": pgettext("line of a sum, in 8 columns", "figure"),
+        "gate": pgettext("line of a sum, in 8 columns", "gate"),
+        "favour": pgettext("line of a sum, in 8 columns", "favour"),
+        "ability": pgettext("line of a sum, in 8 columns", "ability"),
+        "support": pgettext("line of a sum, in 8 columns", "support"),
     }[part]
 
 
@@ -81,5 +81,6 @@ def piece_list(pieces: Iterable[Piece]) -> str:
     return ", ".join(piece.name.title() for piece in pieces) or pgettext("pieces", "none")
 
 
-def percent(chances: int) -> int:
-    return 100 * chances // CHANCES
+def percent(chances: int, sign: str = "") -> str:
+    """With its own % sign, which gettext's tools would take for a placeholder in a message."""
+    return f"{100 * chances // CHANCES:{sign}}%"

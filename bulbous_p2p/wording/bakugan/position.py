@@ -1,21 +1,34 @@
 """A position in Bakugan, in words: the field, a kit, the question and what has been shown."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bulbous_p2p.games.bakugan import kits, moves
+from bulbous_p2p.games.bakugan.effects import Charge
 from bulbous_p2p.games.bakugan.field import Player
-from bulbous_p2p.games.bakugan.pieces import ACCURACY, ATTRIBUTES, KINDS, Figure, Piece
+from bulbous_p2p.games.bakugan.pieces import (
+    ACCURACY,
+    ATTRIBUTES,
+    COLOURS,
+    KINDS,
+    METALS,
+    Ability,
+    Figure,
+    Gate,
+    Piece,
+)
 from bulbous_p2p.games.bakugan.state import Bakugan
 from bulbous_p2p.games.contract import View
 from bulbous_p2p.i18n import _, pgettext
-from bulbous_p2p.wording.bakugan.cards import in_full, label, points_text
+from bulbous_p2p.wording.bakugan.cards import in_full, label
 from bulbous_p2p.wording.bakugan.names import (
     accuracy_name,
     attribute_name,
+    colour_name,
     kind_name,
     kit_style,
+    metal_name,
     percent,
-    piece_list,
 )
 from bulbous_p2p.wording.bakugan.story import sum_lines
 
@@ -34,7 +47,7 @@ def board(state: Bakugan, names: Sequence[str]) -> list[str]:
             line = line.format(name=names[spot.stand.seat], figure=label(spot.stand.figure))
             lines.append(f"{heading} {line}")
         else:
-            lines.append(f"{heading} {_('Nobody stands here.')}")
+            lines.append(heading + " " + _("Nobody stands here."))
     if state.phase == "battle":
         lines += [line for side in state.fight.sums for line in sum_lines(side, names)]
     return lines
@@ -56,11 +69,16 @@ def _player(state: Bakugan, seat: int, name: str) -> str:
 def lasting(player: Player) -> Iterator[str]:
     """The effects that wait for a player's next throw or battle."""
     if player.aim:
-        yield _("Next throw: {percent}% accuracy.").format(percent=f"{percent(player.aim):+}")
+        yield _("Next throw: {percent} accuracy.").format(percent=percent(player.aim, "+"))
     if player.retries:
         yield _("The next miss is thrown again.")
     if player.charges:
-        yield _("Next battle: {cards}.").format(cards=piece_list(player.charges))
+        yield _("Next battle: +{g} G.").format(g=charge(player))
+
+
+def charge(player: Player) -> int:
+    effects = (effect for card in player.charges for effect in card.effects)
+    return sum(effect.g for effect in effects if isinstance(effect, Charge))
 
 
 def whereabouts(state: Bakugan, seat: int, slot: int) -> str:
@@ -69,11 +87,11 @@ def whereabouts(state: Bakugan, seat: int, slot: int) -> str:
     if slot in player.unused:
         return ""
     if slot in player.used or any((seat, slot) in other.won for other in state.players):
-        return pgettext("where a piece is", "used")
+        return pgettext("where a piece is, in 8 columns", "used")
     for place, spot in state.field.items():
         if (seat, slot) in ((place, spot.slot), spot.stand and spot.stand[:2]):
-            return pgettext("where a piece is", "gate {gate}").format(gate=place + 1)
-    return pgettext("where a piece is", "in play")
+            return pgettext("where a piece is, in 8 columns", "gate {gate}").format(gate=place + 1)
+    return pgettext("where a piece is, in 8 columns", "in play")
 
 
 def hand(view: View[Bakugan]) -> list[str]:
@@ -88,30 +106,40 @@ def hand(view: View[Bakugan]) -> list[str]:
 
 def _in_brief(state: Bakugan, seat: int, slot: int, piece: Piece | None) -> str:
     """Of a sealed piece, only what a throw declared."""
+    text = pgettext("a piece", "sealed")
     if piece:
         text = piece.name.title() + (f" {piece.g} G" if isinstance(piece, Figure) else "")
     elif declared := state.players[seat].declared[slot]:
-        text = _("a sealed figure ({attribute}, {accuracy})").format(
-            attribute=attribute_name(declared[0]), accuracy=accuracy_name(declared[1])
-        )
-    else:
-        return ""
+        text += f" ({attribute_name(declared[0])}, {accuracy_name(declared[1])})"
     return f"{text} [{where}]" if (where := whereabouts(state, seat, slot)) else text
 
 
-def tracker(state: Bakugan, view: View[Bakugan] | None, names: Sequence[str] = ()) -> list[str]:
-    lines = []
-    for seat, player in enumerate(state.players):
-        if not view or seat != view.seat:
-            known = (_in_brief(state, seat, *shown) for shown in enumerate(player.shown))
-            line = _("{name} has shown {points} of {budget} points: {pieces}.").format(
-                name=names[seat] if names else _("Player {number}").format(number=seat + 1),
-                points=kits.points(filter(None, player.shown)),
-                budget=state.rules.budget,
-                pieces=", ".join(filter(None, known)) or piece_list(()),
-            )
-            lines.append(line)
-    return lines
+def tracker(
+    state: Bakugan, view: View[Bakugan] | None, names: Sequence[str] = ()
+) -> list[list[str]]:
+    """For each other seat: a heading, and what it may still bring."""
+    names = names or [_("Player {number}").format(number=seat + 1) for seat in state.seats]
+    others = (seat for seat in state.seats if not view or seat != view.seat)
+    return [list(_still_out(state, seat, names[seat])) for seat in others]
+
+
+def _still_out(state: Bakugan, seat: int, name: str) -> Iterator[str]:
+    shown, rules = state.players[seat].shown, state.rules
+    line = _("{name} has shown {points} of {budget} points.")
+    yield line.format(name=name, points=kits.points(filter(None, shown)), budget=rules.budget)
+    colours = Counter(map(colour_name, COLOURS * rules.scale))
+    if colours := colours - Counter(colour_name(p.colour) for p in shown if isinstance(p, Ability)):
+        yield _("Abilities left: {colours}.").format(colours=_counted(colours))
+    metals = Counter(map(metal_name, METALS * rules.scale))
+    if metals := metals - Counter(metal_name(p.metal) for p in shown if isinstance(p, Gate)):
+        yield _("Gates not seen: {metals}.").format(metals=_counted(metals))
+    for kind in ("figures", "supports"):
+        if pieces := Counter(_in_brief(state, seat, n, shown[n]) for n in rules.slots[kind]):
+            yield f"{kind_name(kind)}: {_counted(pieces)}."
+
+
+def _counted(things: Counter[str]) -> str:
+    return ", ".join(thing + f" ×{count}" * (count > 1) for thing, count in things.items())
 
 
 def task(view: View[Bakugan]) -> str:
@@ -128,22 +156,26 @@ def task(view: View[Bakugan]) -> str:
         case "attribute":
             return _("Both figures are clear. Choose the attribute for both.")
         case "battle":
-            return _standing(view)
-    return _("The battle is over. Play an after-battle ability, or pass.")
+            return f"{_standing(view)} {_way_on(view)}"
+    return _("The battle is over.") + " " + _way_on(view)
 
 
 def _standing(view: View[Bakugan]) -> str:
     battle = view.state.fight
     lead = battle.lead(view.seat)
     if battle.winner == view.seat:
-        line = _("You are winning by {g} G. Play a card, or pass.")
-        return line.format(g=lead) if lead else _("You are winning the tie. Play a card, or pass.")
-    line = _("You are losing by {g} G. Play a card, or pass.")
-    return line.format(g=-lead) if lead else _("You are losing the tie. Play a card, or pass.")
+        return _("You lead by {g} G.").format(g=lead) if lead else _("The tie is yours.")
+    return _("You trail by {g} G.").format(g=-lead) if lead else _("The tie is not yours.")
 
 
-def chance(view: View[Bakugan], figure: Figure) -> int:
-    """In percent, that this seat's next throw of a figure stands where it is aimed."""
+def _way_on(view: View[Bakugan]) -> str:
+    if moves.playable(view):
+        return _("Play a card, or pass.")
+    return _("No card of yours fits, but only you know it.")
+
+
+def chance(view: View[Bakugan], figure: Figure) -> str:
+    """That this seat's next throw of a figure stands where it is aimed."""
     return percent(ACCURACY[figure.accuracy].aimed(view.state.players[view.seat].aim).hit)
 
 
@@ -165,7 +197,7 @@ def _choices(view: View[Bakugan]) -> Iterator[str]:
             slots = state.throwable(view.seat)
             for slot, figure in kit.items():
                 if slot in slots and isinstance(figure, Figure):
-                    yield f"  {slot + 1}. {label(figure)}: {chance(view, figure)}%"
+                    yield f"  {slot + 1}. {label(figure)}: {chance(view, figure)}"
             yield from cards
             line = _("Type a figure and a gate, such as: {figure} {gate}")
             yield line.format(figure=kit[slots[0]].name, gate=min(state.field) + 1)
@@ -181,16 +213,15 @@ def _choices(view: View[Bakugan]) -> Iterator[str]:
             yield from cards
             yield _("Type a card's name or its number, or: pass")
         case _:
-            yield _("None of your cards can be played now, but the others cannot tell. Type: pass")
+            yield _("Type: pass")
 
 
 def _kits(state: Bakugan) -> Iterator[str]:
     for number, (name, kit) in enumerate(kits.ready(state.rules).items(), start=1):
         yield f"  {number}. {name.title()}: {kit_style(name)}"
-        yield f"     {piece_list(kits.pieces_of(kit))}"
+        figures = (piece for piece in kits.pieces_of(kit) if isinstance(piece, Figure))
+        yield "     " + ", ".join(f"{figure.name.title()} {figure.g} G" for figure in figures)
     yield _("Type a kit's name or its number.")
-    yield _(
-        "To build your own, within {budget}, list its pieces, "
-        "or change a ready kit: pyra -ignavar +magmaul"
-    ).format(budget=points_text(state.rules.budget))
+    yield _("To build your own, list its pieces, or change a ready kit: pyra -ignavar +magmaul")
+    yield _("A kit may cost up to this many points: {budget}.").format(budget=state.rules.budget)
     yield _("To read about pieces: show pyra, show scorvan, show fire, show gates")

@@ -71,7 +71,7 @@ def _turn() -> Iterator[str]:
         "turn, play any before-throw abilities, then throw an unused figure at a gate. If you have "
         "none, you first take back your used figures and supports. A toss decides where it lands:"
     )
-    line = _("{accuracy}: {hit}% on the chosen gate, {stray}% on another, {miss}% a miss.")
+    line = _("{accuracy}: {hit} on the chosen gate, {stray} on another, {miss} a miss.")
     for name, (hit, stray) in ACCURACY.items():
         shares = {"hit": hit, "stray": stray, "miss": CHANCES - hit - stray}
         percents = {key: percent(chances) for key, chances in shares.items()}

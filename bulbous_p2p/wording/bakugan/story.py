@@ -70,11 +70,11 @@ def _of_a_throw(event: Event, names: Sequence[str]) -> str | None:
             line = _("{name} picks up {figure} from gate {gate}.")
             return line.format(name=names[seat], figure=figure.title(), gate=place + 1)
         case events.Threw(seat, figure, attribute, accuracy, place, chances):
-            line = _("{name} throws {figure} at gate {gate}. Its chance is {percent}%.")
+            line = _("{name} throws {figure} at gate {gate}. Its chance is {percent}.")
             if figure is None:
                 line = _(
                     "{name} throws a sealed figure ({attribute}, {accuracy}) at gate {gate}. "
-                    "Its chance is {percent}%."
+                    "Its chance is {percent}."
                 )
             return line.format(
                 name=names[seat],

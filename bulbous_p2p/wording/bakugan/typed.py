@@ -61,6 +61,7 @@ def parse(text: str, view: View[Bakugan]) -> Move:
         return moves.PASS
     if phase == "kit":
         return _kit(words, view.state.rules)
+    words = [word for word in words if word not in "+-"] or words
     if phase == "attribute":
         numbered = {str(number): name for number, name in enumerate(ATTRIBUTES, start=1)}
         return moves.choose(_pick(" ".join(words), {**_attribute_words(ATTRIBUTES), **numbered}))

@@ -1,14 +1,16 @@
 """Random games of Bakugan, with random legal kits, one need at a time."""
 
+from dataclasses import replace
 from random import Random
 
+import pytest
 from hypothesis import strategies as st
 
 from bulbous_p2p.games.bakugan import kits
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.games.contract import Decide, Illegal, Open, Over, Toss
+from bulbous_p2p.games.contract import Decide, Illegal, Open, Over, Secret, Toss
 from bulbous_p2p.games.open_game import Decided, Opened, OpenGame, Tossed
 from tests.games.bakugan.scenario import kit, sort_of
 
@@ -19,6 +21,13 @@ setups = st.builds(
     big=st.sampled_from(["no", "no", "yes"]),
     first=st.sampled_from(["tossed", "1"]),
 )
+TABLES = {
+    "2": GAME.setup(2),
+    "3-season-2": GAME.setup(3, season="2"),
+    "4-season-1": GAME.setup(4, season="1"),
+    "2-big": GAME.setup(2, big="yes"),
+}
+every_table = pytest.mark.parametrize("setup", TABLES.values(), ids=TABLES)
 seeds = st.integers(0, 2**32)
 
 
@@ -62,3 +71,32 @@ def steps(setup, seed, choose=None):
 def played(setup, seed, choose=None):
     *_, last = steps(setup, seed, choose)
     return last
+
+
+def twin(game, story, seat, rng):
+    """The same game, but for the pieces that are still sealed from a seat."""
+    state = game.state
+
+    def another(owner, slot, secret):
+        if owner == seat or slot not in game.seals[owner]:
+            return secret
+        alike = [p for p in PIECES.values() if p.kind == state.rules.kinds[slot]]
+        if declared := state.players[owner].declared[slot]:
+            alike = [figure for figure in alike if (figure.attribute, figure.accuracy) == declared]
+        return Secret((rng.choice([p.name for p in alike if (p.name,) != secret.words]),))
+
+    kits_sealed = {
+        owner: replace(move, secrets=tuple(another(owner, *it) for it in enumerate(move.secrets)))
+        for owner, move in story[0].moves.items()
+    }
+    other = OpenGame(GAME.start(state.setup))
+    for happening in (Decided(kits_sealed), *story[1:]):
+        other.retell(happening)
+    return other
+
+
+def decisions(setup, seed, choose=None):
+    """Yields the game, its story and a seat that must decide, once the kits are sealed."""
+    for game, story in steps(setup, seed, choose):
+        if story and isinstance(need := game.state.need, Decide):
+            yield game, story, need.seats[-1]

@@ -9,8 +9,8 @@ from bulbous_p2p.games.bakugan import moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.pieces import ATTRIBUTES, Figure
 from bulbous_p2p.games.bakugan.ruleset import LAST_TURN
-from bulbous_p2p.games.contract import Decide, Illegal, Move, Over, Secret
-from tests.games.bakugan.playing import played, seeds, setups, steps
+from bulbous_p2p.games.contract import Decide, Illegal, Move, Open, Over, Secret
+from tests.games.bakugan.playing import decisions, played, seeds, setups, steps, twin
 
 
 def games(count):
@@ -88,5 +88,34 @@ def test_a_copy_keeps_its_moment(setup, seed):
         (game.state.copy(), json.dumps(game.state.summary()), len(game.state.log))
         for game, _story in steps(setup, seed)
     ]
-    for twin, summary, told in kept:
-        assert (json.dumps(twin.summary()), len(twin.log)) == (summary, told)
+    for copy, summary, told in kept:
+        assert (json.dumps(copy.summary()), len(copy.log)) == (summary, told)
+
+
+@games(12)
+def test_nothing_in_a_view_depends_on_a_piece_that_is_sealed_from_it(setup, seed):
+    def seen(game, seat):
+        view = game.view(seat)
+        forced = [view.state.forced(other) for other in view.state.need.seats]
+        return vars(view.state), view.seals, view.hand, view.moves(), forced
+
+    rng = Random(seed)
+    for game, story, seat in decisions(setup, seed):
+        if rng.random() < 0.25:
+            assert seen(twin(game, story, seat, rng), seat) == seen(game, seat)
+
+
+@games(30)
+def test_a_piece_is_opened_only_when_the_rules_show_it(setup, seed):
+    for game, _story in steps(setup, seed):
+        state = game.state
+        if not isinstance(state.need, Open):
+            continue
+        for seat, slot in state.need.slots:
+            stood = state.phase == "roll" and (seat, slot) == (state.turn, state.throw.slot)
+            fought_on = state.phase == "gate" and (seat, slot) == (
+                state.fight.place,
+                state.field[state.fight.place].slot,
+            )
+            won = state.phase == "over" and seat in state.leaders()
+            assert stood or fought_on or won or (seat, slot) == state.playing

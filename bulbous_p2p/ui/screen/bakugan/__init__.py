@@ -27,6 +27,7 @@ class BakuganBoard(Board[Bakugan]):
     def __init__(self) -> None:
         self._choosing = Choosing()
         self._shelf: Shelf | None = None
+        self._me: int | None = None
 
     def _kits(self, scene: Scene[Bakugan]) -> Shelf | None:
         """While a kit is being chosen. The saved ones are read once."""
@@ -39,9 +40,15 @@ class BakuganBoard(Board[Bakugan]):
         seasons = {"3": _("3: traps and gear"), "2": _("2: one trap"), "1": _("1: no supports")}
         sizes = {"no": _("no: three gates win"), "yes": _("yes: six gates win")}
         seats = {str(n): _("Player {number}").format(number=n + 1) for n in range(players)}
+        supports = {
+            "3": _("Each kit has two supports: traps or battle gear."),
+            "2": _("In season 2, each kit has one trap and no battle gear."),
+            "1": _("In season 1, kits have no traps and no battle gear."),
+        }
+        big = _("The Big Game doubles every kit, and six gates win it.")
         return [
-            Option("season", _("Season"), seasons),
-            Option("big", _("Big Game"), sizes),
+            Option("season", _("Season"), seasons, supports),
+            Option("big", _("Big Game"), sizes, {"yes": big}),
             Option("first", _("Who starts"), {"tossed": pgettext("who starts", "tossed"), **seats}),
         ]
 
@@ -52,9 +59,19 @@ class BakuganBoard(Board[Bakugan]):
             Painter(scene, self._choosing).paint(canvas)
 
     def draw_tracker(self, canvas: Canvas, scene: Scene[Bakugan]) -> int:
-        text = "\n".join(tracker(scene.state, scene.view, scene.names))
-        draw_text(canvas, text)
-        return min(canvas.height, len(wrap(text, canvas.width)))
+        """A line for each fact if there is room, and else a paragraph for each player."""
+        blocks = tracker(scene.state, scene.view, scene.names)
+        share = canvas.height // len(blocks)
+        y = 0
+        for heading, *facts in blocks:
+            text = "\n".join(facts)
+            if len(wrap(text, canvas.width)) >= share:
+                text = " ".join(facts)
+            rows = min(share - 1, len(wrap(text, canvas.width)))
+            draw_text(canvas.part(0, y, canvas.width, 1), heading, "text bold")
+            draw_text(canvas.part(0, y + 1, canvas.width, rows), text)
+            y += min(share, rows + 2)
+        return y
 
     def prompt(self, scene: Scene[Bakugan]) -> str:
         return self._choosing.prompt(scene)
@@ -63,6 +80,7 @@ class BakuganBoard(Board[Bakugan]):
         return shelf.buttons() if (shelf := self._kits(scene)) else self._choosing.buttons(scene)
 
     def press(self, key: str, scene: Scene[Bakugan], play: Callable[[Move], None]) -> Page | None:
+        self._me = scene.view.seat if scene.view else None
         if shelf := self._kits(scene):
             return shelf.press(key, play)
         if move := self._choosing.press(key, scene):
@@ -92,6 +110,8 @@ class BakuganBoard(Board[Bakugan]):
         match event:
             case events.BattleEnded():
                 return MOMENT + 1
+            case events.Played(seat) if seat == self._me:
+                return GLANCE
             case events.GateTurned() | events.Played() | events.GateTaken():
                 return MOMENT
             case events.Threw() | events.Missed() | events.Stood():
@@ -113,8 +133,11 @@ class BakuganBoard(Board[Bakugan]):
         return "text"
 
     def announce(self, scene: Scene[Bakugan]) -> str:
-        lines = tell(scene.log[-1], scene.names)
-        return lines[-1] if isinstance(scene.log[-1], events.BattleEnded) else lines[0]
+        event = scene.log[-1]
+        if isinstance(event, events.Played):  # its text is shown on the board
+            line = _("{name} plays {card}!")
+            return line.format(name=scene.names[event.seat], card=event.card.title())
+        return tell(event, scene.names)[-1 if isinstance(event, events.BattleEnded) else 0]
 
     def banner(self, scene: Scene[Bakugan]) -> str:
         battle = tableau(scene.log, len(scene.names)).battle

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from bulbous_p2p.games.bakugan.battle import Battle, Fighter, Line, Sum
 from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.effects import Rule
+from bulbous_p2p.games.bakugan.pieces import Gate
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.ui.screen.bakugan.art import SIZE, draw_emblem, draw_figure
-from bulbous_p2p.ui.screen.bakugan.cards import draw_gate, ink, ink_of
+from bulbous_p2p.ui.screen.bakugan.cards import abbreviated, draw_gate, ink, ink_of
 from bulbous_p2p.ui.screen.bakugan.tableau import Tableau
-from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Canvas, Span, shorten
+from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Canvas, Span, shorten, wrap
+from bulbous_p2p.wording.bakugan.cards import effect_text
 from bulbous_p2p.wording.bakugan.names import attribute_name, part_name
 from bulbous_p2p.wording.bakugan.story import amount
 
@@ -19,7 +22,9 @@ def draw_arena(canvas: Canvas, table: Tableau, battle: Battle, names: Sequence[s
     side = (canvas.width - GATE_WIDTH) // 2
     gate = canvas.part(side, 0, GATE_WIDTH, canvas.height)
     if battle.gate:
-        draw_gate(gate, battle.gate, (battle.defender.attribute, battle.thrower.attribute))
+        attributes = battle.defender.attribute, battle.thrower.attribute
+        counting = () if Rule.NO_BONUS in battle.rules else attributes
+        draw_gate(gate, battle.gate, counting, _in_force(battle, battle.gate))
     else:
         draw_emblem(gate.box())
     number = _("Gate {gate}").format(gate=battle.place + 1)
@@ -38,6 +43,15 @@ def draw_arena(canvas: Canvas, table: Tableau, battle: Battle, names: Sequence[s
         _sum(inside.part(0 if x else picture, 0, SUM_WIDTH, inside.height), sums[fighter.seat])
 
 
+def _in_force(battle: Battle, gate: Gate) -> str:
+    """The rules that the gate and cards have changed. Prohibitions are the last to be left out."""
+    rules = [rule for rule in Rule if rule in battle.rules]
+    effects = [*(e for e in gate.effects if not isinstance(e, Rule)), *rules]
+    while len(wrap(text := " ".join(map(effect_text, effects)), GATE_WIDTH - 2)) > 4:
+        del effects[0]
+    return text
+
+
 def _caption(table: Tableau, battle: Battle, seat: int) -> Span:
     if table.winner == seat:
         return pgettext("battle", "WINS"), "ground bold on gold"
@@ -54,7 +68,9 @@ def _fighter(canvas: Canvas, fighter: Fighter) -> None:
     picture = canvas.part(0, 0, canvas.width, canvas.height - 2)
     draw_figure(picture, fighter.attribute, figure.accuracy, other)
     canvas.centre(canvas.height - 2, figure.name.title(), f"{pen} bold")
-    canvas.centre(canvas.height - 1, shorten(attribute_name(fighter.attribute), canvas.width), pen)
+    canvas.centre(
+        canvas.height - 1, abbreviated(attribute_name(fighter.attribute), canvas.width), pen
+    )
 
 
 def _sum(canvas: Canvas, side: Sum) -> None:
@@ -65,7 +81,7 @@ def _sum(canvas: Canvas, side: Sum) -> None:
     for y, line in enumerate(shown):
         x = canvas.write(0, y, f"{amount(line):>5} ", "bad" if line.g < 0 else "text")
         source, style = _source(canvas, line)
-        canvas.write(x, y, shorten(source, canvas.width - x), style)
+        canvas.write(x, y, abbreviated(source, canvas.width - x), style)
     if rest := side.lines[len(shown) :]:
         canvas.write(0, room - 1, f"{sum(line.g for line in rest):>+5} …")
     total = canvas.part(1, room, canvas.width - 2, 1)

@@ -4,8 +4,17 @@ from collections.abc import Collection
 
 from bulbous_p2p.games.bakugan.pieces import ATTRIBUTES, Ability, Figure, Gate, Piece, Support
 from bulbous_p2p.ui.screen.bakugan.art import draw_figure
-from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Align, Canvas, shorten, wrap
-from bulbous_p2p.wording.bakugan.cards import card_text, effects_text, type_text
+from bulbous_p2p.ui.screen.canvas import (
+    DOUBLE,
+    ROUND,
+    Align,
+    Canvas,
+    abridge,
+    shorten,
+    width_of,
+    wrap,
+)
+from bulbous_p2p.wording.bakugan.cards import in_full
 from bulbous_p2p.wording.bakugan.names import attribute_name, attributes_of, metal_name
 
 HINT = "▼"
@@ -38,20 +47,21 @@ def ink_of(canvas: Canvas, piece: Piece) -> str:
             return ink(canvas, piece.attribute)
 
 
+def abbreviated(word: str, width: int) -> str:
+    """For a word that its first letters tell well enough."""
+    return shorten(word, width).replace("…", ".")
+
+
 def draw_text(canvas: Canvas, text: str, style: str = "", align: Align = "left") -> None:
     """Wrapped, and ended with an ellipsis where the canvas is too low for it all."""
-    lines = list(wrap(text, canvas.width))
-    if 0 < canvas.height < len(lines):
-        lines[canvas.height - 1] = shorten(" ".join(lines[canvas.height - 1 :]), canvas.width)
-    for y, line in enumerate(lines[: canvas.height]):
+    for y, line in enumerate(abridge(text, canvas.width, canvas.height)):
         canvas.line(y, [(line, style)], align)
 
 
 def draw_details(canvas: Canvas, piece: Piece) -> None:
     """All that there is to know of a piece, with its name picked out."""
-    name = piece.name.title()
-    draw_text(canvas, f"{name} ({type_text(piece)}): {card_text(piece)}")
-    canvas.write(0, 0, name, f"{ink_of(canvas, piece)} bold")
+    draw_text(canvas, in_full(piece))
+    canvas.write(0, 0, piece.name.title(), f"{ink_of(canvas, piece)} bold")
 
 
 def draw_portrait(canvas: Canvas, figure: Figure) -> None:
@@ -61,26 +71,25 @@ def draw_portrait(canvas: Canvas, figure: Figure) -> None:
     pen = ink_of(canvas, figure)
     name = [(figure.name.title(), f"{pen} bold"), (f" {figure.g} G", "text bold")]
     canvas.line(canvas.height - 2, name, "centre")
-    canvas.centre(canvas.height - 1, shorten(attributes_of(figure), canvas.width), pen)
+    canvas.centre(canvas.height - 1, abbreviated(attributes_of(figure), canvas.width), pen)
 
 
-def draw_gate(canvas: Canvas, gate: Gate, counting: Collection[str], lit: bool = False) -> None:
-    """A gate face up. The bonuses of the attributes that are `counting` stand out."""
+def draw_gate(
+    canvas: Canvas, gate: Gate, counting: Collection[str], text: str, lit: bool = False
+) -> None:
+    """A gate face up, over a text. The bonuses of the attributes that are `counting` stand out."""
     pen = ink_of(canvas, gate)
     inside = canvas.box("accent" if lit else pen, edges=DOUBLE if lit else ROUND)
     canvas.centre(0, f" {gate.name.title()} · {metal_name(gate.metal)} ", f"{pen} bold")
-    # The longest names come last, so the second column is the wider.
+    lengths = [width_of(attribute_name(attribute)) for attribute in ATTRIBUTES]
+    right = min(max(12 + (max(lengths[3:]) - max(lengths[:3])) // 2, 10), 14)
     for index, attribute in enumerate(ATTRIBUTES):
-        x, width = (1, 9) if index < 3 else (11, 13)
+        x, width = (0, 23 - right) if index < 3 else (24 - right, right)
         cell = inside.part(x, index % 3, width, 1)
         style = f"{ink(canvas, attribute)} bold" if attribute in counting else "faint"
-        cell.write(0, 0, shorten(attribute_name(attribute), width - 4), style)
+        cell.write(0, 0, abbreviated(attribute_name(attribute), width - 4), style)
         cell.line(0, [(str(gate.bonus(attribute)), style)], "right")
-    text = inside.part(0, 3, inside.width, inside.height - 3)
-    rows = min(text.height, len(wrap(effects_text(gate), text.width)))
-    draw_text(
-        text.part(0, (text.height - rows + 1) // 2, text.width, rows),
-        effects_text(gate),
-        "text",
-        "centre",
-    )
+    room = inside.height - 3
+    rows = min(room, len(wrap(text, inside.width)))
+    below = inside.part(0, 3 + (room - rows + 1) // 2, inside.width, rows)
+    draw_text(below, text, "text", "centre")

@@ -59,7 +59,7 @@ class Choosing:
     def prompt(self, scene: Scene[Bakugan]) -> str:
         assert scene.view is not None
         if figure := self.aiming(scene):
-            line = _("Throw {figure} at which gate? Its chance is {percent}%.")
+            line = _("Throw {figure} at which gate? Its chance is {percent}.")
             return line.format(figure=figure.name.title(), percent=chance(scene.view, figure))
         if phase_of(scene) == "throw" and moves.playable(scene.view):
             return _("Your turn: pick a figure to throw, or play an ability first.")
@@ -76,7 +76,8 @@ class Choosing:
             return [throw, Button("escape", _("Another piece"))]
         buttons = [Button("enter", self._deed(scene))] if self.focus in usable(scene) else []
         if phase in ("battle", "after"):
-            buttons.append(Button("p", pgettext("button", "Pass")))
+            nothing_else = self.focus is None and not usable(scene)
+            buttons.append(Button("enter" if nothing_else else "p", pgettext("button", "Pass")))
         return buttons
 
     def _deed(self, scene: Scene[Bakugan]) -> str:

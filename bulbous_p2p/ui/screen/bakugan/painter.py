@@ -8,6 +8,7 @@ from bulbous_p2p.ui.screen.bakugan.arena import draw_arena
 from bulbous_p2p.ui.screen.bakugan.art import SIZE, draw_ball, draw_emblem
 from bulbous_p2p.ui.screen.bakugan.cards import (
     HINT,
+    abbreviated,
     draw_details,
     draw_gate,
     draw_portrait,
@@ -18,10 +19,10 @@ from bulbous_p2p.ui.screen.bakugan.cards import (
 from bulbous_p2p.ui.screen.bakugan.choosing import DIGITS, Choosing, kit_of, phase_of, usable
 from bulbous_p2p.ui.screen.bakugan.tableau import tableau
 from bulbous_p2p.ui.screen.board import Scene
-from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Canvas, Span, shorten, width_of
-from bulbous_p2p.wording.bakugan.cards import brief
+from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Canvas, Span, fitting, shorten, wrap
+from bulbous_p2p.wording.bakugan.cards import brief, effects_text, in_full
 from bulbous_p2p.wording.bakugan.names import accuracy_name, attribute_name, kind_name, percent
-from bulbous_p2p.wording.bakugan.position import chance, lasting, whereabouts
+from bulbous_p2p.wording.bakugan.position import chance, charge, lasting, whereabouts
 
 WIDEST = 112
 SEATS, FIELD, LARGE_FIELD, KIT = 2, 9, 14, 6
@@ -81,14 +82,17 @@ class Painter:
             return self.scene.away[seat], "bad bold"
         player = self.state.players[seat]
         if waiting := " ".join(lasting(player)):
-            marks = [f"{percent(player.aim):+}%"] * bool(player.aim) + ["×2"] * bool(player.retries)
-            marks += [card.name.title() for card in player.charges]
-            return waiting if width_of(waiting) <= width else " ".join(marks), "accent"
+            marks = [percent(player.aim, "+")] * bool(player.aim) + ["×2"] * bool(player.retries)
+            marks += [f"+{charge(player)} G"] * bool(player.charges)
+            return fitting(width, waiting, " ".join(marks)), "accent"
         left = {kind: len(self.state.unused(seat, kind)) for kind in self.state.rules.slots}
         counts = {"figures": left["figures"], "cards": left["abilities"] + left["supports"]}
-        text = _("figures {figures} · cards {cards}").format(**counts)
-        short = pgettext("figures and cards left, in 17 columns", "fig. {figures} · cards {cards}")
-        return text if width_of(text) <= width else short.format(**counts), "faint"
+        forms = (
+            _("figures {figures} · cards {cards}"),
+            pgettext("figures and cards left, in 17 columns", "fig. {figures} · cards {cards}"),
+            "{figures} · {cards}",
+        )
+        return fitting(width, *(form.format(**counts) for form in forms)), "faint"
 
     # The field
 
@@ -116,12 +120,12 @@ class Painter:
         focus = self.choosing.focus
         first = self.usable.index(focus) // 3 * 3 if focus in self.usable else 0
         slots = self.usable[first : first + 3]
-        figures = [piece for piece in self.kit.values() if isinstance(piece, Figure)]
+        attributes = [piece.attribute for piece in self.kit.values() if isinstance(piece, Figure)]
         row = canvas.middle(26 * len(slots), FIELD)
         for index, slot in enumerate(slots):
             card, gate = row.part(26 * index, 0, 26, FIELD), self.kit[slot]
             assert isinstance(gate, Gate)
-            draw_gate(card, gate, [figure.attribute for figure in figures], lit=slot == focus)
+            draw_gate(card, gate, attributes, effects_text(gate), lit=slot == focus)
             card.centre(FIELD - 1, f" {self.keys[slot]} ", "ground bold on accent")
             card.on_click(f"slot {slot}")
 
@@ -140,10 +144,10 @@ class Painter:
             self._ball(inside)
         elif throw and throw.place == place and inside.width < 30:
             draw_portrait(inside, standing[0][1])
-            word = _("Missed!") if self.table.missed else f"● {percent(throw.chances)}%"
-            inside.centre(
-                0, f" {word} ", "ground bold on " + ("bad" if self.table.missed else "gold")
-            )
+            word = _("Missed!") if self.table.missed else f"● {percent(throw.chances)}"
+            inside.part(0, 0, inside.width, 1).fill("ground")
+            style = "ground bold on " + ("bad" if self.table.missed else "gold")
+            inside.centre(0, f" {word} ", style)
         elif throw and throw.place == place:
             half = inside.width // 2
             draw_portrait(inside.part(0, 0, half, inside.height), standing[0][1])
@@ -178,10 +182,10 @@ class Painter:
             canvas.centre(canvas.height // 2, " {} ".format(_("Missed!")), "ground bold on bad")
             return
         draw_ball(canvas.part(0, 0, canvas.width, canvas.height - 2), throw.attribute)
-        what = f"{attribute_name(throw.attribute)}, {accuracy_name(throw.accuracy)}"
-        what = shorten(throw.figure.title() if throw.figure else what, canvas.width)
+        what = throw.figure.title() if throw.figure else attribute_name(throw.attribute)
         canvas.centre(canvas.height - 2, what, ink(canvas, throw.attribute))
-        canvas.centre(canvas.height - 1, f"{percent(throw.chances)}%", "text bold")
+        odds = f"{accuracy_name(throw.accuracy)} {percent(throw.chances)}"
+        canvas.centre(canvas.height - 1, odds, "text bold")
 
     # The kits
 
@@ -191,15 +195,20 @@ class Painter:
         margin = 0 if canvas.width < 16 * columns else 12
         width = (canvas.width - margin) // columns
         for y, (kind, slots) in enumerate(rows.items()):
-            canvas.write(0, y, shorten(kind_name(kind), margin - 1) if margin else "", "faint")
+            canvas.write(0, y, abbreviated(kind_name(kind), margin - 1) if margin else "", "faint")
             for index, slot in enumerate(slots):
                 self._chip(canvas.part(margin + index * width, y, width, 1), me, slot)
-        details = canvas.part(0, 4, canvas.width, 2)
-        if self.choosing.focus is not None:
-            draw_details(details, self.kit[self.choosing.focus])
+        focus = self.choosing.focus
+        if piece := self.table.card if focus is None else self.kit[focus]:
+            # A long text borrows the row of the supports, whose own texts are short.
+            high = 2 + (len(wrap(in_full(piece), canvas.width)) > 2)
+            details = canvas.part(0, KIT - high, canvas.width, high)
+            details.fill("ground")
+            details.on_click("")
+            draw_details(details, piece)
         elif self.kit:
             text = _("Click a piece, or press ↑ or ↓, to read it.")
-            draw_text(details.part(0, 0, details.width, 1), text, "line", "centre")
+            draw_text(canvas.part(0, 4, canvas.width, 1), text, "faint", "centre")
 
     def _chip(self, canvas: Canvas, me: int, slot: int) -> None:
         piece, where = self.kit[slot], whereabouts(self.state, me, slot)
@@ -215,19 +224,21 @@ class Painter:
         elif str(slot) == self.hinted:
             mark, style = mark or HINT, "ground bold on good"
         narrow = canvas.width < 16
+        if narrow and where and not mark:
+            mark, style = "×", "faint"
         if mark:
             canvas.write(0, 0, mark if narrow else f" {mark} ", style)
         pen = "faint" if where else ink_of(canvas, piece) + " bold" * (slot in self.usable)
         name, note = piece.name.title(), where or self._note(piece)
         if narrow and isinstance(piece, Figure):
-            name = f"{shorten(name, canvas.width - 5)} {piece.g}"
+            name = f"{abbreviated(name, canvas.width - 5)} {piece.g}"
         canvas.write(1 if narrow else 4, 0, name, pen)
         if canvas.width > 16:
-            canvas.write(13, 0, shorten(note, canvas.width - 13), "faint" if where else "text")
+            canvas.write(13, 0, fitting(canvas.width - 13, note, "×"), "faint" if where else "text")
 
     def _note(self, piece: Piece) -> str:
         if isinstance(piece, Figure) and self.scene.view:
-            return f"{piece.g} {chance(self.scene.view, piece)}%"
+            return f"{piece.g} {chance(self.scene.view, piece)}"
         return brief(piece) if isinstance(piece, Playable) else ""
 
     def _all_kits(self, canvas: Canvas) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from bulbous_p2p.games.bakugan import events
 from bulbous_p2p.games.bakugan.battle import Battle, Fighter, Sum
 from bulbous_p2p.games.bakugan.catalogue import FIGURES, GATES, PIECES
-from bulbous_p2p.games.bakugan.pieces import Figure, Playable
+from bulbous_p2p.games.bakugan.pieces import Figure, Piece, Playable
 from bulbous_p2p.games.contract import Event
 
 
@@ -24,6 +24,8 @@ class Tableau:
     battle: Battle | None = None
     """For its fighters, gate and rules. It knows of no charges, so the `sums` are kept apart."""
     sums: tuple[Sum, Sum] | None = None
+    card: Piece | None = None
+    """The last one played in this turn."""
     passed: int | None = None
     taken: events.GateTaken | None = None
     winner: int | None = None
@@ -37,12 +39,15 @@ class Tableau:
         """Clear away the last turn."""
         if self.taken:
             del self.gates[self.taken.place]
-        self.throw = self.battle = self.sums = self.passed = self.taken = self.winner = None
+        self.throw = self.battle = self.sums = self.card = None
+        self.passed = self.taken = self.winner = None
 
 
 def tableau(log: Sequence[Event], players: int) -> Tableau:
     table = Tableau()
     for event in log:
+        if isinstance(event, events.Played):
+            table.card = PIECES[event.card]
         match event:
             case events.GatesPlaced():
                 table.tidy()
