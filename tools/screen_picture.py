@@ -82,7 +82,7 @@ def picture(canvas: Canvas) -> str:
         f'<path fill="none" stroke="{ink}" stroke-width="1.4" d="{d}"/>' for ink, d in lines.items()
     ]
     size = f'width="{width}" height="{height}"'
-    surround = _colours(cell_style(canvas.look.theme, "text", "ground"))[1]
+    surround = _colours(cell_style(canvas.look, "text", "ground"))[1]
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" {size}>',

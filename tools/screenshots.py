@@ -13,11 +13,12 @@ import click
 
 from bulbous_p2p.ui.screen.look import Look
 from tests.ui.screen import gallery
+from tests.ui.screen.fitting import faults
 from tools.screen_picture import picture
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 PUBLISHED = {
-    "table": ("BetsRevealed", (120, 34)),
+    "table": ("showdown", (120, 36)),
     "home": ("home", (80, 24)),
     "lesson": ("lesson-5", (80, 24)),
 }
@@ -40,10 +41,10 @@ def published() -> dict[Path, str]:
 
 
 def every_page(folder: Path, size: tuple[int, int], look: Look) -> dict[Path, str]:
-    pages = asyncio.run(gallery.tour(size, look))
+    pages = asyncio.run(gallery.grand_tour(size, look))
     for name, canvas in pages.items():
-        for text in canvas.cut:
-            click.echo(f"{name}: cut off: {text}")
+        for text in faults(name, canvas):
+            click.echo(f"{name}: does not fit: {text}")
     index = "".join(f'<h2>{name}</h2><img src="{name}.svg" alt="">\n' for name in pages)
     return {
         folder / "index.html": f"<!doctype html><title>Bulbous</title>\n{index}",
@@ -62,7 +63,9 @@ def main(folder: Path | None, lang: str, size: str, look: str) -> None:
         raise click.BadParameter("write it like 80x24", param_hint="--size")
     with TemporaryDirectory() as home, gallery.speaking(lang):
         os.environ["BULBOUS_HOME"] = home
-        files = every_page(folder, (int(columns), int(rows)), LOOKS[look]) if folder else published()
+        files = (
+            every_page(folder, (int(columns), int(rows)), LOOKS[look]) if folder else published()
+        )
     for path, text in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")

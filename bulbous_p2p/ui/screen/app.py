@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
 from bulbous_p2p.errors import Problem
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 
 def run(page: Page) -> None:
+    # A key crosses three threads, and each would wait 5 ms for its turn while a table is busy.
+    sys.setswitchinterval(0.001)
     terminal = Terminal(page, Preferences.load())
     try:
         terminal.run()

@@ -14,7 +14,7 @@ from bulbous_p2p.wording.voice import voice_of
 
 S = TypeVar("S", bound=State)
 
-GLANCE, MOMENT = 0.6, 1.5
+BEAT, GLANCE, MOMENT = 0.45, 0.6, 1.5
 """Pauses, in seconds. A pause of a `MOMENT` or more holds back even the player's own turn."""
 
 
@@ -38,6 +38,10 @@ class Scene(Generic[S]):
     """A word or two for each seat that has left, or has no signal."""
     open_views: Sequence[View[S]] = field(default=(), repr=False)
     """In a replay, every seat's. A card that nobody ever saw is `UNKNOWN`."""
+    held: bool = False
+    """The last event is being held on the screen, as a moment."""
+    suspense: int = 0
+    """The beats still to come before the last event's outcome is shown. See `Board.suspense`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +52,8 @@ class Option:
     label: str
     values: Mapping[str, str]
     """The default comes first."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """A sentence on each value that needs one. The lobby shows them too."""
 
 
 class Board(ABC, Generic[S]):
@@ -95,6 +101,18 @@ class Board(ABC, Generic[S]):
         """For the forms: labels for the numbers of players that need more than the number."""
         return {}
 
+    def about_players(self, players: int) -> str:
+        """For the forms and the lobby: a sentence on what changes with this many players."""
+        return ""
+
+    def terms(self, setup: Setup) -> list[str]:
+        """For someone who is about to sit: what is unusual about a setup."""
+        notes = [self.about_players(setup.players)] * (setup.players != self.player_counts[0])
+        for option in self.options(setup.players):
+            if (value := setup.option(option.name)) != next(iter(option.values)):
+                notes.append(option.notes.get(value) or f"{option.label}: {option.values[value]}")
+        return list(filter(None, notes))
+
     def figures(self) -> Mapping[str, Picture]:
         """Pictures for the rules page, by the heading of the section that each follows."""
         return {}
@@ -102,6 +120,10 @@ class Board(ABC, Generic[S]):
     def pause(self, event: Event) -> float:
         """How long an event stays before the next is shown."""
         return GLANCE
+
+    def suspense(self, event: Event) -> int:
+        """In how many beats an event unfolds, before its pause. The log waits for them too."""
+        return 0
 
     def tone(self, event: Event) -> str:
         """The style of an event's lines in the log."""
@@ -115,7 +137,7 @@ class Board(ABC, Generic[S]):
         """Draw a picture above the result, in 76x5 at least."""
 
     def side(self, setup: Setup, seat: int) -> str:
-        """For the lobby: the team that a seat will be in."""
+        """What a seat plays for, where the setup fixes it. Seats that share a side are a team."""
         return ""
 
     def banner(self, scene: Scene[S]) -> str:

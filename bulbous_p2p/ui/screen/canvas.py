@@ -38,10 +38,15 @@ def width_of(text: str) -> int:
 def shorten(text: str, width: int) -> str:
     """For other people's text, which may be of any length."""
     cells = _cells(text)
-    if len(cells) <= width:
+    if len(cells) <= max(0, width):
         return text
     end = max(0, width - 1)
     return "".join(cells[: end - (cells[end] == "")]) + "…"
+
+
+def fitting(width: int, *texts: str) -> str:
+    """The first of several ways to say a thing that there is room for, or else the last."""
+    return next((text for text in texts if width_of(text) <= width), texts[-1])
 
 
 @lru_cache(maxsize=2048)
@@ -58,6 +63,14 @@ def wrap(text: str, width: int) -> tuple[str, ...]:
             line = rest
         lines.append(line)
     return tuple(lines)
+
+
+def abridge(text: str, width: int, rows: int) -> tuple[str, ...]:
+    """Wrapped, with the last of these rows shortened if there would be more."""
+    lines = wrap(text, width)
+    if len(lines) <= rows:
+        return lines
+    return (*lines[: rows - 1], shorten(" ".join(lines[rows - 1 :]), width))[:rows]
 
 
 class Canvas:
@@ -128,6 +141,12 @@ class Canvas:
             y += 1
         return y
 
+    def passage(self, y: int, spans: Iterable[Span]) -> int:
+        """Write centred paragraphs, and return the row that follows."""
+        for text, style in spans:
+            y = self.paragraph(y, text, style, "centre")
+        return y
+
     def fill(self, ground: str) -> None:
         for y in range(self.height):
             self.write(0, y, " " * self.width, f"on {ground}")
@@ -190,7 +209,7 @@ class Canvas:
     def segments(self, y: int) -> list[Segment]:
         cells = zip(self._row(y), self._pens[y], self._grounds[y], strict=True)
         return [
-            Segment("".join(cell[0] for cell in run), cell_style(self.look.theme, *style))
+            Segment("".join(cell[0] for cell in run), cell_style(self.look, *style))
             for style, run in groupby(cells, key=lambda cell: cell[1:])
         ]
 

@@ -7,9 +7,9 @@ from bulbous_p2p.games.contract import Over
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.ui.screen.board import Board
-from bulbous_p2p.ui.screen.canvas import DOUBLE, Canvas, Span, shorten, wrap
+from bulbous_p2p.ui.screen.canvas import DOUBLE, Canvas, Span, abridge, shorten, wrap
 from bulbous_p2p.ui.screen.page import draw_header
-from bulbous_p2p.ui.screen.scores import draw_scores
+from bulbous_p2p.ui.screen.scores import draw_scores, score_rows
 from bulbous_p2p.wording import table as wording
 from bulbous_p2p.wording.offences import offence_text
 from bulbous_p2p.wording.voice import voice_of
@@ -30,6 +30,12 @@ def verdict(end: AtTable) -> list[Span]:
     return lines
 
 
+def _result(result: Over, end: AtTable) -> str:
+    if end.view and result.winners == (end.view.seat,):
+        return _("You win!")
+    return wording.result_text(result, end.names)
+
+
 def draw_ending(
     canvas: Canvas, end: AtTable, board: Board[Any], audit: Sequence[Span], said: Span | None
 ) -> None:
@@ -42,19 +48,18 @@ def draw_ending(
         )
     lines = [(line, style) for text, style in notes for line in wrap(text, width)]
     if said:
-        lines.append((shorten(said[0], width), said[1]))
+        lines += [(line, said[1]) for line in abridge(said[0], width, 2)]
 
     ended = isinstance(need, Over)
-    below = len(lines) + (len(end.sitters) + 4) * ended + 1
+    below = len(lines) + (score_rows(end.state) + 3) * ended + 1
     spare = canvas.height - 1 - below if ended and not end.offence else 0
-    picture = 10 if spare >= 10 else 7 if spare >= 7 else 5 if spare >= 5 else 0
+    picture = next(rows for rows in (10, 9, 7, 6, 5, 0) if rows <= max(0, spare))
     body = canvas.part(0, 1, canvas.width, canvas.height - 1).middle(width, picture + below)
     y = picture
     if isinstance(need, Over):
         if picture:
             board.celebrate(body.part(0, 0, width, picture), end.state, need.winners)
-        result = wording.result_text(need, end.names)
-        body.centre(y, shorten(f"  {result}  ", width), "ground bold on gold")
+        body.centre(y, shorten(f"  {_result(need, end)}  ", width), "ground bold on gold")
         y += 3 + draw_scores(body.part(0, y + 2, width, body.height), end.state, end.names)
     elif end.offence:
         border = canvas.part(0, 1, canvas.width, canvas.height - 1).middle(width + 4, below + 3)

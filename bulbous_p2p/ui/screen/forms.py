@@ -8,12 +8,13 @@ from typing import Any
 
 from bulbous_p2p.games import registry
 from bulbous_p2p.games.contract import Illegal, Setup
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.ui.screen.board import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.help import Help
+from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import TIMERS, Menu, Row, choice, level_names, switch, timer_name
 from bulbous_p2p.ui.screen.page import Button, Entry, Page, draw_header
 from bulbous_p2p.ui.screen.reading import Dialog
@@ -29,11 +30,16 @@ class Form(Page):
 
     def draw(self, canvas: Canvas) -> None:
         draw_header(canvas, self._title)
-        rows = self.rows()
-        spacing = 2 if 2 * len(rows) + 3 <= canvas.height else 1
-        below = canvas.part(0, 1, canvas.width, canvas.height - 1)
-        inside = below.middle(62, (len(rows) - 1) * spacing + 3).box()
+        rows, below = self.rows(), canvas.part(0, 1, canvas.width, canvas.height - 1)
+        spacing = 2 if 2 * len(rows) + 10 <= below.height else 1
+        high = (len(rows) - 1) * spacing + 3
+        logo = 6 if high + 3 + 6 <= below.height else 0
+        body = below.middle(76, logo + high + 3)
+        if logo:
+            draw_logo(body.part(0, 0, body.width, 5))
+        inside = body.part(5, logo, body.width - 10, high).box()
         self._menu.draw(inside.part(1, 0, inside.width - 2, inside.height), rows, spacing)
+        body.passage(logo + high, [(rows[self._menu.cursor % len(rows)].note, "faint")])
 
     def press(self, key: str) -> None:
         if key in ("escape", "q"):
@@ -78,6 +84,15 @@ class Plan:
         return registry.find(self.game).setup(self.seats(), **options)
 
 
+def _about_level(level: str) -> str:
+    return {
+        "random": _("Makes any legal move. Good for trying things out."),
+        "casual": _("Plays on a whim. Good for a first game."),
+        "steady": _("Follows a few sound rules, and punishes waste."),
+        "strong": _("Keeps track of everything shown, and is hard to beat. It sees no secrets."),
+    }[level]
+
+
 class NewGame(Form):
     def __init__(self, plan: Plan, hosting: bool, start: Callable[[], None]) -> None:
         super().__init__(_("Host a table") if hosting else _("Play against bots"))
@@ -92,25 +107,39 @@ class NewGame(Form):
         counts = {count: str(count) for count in sorted(board.player_counts)}
         games = {name: name.capitalize() for name in registry.NAMES}
         rows = [
-            Row(_("Open the table") if self._hosting else _("Start the game"), self._go),
+            Row(
+                _("Open the table") if self._hosting else _("Start the game"), self._go, chief=True
+            ),
             choice(_("Game"), games, plan.game, self._choose_game),
-            choice(_("Players"), counts | board.player_notes(), plan.seats(), setting("players")),
+            choice(
+                _("Players"),
+                counts | board.player_notes(),
+                plan.seats(),
+                setting("players"),
+                board.about_players(plan.seats()),
+            ),
         ]
         for option in board.options(plan.seats()):
-            value = plan.options.get(option.name, "")
-            value = value if value in option.values else next(iter(option.values))
+            value = plan.options.get(option.name) or next(iter(option.values))
             change = partial(plan.options.__setitem__, option.name)
-            rows.append(choice(option.label, option.values, value, change))
+            note = option.notes.get(value, "")
+            rows.append(choice(option.label, option.values, value, change, note))
         if self._hosting:
             plan.bots = min(plan.bots, plan.seats() - 1)
             bots = {count: str(count) for count in range(plan.seats())}
-            rows.append(choice(_("Bots"), bots, plan.bots, setting("bots")))
-        rows.append(choice(_("Level of the bots"), level_names(), plan.level, setting("level")))
+            note = _("Bots run on your computer. You can add more in the lobby.")
+            rows.append(choice(_("Bots"), bots, plan.bots, setting("bots"), note))
+        note = _about_level(plan.level)
+        rows.append(
+            choice(_("Level of the bots"), level_names(), plan.level, setting("level"), note)
+        )
         timers = {seconds: timer_name(seconds) for seconds in TIMERS}
-        rows.append(choice(_("Timer"), timers, plan.timer, setting("timer")))
+        note = _("The time for a timed choice, such as a tie-break. Ordinary turns have no limit.")
+        rows.append(choice(_("Timer"), timers, plan.timer, setting("timer"), note))
         if self._hosting:
+            note = _("Only those who have the code can sit or watch. The lobby shows it to you.")
             rows += [
-                switch(_("Private, with a code"), plan.private, setting("private")),
+                switch(_("Private, with a code"), plan.private, setting("private"), note),
                 Row(_("Name of the table"), self._name_table, value=plan.table or _("automatic")),
             ]
         return rows
@@ -141,19 +170,33 @@ class NewGame(Form):
 class Settings(Form):
     def __init__(self) -> None:
         super().__init__(_("Settings"))
-        self._chosen = Preferences.load()
 
     def rows(self) -> list[Row]:
+        now = self.stage.preferences
+        themes = {
+            "": pgettext("colours", "automatic"),
+            "dark": pgettext("colours", "dark"),
+            "light": pgettext("colours", "light"),
+            "mono": pgettext("colours", "none"),
+        }
+        speeds = {
+            "": pgettext("speed", "normal"),
+            "fast": pgettext("speed", "fast"),
+            "slow": pgettext("speed", "slow"),
+        }
+        pauses = _("How long each move and each reveal stays on the screen.")
+        glyphs = _("For a terminal or a font that draws the cards badly.")
         return [
-            switch(label, getattr(self._chosen, name), partial(self._change, name))
-            for name, label in (
-                ("bell", _("Ring the bell on my turn")),
-                ("title", _("Show my turn in the window's title")),
-                ("ascii", _("Draw with ASCII characters only")),
-            )
+            switch(_("Ring the bell on my turn"), now.bell, self._setting("bell")),
+            switch(_("Show my turn in the window's title"), now.title, self._setting("title")),
+            choice(_("Speed"), speeds, now.speed, self._setting("speed"), pauses),
+            choice(_("Colours"), themes, now.theme, self._setting("theme")),
+            switch(_("Draw with ASCII characters only"), now.ascii, self._setting("ascii"), glyphs),
         ]
 
-    def _change(self, name: str, value: Any) -> None:
-        self._chosen = replace(Preferences.load(), **{name: value})
-        self._chosen.save()
-        self.stage.prefer(self._chosen)
+    def _setting(self, name: str) -> Callable[[Any], None]:
+        def change(value: Any) -> None:
+            replace(Preferences.load(), **{name: value}).save()
+            self.stage.prefer(replace(self.stage.preferences, **{name: value}))
+
+        return change

@@ -8,7 +8,7 @@ from typing import Any
 from bulbous_p2p.games.contract import Setup, Toss
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.screen.board import Scene, board_of
-from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
+from bulbous_p2p.ui.screen.canvas import Canvas, Span, abridge, width_of, wrap
 from bulbous_p2p.ui.screen.help import Help
 from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
 from bulbous_p2p.ui.screen.reading import Reader
@@ -87,22 +87,27 @@ class Frame(Page):
 
     def draw_below(self, canvas: Canvas, log: bool) -> None:
         """Five rows or more. `log` is false where the log already stands at the side."""
-        top = not log or canvas.height > 6
+        width = canvas.width - 2
         text, style = self.headline()
-        canvas.centre(top, shorten(text, canvas.width), style)
-        draw_buttons(canvas, top + 1, self.buttons())
-        canvas.write(max(1, canvas.width // 2 - 38), top + 1, *self.timer())
-        text, style = self.status()
-        canvas.write(1, canvas.height - 1, shorten(text, canvas.width - 2), style)
-        strip = canvas.part(1, top + 2, canvas.width - 2, max(2, canvas.height - top - 3))
+        headline = abridge(text, width, 2)
+        y = int(canvas.height > (6 if log else 4) and len(headline) == 1)
+        y = canvas.passage(y, ((line, style) for line in headline))
+        draw_buttons(canvas, y, self.buttons())
+        canvas.write(max(1, canvas.width // 2 - 39), y, *self.timer())
+        rest = canvas.part(1, y + 1, width, canvas.height)
         if self.message:
             text, style = self.message
-            strip.part(0, 0, strip.width, len(wrap(text, strip.width))).fill("ground")
-            for y, line in enumerate(wrap(text, strip.width)[: strip.height]):
-                strip.centre(y, line, style)
-        elif log:
-            self._draw_log(strip)
-            strip.on_click("l")
+            y = rest.passage(0, ((line, style) for line in abridge(text, width, rest.height)))
+            rest = rest.part(0, y, width, rest.height)
+        if rest.height:
+            text, style = self.status()
+            status = abridge(text, width, min(2, rest.height))
+            for y, line in enumerate(status, start=rest.height - len(status)):
+                rest.write(0, y, line, style)
+            if log and not self.message:
+                strip = rest.part(0, 0, width, rest.height - len(status))
+                self._draw_log(strip)
+                strip.on_click("l")
 
     def _draw_header(self, row: Canvas, scene: Scene[Any]) -> None:
         moment = self.voice.moment(scene.state)
@@ -140,7 +145,7 @@ class Frame(Page):
         scene = self.scene()
         for count in range(len(scene.log), -1, -1):
             yield from reversed(self.asides.get(count, []))
-            if count:
+            if count and not (scene.suspense and count == len(scene.log)):
                 event = scene.log[count - 1]
                 for line in reversed(self.voice.event(event, scene.names)):
                     yield line, self.board.tone(event)
@@ -155,8 +160,8 @@ class Tracker(Page):
 
     def draw(self, canvas: Canvas) -> None:
         scene = self._frame.scene()
-        draw_header(canvas, _("The score so far, and what is still out there"))
-        body = canvas.part((canvas.width - 66) // 2, 1 + (canvas.height > 23), 66, canvas.height)
+        draw_header(canvas, _("The score, and what is still out there"))
+        body = canvas.part((canvas.width - 76) // 2, 1 + (canvas.height > 23), 76, canvas.height)
         opening = not scene.state.log and isinstance(scene.state.need, Toss)
         used = 0 if opening else draw_scores(body, scene.state, scene.names) + 1
         self._frame.board.draw_tracker(body.part(0, used, body.width, body.height), scene)

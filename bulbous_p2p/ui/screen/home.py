@@ -17,15 +17,15 @@ from typing import TYPE_CHECKING
 from bulbous_p2p import i18n
 from bulbous_p2p.games import registry
 from bulbous_p2p.i18n import _
-from bulbous_p2p.store.home import Preferences
+from bulbous_p2p.store.home import Preferences, games_folder
 from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.table.text import clean, is_name
-from bulbous_p2p.ui.screen.canvas import Canvas
+from bulbous_p2p.ui.screen.canvas import Canvas, width_of
 from bulbous_p2p.ui.screen.forms import NewGame, Plan, Settings
 from bulbous_p2p.ui.screen.help import Help
 from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import Menu, Row, following
-from bulbous_p2p.ui.screen.nearby import KEYS, Nearby, is_open
+from bulbous_p2p.ui.screen.nearby import KEYS, Invitation, Nearby, is_open
 from bulbous_p2p.ui.screen.page import Button, Entry, Page
 from bulbous_p2p.ui.screen.reading import Busy
 
@@ -43,7 +43,9 @@ class Home(Page):
     def __init__(self, me: Me) -> None:
         self.me = me
         self.nearby = Nearby(me.interface)
-        self._menu, self._plan = Menu(), Plan()
+        self._plan = Plan()
+        newcomer = not games_folder().exists()
+        self._menu = Menu([row.key for row in self._rows()].index("l" if newcomer else "p"))
         self._table: int | None = None
         self._sitting: Sitting | None = None
 
@@ -65,12 +67,11 @@ class Home(Page):
         lists = min(canvas.height - logo - 4, 19 if canvas.height > 40 else 13)
         body = canvas.middle(min(canvas.width, 100), logo + lists + 3)
         draw_logo(body.part(0, 0, body.width, logo))
-        body.centre(
-            logo + 1, _("Bluff, bet and grow. No server, and every move is checked."), "faint"
-        )
-        left = 36
-        menu = body.part(0, logo + 3, left, lists).box()
+        motto = _("Bluff, bet and grow. No server, and every move is checked.")
+        body.passage(logo + 1, [(motto, "faint")])
         rows, spacing = self._rows(), 2 if lists >= 19 else 1
+        left = max(34, *(width_of(row.label) + 8 for row in rows))
+        menu = body.part(0, logo + 3, left, lists).box()
         for place, row in enumerate(rows):
             y = place * 2 if spacing == 2 else place + 1 + (place > 5)
             self._menu.draw_row(menu.part(0, y, menu.width, 1), row, place, self._table is None)
@@ -89,6 +90,8 @@ class Home(Page):
     def help(self) -> Page:
         keys = [(row.key.upper(), row.label) for row in self._rows()]
         setup = registry.find(self._plan.game).setup()
+        if self._table is not None:
+            setup = self.nearby.tables[self._table].card.setup
         return Help(setup, [("1 … 9", _("Join or watch a table nearby.")), *keys])
 
     def tick(self, now: float) -> float | None:
@@ -162,19 +165,21 @@ class Home(Page):
         def look_up(address: str) -> Listing:
             from bulbous_p2p.net import discovery
 
-            # The host's screen shows a whole command, and people paste what they see.
-            return discovery.look_up(
-                address.removeprefix("bulbous join").strip(), self.me.interface
-            )
+            return discovery.look_up(address, self.me.interface)
 
-        def done(address: str) -> None:
-            if address:
-                work = partial(look_up, address)
-                self.stage.open(Busy(self, _("Finding the table…"), work, self._approach))
+        def done(text: str) -> None:
+            # The host's screen shows a whole command, and people paste what they see.
+            address, _flag, code = text.removeprefix("bulbous join").partition("--code")
+            if address.strip():
+                work, then = partial(look_up, address.strip()), partial(found, code.strip())
+                self.stage.open(Busy(self, _("Finding the table…"), work, then))
+
+        def found(code: str, listing: Listing) -> None:
+            self.stage.open(Invitation(self, listing, partial(self._approach, listing, code)))
 
         self.stage.entry = Entry(_("The host's address:"), done)
 
-    def _approach(self, listing: Listing) -> None:
+    def _approach(self, listing: Listing, code: str = "") -> None:
         def start(code: str | None) -> Session:
             from bulbous_p2p.session.start import join, watch
 
@@ -183,10 +188,10 @@ class Home(Page):
         def enter(code: str | None) -> None:
             self._sit(_("Finding the table…"), partial(start, code))
 
-        if listing.card.private:
+        if listing.card.private and not code:
             self.stage.entry = Entry(_("The table's code:"), enter)
         else:
-            enter(None)
+            enter(code or None)
 
     def _learn(self, _step: int) -> None:
         def work() -> Sitting:

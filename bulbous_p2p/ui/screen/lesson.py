@@ -8,7 +8,7 @@ from bulbous_p2p.games.contract import Move, View
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.ui.screen.bulbous.choosing import keys_for
-from bulbous_p2p.ui.screen.canvas import Canvas, Span
+from bulbous_p2p.ui.screen.canvas import Canvas, Span, wrap
 from bulbous_p2p.ui.screen.page import Button, draw_buttons, key_name
 from bulbous_p2p.ui.screen.reading import MEASURE
 from bulbous_p2p.ui.screen.sitting import Sitting
@@ -21,6 +21,7 @@ class LessonTable(Table):
     def __init__(self, tutorial: Tutorial, first: AtTable) -> None:
         super().__init__(tutorial, first)
         self._tutorial = tutorial
+        self._begun: Lesson | None = None
 
     @property
     def lesson(self) -> Lesson | None:
@@ -28,28 +29,41 @@ class LessonTable(Table):
 
     def tick(self, now: float) -> float | None:
         wait = super().tick(now)
-        if (lesson := self.lesson) and lesson.move:
-            self.board.suggest(lesson.move, self.scene())
+        if (lesson := self.lesson) and lesson is not self._begun:
+            self._begun = lesson
+            self._start_afresh(lesson)
         return wait
+
+    def _start_afresh(self, lesson: Lesson) -> None:
+        """With nothing picked, the keys in the footer make the lesson's move."""
+        self.board.played()
+        if lesson.move:
+            self.board.suggest(lesson.move, self.scene())
+
+    def play(self, move: Move) -> None:
+        super().play(move)
+        if lesson := self.lesson:
+            self._start_afresh(lesson)
 
     def draw_below(self, canvas: Canvas, log: bool) -> None:
         lesson = self.lesson
         if lesson is None:
             super().draw_below(canvas, log)
             return
-        speech = canvas.part(0, 0, canvas.width, 4)
-        speech.fill("accent.tint")
         text, style = self.message or (_(lesson.why), "text")
         width = min(canvas.width - 2, MEASURE)
-        speech.part((canvas.width - width) // 2, 0, width, 3).paragraph(0, text, style, "centre")
-        speech.centre(3, f"► {_(lesson.what)}", "gold bold")
-        draw_buttons(canvas, 4, self.buttons())
+        spoken = [(text, style), (f"► {_(lesson.what)}", "gold bold")]
+        high = sum(len(wrap(text, width)) for text, _style in spoken)
+        speech = canvas.part(0, max(0, min(1, canvas.height - high - 1)), canvas.width, high)
+        speech.fill("accent.tint")
+        speech.middle(width, speech.height).passage(0, spoken)
+        draw_buttons(canvas, high + (high + 1 < canvas.height), self.buttons())
 
     def footer(self) -> list[Button]:
         if not (self.prompt and self.lesson):
             return super().footer()
         number = self._tutorial.number(self.prompt)
-        progress = _("Step {step} of {steps}").format(step=number, steps=len(LESSONS))
+        progress = f"{number}/{len(LESSONS)}"
         if move := self.lesson.move:
             keys = " ".join(map(key_name, keys_for(move, self.scene())))
             progress += " · " + _("click, or press: {keys}").format(keys=keys)
@@ -70,7 +84,9 @@ class LessonTable(Table):
         return [(_("Well played! You are ready for stronger bots, or for your friends."), "good")]
 
     def on_leaving(self) -> str | None:
-        return None if self.over else _("Leave the lesson? It starts afresh next time.")
+        if self.over or self._begun is LESSONS[-1]:
+            return None
+        return _("Leave the lesson? It starts afresh next time.")
 
 
 def lesson_sitting(name: str, rng: Random) -> Sitting:

@@ -45,12 +45,16 @@ class Lobby(Page):
             for buttons in self._controls():
                 draw_buttons(body, y, buttons)
                 y += 1
-        y += 1
-        for text, style in self._notes():
-            y = body.paragraph(y, text, style, "centre")
-        chat = body.part(0, y + 1, width, body.height - y - 1).box(title=_("Chat"))
+        else:
+            y += self._draw_terms(body.part(0, y, width, body.height))
+        notes = list(self._notes())
+        air = int(y + sum(len(wrap(text, width)) for text, _style in notes) + 7 <= body.height)
+        y = body.passage(y + air, notes) + air
+        chat = body.part(0, y, width, body.height - y).box(title=_("Chat"))
         chat.on_click("c")
         lines = [(line, style) for text, style in self.said for line in wrap(text, chat.width - 2)]
+        if not lines and self.lobby.me is not None:
+            lines = [(_("Press C to say hello."), "faint")]
         for row, (line, style) in enumerate(lines[max(0, len(lines) - chat.height) :]):
             chat.write(1, row, line, style)
 
@@ -77,6 +81,17 @@ class Lobby(Page):
                 if applies:
                     x = row.write(x + 2, 0, word, style)
 
+    def _draw_terms(self, canvas: Canvas) -> int:
+        """What the host has chosen. Returns the rows used."""
+        timer = _("Timer: {timer}").format(timer=timer_name(self.lobby.timer))
+        terms = [wrap(it, canvas.width - 6) for it in (*self._board.terms(self.lobby.setup), timer)]
+        lines = [("  " if place else "• ") + line for it in terms for place, line in enumerate(it)]
+        inside = canvas.part(0, 0, canvas.width, len(lines) + 2).box(title=_("Rules"))
+        inside.on_click("?")
+        for y, line in enumerate(lines):
+            inside.write(1, y, line)
+        return len(lines) + 2
+
     def _notes(self) -> Iterator[Span]:
         lobby = self.lobby
         if lobby.addresses:
@@ -86,8 +101,6 @@ class Lobby(Page):
                 yield f"bulbous join {address}{code}", "gold bold"
         elif lobby.code:
             yield _("The table's code: {code}").format(code=lobby.code), "gold bold"
-        if not lobby.hosting:
-            yield _("Timer: {timer}").format(timer=timer_name(lobby.timer)), "text"
         if strangers := [sitter.name for sitter in lobby.sitters if sitter and sitter.new_key]:
             yield wording.new_key_text(wording.listed(strangers)), "bad"
         else:
@@ -97,11 +110,16 @@ class Lobby(Page):
         taken = self.lobby.sitters[self._seat] is not None
         level = _("Level: {level}").format(level=level_names()[self._level])
         timer = _("Timer: {timer}").format(timer=timer_name(self.lobby.timer))
+        sides = [
+            self._board.side(self.lobby.setup, seat) for seat in range(len(self.lobby.sitters))
+        ]
+        in_teams = bool(sides[0]) and sides.count(sides[0]) > 1
+        move = _("Move, to change partners") if in_teams else _("Move to the next seat")
         return [
             [Button("b", _("Add a bot")), Button("v", level), Button("t", timer)],
             [
                 Button("x", _("Remove"), taken),
-                Button("m", _("Move to the next seat"), taken and len(self.lobby.sitters) > 2),
+                Button("m", move, taken and len(self.lobby.sitters) > 2),
             ],
         ]
 

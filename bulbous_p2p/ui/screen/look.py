@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from rich.color import Color
 from rich.style import Style
+
+from bulbous_p2p.ui.screen.shades import of_16, of_256
 
 Theme = Literal["dark", "light", "mono"]
 
@@ -43,6 +46,16 @@ INKS = {
     "accent.tint": ("#322650", "#e7dbf3"),
 }
 
+# With 256 colours, where the nearest one would be too pale or look like its neighbour.
+_OF_256 = {
+    "panel": (235, 254),
+    "back": (60, 146),
+    "red.fill": (160, 160),
+    "green.fill": (28, 28),
+    "accent.tint": (238, 189),
+    "blue.tint": (235, 153),
+}
+
 _GLYPHS = {
     "╭╮╰╯┌┐└┘├┤┬┴┼": "+",
     "─—–": "-",
@@ -73,6 +86,8 @@ TO_ASCII = {ord(glyph): plain for glyphs, plain in _GLYPHS.items() for glyph in 
 class Look:
     theme: Theme = "dark"
     ascii: bool = False
+    colours: str | None = "truecolor"
+    """How many the terminal has, in Rich's words: `truecolor`, `256` or `standard`."""
 
     @property
     def pixels(self) -> bool:
@@ -80,27 +95,35 @@ class Look:
         return self.theme != "mono" and not self.ascii
 
 
-def terminal_look(ascii: bool) -> Look:
-    """The look that the environment asks for."""
+def terminal_look(ascii: bool, chosen: str = "", colours: str | None = "truecolor") -> Look:
+    """The look that the player has `chosen`, or else the one that the environment asks for."""
     theme: Theme = "dark"
-    if os.environ.get("NO_COLOR"):
+    light_behind = os.environ.get("COLORFGBG", "").split(";")[-1] in ("7", "15")
+    if os.environ.get("NO_COLOR") or chosen == "mono":
         theme = "mono"
-    elif os.environ.get("COLORFGBG", "").split(";")[-1] in ("7", "15"):
+    elif chosen == "light" or (light_behind and chosen != "dark"):
         theme = "light"
     encoding = getattr(sys.__stdout__, "encoding", None) or "utf-8"
-    return Look(theme, ascii or not encoding.lower().startswith("utf"))
+    return Look(theme, ascii or not encoding.lower().startswith("utf"), colours)
 
 
 @cache
-def cell_style(theme: Theme, pen: str, ground: str) -> Style:
+def cell_style(look: Look, pen: str, ground: str) -> Style:
     """A pen is an ink and effects, such as `red bold`. An ink is one of `INKS`, or `#rrggbb`."""
     words = pen.split()
     ink = next((word for word in words if word in INKS or word.startswith("#")), "text")
     effects = Style(bold="bold" in words, underline="underline" in words)
-    if theme == "mono":
+    if look.theme == "mono":
         # A solid area of a text ink is a highlight, which must outlive its colour.
         highlight = ground in ("accent", "gold", "good", "bad", "text")
         return effects + Style(dim=ink in ("faint", "line"), reverse=highlight)
-    shade = theme == "light"
-    colour, behind = (INKS[name][shade] if name in INKS else name for name in (ink, ground))
-    return effects + Style(color=colour, bgcolor=behind)
+    return effects + Style(color=_colour(look, ink), bgcolor=_colour(look, ground))
+
+
+@cache
+def _colour(look: Look, ink: str) -> Color:
+    shade = look.theme == "light"
+    exact = INKS[ink][shade] if ink in INKS else ink
+    if look.colours == "256":
+        return Color.from_ansi(_OF_256[ink][shade]) if ink in _OF_256 else of_256(exact)
+    return Color.parse(exact) if look.colours == "truecolor" else of_16(exact)

@@ -39,21 +39,26 @@ class Row:
     key: str = ""
     value: str = ""
     turns: bool = False
+    note: str = ""
+    """What a form says about the row while the cursor is on it."""
+    chief: bool = False
 
 
-def choice(label: str, values: Mapping[T, str], value: T, change: Callable[[T], None]) -> Row:
-    return Row(
-        label,
-        lambda step: change(following(list(values), value, step)),
-        value=values[value],
-        turns=True,
-    )
+def choice(
+    label: str, values: Mapping[T, str], value: T, change: Callable[[T], None], note: str = ""
+) -> Row:
+    """A value that is not on offer stands for the first."""
+    value = value if value in values else next(iter(values))
+
+    def turn(step: int) -> None:
+        change(following(list(values), value, step))
+
+    return Row(label, turn, value=values[value], turns=True, note=note)
 
 
-def switch(label: str, value: bool, change: Callable[[bool], None]) -> Row:
-    return choice(
-        label, {False: pgettext("switch", "no"), True: pgettext("switch", "yes")}, value, change
-    )
+def switch(label: str, value: bool, change: Callable[[bool], None], note: str = "") -> Row:
+    values = {False: pgettext("switch", "no"), True: pgettext("switch", "yes")}
+    return choice(label, values, value, change, note)
 
 
 class Menu:
@@ -96,11 +101,14 @@ class Menu:
             line.write(0, 0, "►", "accent bold")
         line.on_click(f"row {place} enter")
         x = line.write(2, 0, f"{row.key.upper()}  " if row.key else "", "accent bold")
-        x = line.write(x, 0, row.label, "text bold" if here else "text")
+        if row.chief:
+            x = line.write(x, 0, f" {row.label} ", "ground bold on accent")
+        else:
+            x = line.write(x, 0, row.label, "text bold" if here else "text")
         value = shorten(row.value, line.width - x - (6 if row.turns else 2))
         if row.turns:
             start = line.width - width_of(value) - 5
             line.write(start, 0, f"◄ {value} ►", "gold")
-            line.write(start - 1, 0, " ◄ ", "gold", f"row {place} left")
+            line.part(start - 1, 0, 3, 1).on_click(f"row {place} left")
         elif value:
             line.line(0, [(f"{value} ", "faint")], "right")

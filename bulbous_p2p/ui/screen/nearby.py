@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from threading import Thread
 from typing import TYPE_CHECKING
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
-from bulbous_p2p.ui.screen.canvas import Canvas, shorten, width_of
-from bulbous_p2p.ui.screen.page import Stage
+from bulbous_p2p.ui.screen.board import board_of
+from bulbous_p2p.ui.screen.canvas import Canvas, abridge, shorten, width_of
+from bulbous_p2p.ui.screen.help import Help
+from bulbous_p2p.ui.screen.page import Page, Stage
+from bulbous_p2p.ui.screen.reading import Dialog
 from bulbous_p2p.wording.voice import voice_of
 
 if TYPE_CHECKING:
@@ -64,7 +68,7 @@ class Nearby:
     def draw(self, canvas: Canvas, cursor: int | None) -> None:
         if not self.tables:
             text = self._trouble or _(
-                "Looking… When a friend on this network hosts a table, it appears here."
+                "None yet. When a friend on this network hosts a table, it appears here."
             )
             words = canvas.part(1, 1, canvas.width - 2, canvas.height)
             words.paragraph(0, shorten(text, 200), "bad" if self._trouble else "faint", "centre")
@@ -76,6 +80,19 @@ class Nearby:
             _draw_table(entry, listing, KEYS[place], place == cursor)
         if (more := len(self.tables) - first - room) > 0:
             canvas.line(canvas.height - 1, [(f" ▼ +{more} ", "accent bold")], "right", "down")
+
+
+class Invitation(Dialog):
+    """A table that was found by its address: what it plays, before the player sits."""
+
+    def __init__(self, below: Page, listing: Listing, then: Callable[[], None]) -> None:
+        self._setup = setup = listing.card.setup
+        about = [voice_of(setup).title(setup), *board_of(setup.game).terms(setup)]
+        verb = _("Take a seat") if is_open(listing) else _("Watch")
+        super().__init__(below, "\n".join([listing.card.name, "", *about]), verb, then)
+
+    def help(self) -> Page:
+        return Help(self._setup, [])
 
 
 def is_open(listing: Listing) -> bool:
@@ -93,6 +110,6 @@ def _draw_table(canvas: Canvas, listing: Listing, key: str, here: bool) -> None:
     x = canvas.write(1, 0, f" {key} ", "ground bold on accent") + 1
     canvas.write(x, 0, shorten(card.name, canvas.width - x - width_of(action) - 2), "text bold")
     canvas.line(0, [(f"{action} ", "good" if is_open(listing) else "faint")], "right")
-    canvas.part(5, 1, canvas.width - 5, 2).paragraph(
-        0, voice_of(card.setup).title(card.setup), "faint"
-    )
+    title = voice_of(card.setup).title(card.setup)
+    for y, line in enumerate(abridge(title, canvas.width - 3, 2), start=1):
+        canvas.write(2, y, line, "faint")

@@ -1,11 +1,11 @@
 """Updates arrive faster than a person reads. This shows their events one at a time."""
 
 from collections import deque
-from collections.abc import Callable
+from typing import Any
 
 from bulbous_p2p.games.contract import Event
 from bulbous_p2p.session.updates import AtTable
-from bulbous_p2p.ui.screen.board import MOMENT
+from bulbous_p2p.ui.screen.board import BEAT, MOMENT, Board
 
 FAR_BEHIND = 80
 """With more events than this to show, as after a lost link, the present matters more."""
@@ -14,13 +14,16 @@ FAR_BEHIND = 80
 class Pacer:
     """`shown` is the update on the screen, and `log` the events told so far. It keeps no clock."""
 
-    def __init__(self, first: AtTable, pause: Callable[[Event], float]) -> None:
+    def __init__(self, first: AtTable, board: Board[Any]) -> None:
         self.shown = self.latest = first
         self.log = list(first.state.log)
-        self._pause = pause
+        self._board = board
         self._queue: deque[AtTable] = deque()
         self._until = 0.0
         self.holding = False
+        self.suspense = 0
+        self.stretch = 1.0
+        """Every pause is this many times its usual length."""
 
     @property
     def behind(self) -> bool:
@@ -32,6 +35,7 @@ class Pacer:
         self._queue.append(update)
         if not 0 <= len(update.state.log) - len(self.log) <= FAR_BEHIND:
             self.shown, self.log = update, list(update.state.log)
+            self.holding, self.suspense = False, 0
             self._queue.clear()
 
     def advance(self, now: float) -> float | None:
@@ -39,6 +43,9 @@ class Pacer:
         while self.behind:
             if now < self._until and (self.holding or self._next_event()):
                 return self._until - now
+            if self.suspense:
+                self._hold(now, self.suspense - 1)
+                continue
             self.holding = False
             if self._queue:
                 self._step(now)
@@ -46,6 +53,9 @@ class Pacer:
 
     def skip(self, now: float) -> None:
         """Hurry on to the next moment that is worth holding, or else to the present."""
+        if self.suspense:
+            self._hold(now, 0)
+            return
         self.holding, self._until = False, now
         while self._queue and not self.holding:
             self._step(now)
@@ -57,7 +67,11 @@ class Pacer:
     def _step(self, now: float) -> None:
         if event := self._next_event():
             self.log.append(event)
-            pause = self._pause(event)
-            self._until, self.holding = now + pause, pause >= MOMENT
+            self._hold(now, self._board.suspense(event))
         if not self._next_event():
             self.shown = self._queue.popleft()
+
+    def _hold(self, now: float, suspense: int) -> None:
+        pause = self._board.pause(self.log[-1])
+        self.suspense, self.holding = suspense, pause >= MOMENT
+        self._until = now + self.stretch * (BEAT if suspense else pause)

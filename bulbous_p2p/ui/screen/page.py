@@ -41,6 +41,7 @@ class Stage(Protocol):
     """What a page can ask of the app."""
 
     entry: Entry | None
+    preferences: Preferences
 
     @property
     def page(self) -> Page:
@@ -119,7 +120,7 @@ def draw_buttons(canvas: Canvas, y: int, buttons: Sequence[Button]) -> None:
             cap = face = "faint on panel"
         spans.append(((f" {key_name(button.key)} ", cap), (f" {button.label} ", face)))
     width = sum(width_of(cap[0] + face[0]) for cap, face in spans)
-    gap = 2 if width + 2 * len(spans) <= canvas.width else 0
+    gap = max(0, min(2, (canvas.width - width) // max(1, len(spans) - 1)))
     x = (canvas.width - width - gap * (len(spans) - 1)) // 2
     for button, pair in zip(buttons, spans, strict=True):
         for text, style in pair:

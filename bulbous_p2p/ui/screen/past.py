@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bulbous_p2p.games.contract import Over
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.store.saved import SavedGame
 from bulbous_p2p.ui.screen.canvas import Canvas, shorten, width_of
 from bulbous_p2p.ui.screen.menu import Menu, Row
 from bulbous_p2p.ui.screen.page import Button, Page, draw_header
-from bulbous_p2p.wording.table import listed, result_text
+from bulbous_p2p.wording.table import result_text
 
 WIDEST = 110
 
@@ -28,9 +28,9 @@ class PastGames(Page):
                 result = result_text(Over(game.ended.totals, game.ended.winners), names)
                 outcome = f"{shorten(result, 24)} {'-'.join(map(str, game.ended.totals))}"
             elif game.ended:
-                outcome = _("stopped by an offence")
+                outcome = pgettext("a game, by an offence", "stopped")
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.played))
-            label = f"{when}  {game.charter.setup.game.capitalize()}  {listed(names)}"
+            label = f"{when}  {game.charter.setup.game.capitalize()}  {', '.join(names)}"
             label = shorten(label, width - width_of(outcome) - 5)
             rows.append(Row(label, partial(self._open, game), value=outcome))
         return rows

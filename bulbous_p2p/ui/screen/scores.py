@@ -1,33 +1,59 @@
 """The score by parts, as a table."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from bulbous_p2p.games import registry
 from bulbous_p2p.games.contract import Over, State
+from bulbous_p2p.ui.screen.board import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas, shorten, width_of
 from bulbous_p2p.wording.voice import voice_of
 
 
-def draw_scores(canvas: Canvas, state: State, names: Sequence[str], spacing: int = 1) -> int:
-    """Best first, with the winners marked. Returns the rows used."""
+def _teams(state: State) -> dict[str, list[int]]:
+    """The sides that have more than one seat."""
+    board, sides = board_of(state.setup.game), defaultdict(list)
+    for seat in range(state.setup.players):
+        sides[board.side(state.setup, seat)].append(seat)
+    return {side: seats for side, seats in sides.items() if side and len(seats) > 1}
+
+
+def score_rows(state: State) -> int:
+    return 1 + state.setup.players + len(_teams(state))
+
+
+def draw_scores(canvas: Canvas, state: State, names: Sequence[str]) -> int:
+    """Best first, with the winners marked, and partners under their sum. Returns the rows used."""
     scores, voice = registry.find(state.setup.game).scores(state), voice_of(state.setup)
-    winners = state.need.winners if isinstance(state.need, Over) else ()
+    winners = set(state.need.winners if isinstance(state.need, Over) else ())
+    teams = _teams(state)
+
+    def summed(seats: list[int]) -> dict[str, int]:
+        return {part: sum(scores[seat][part] for seat in seats) for part in scores[0]}
+
+    def rank(side: tuple[str, list[int]]) -> tuple[bool, int]:
+        return winners.isdisjoint(side[1]), -summed(side[1])["total"]
+
+    rows: list[tuple[str, list[int], str]] = []
+    alone = [(name, [seat]) for seat, name in enumerate(names)]
+    for name, seats in sorted(teams.items() or alone, key=rank):
+        rows.append((name, seats, "text" if winners.isdisjoint(seats) else "gold bold"))
+        if teams:
+            rows += [(f"  {names[seat]}", [seat], "faint") for seat in seats]
+
     headings = {part: voice.score_part(part) for part in scores[0]}
     columns = sum(width_of(heading) + 3 for heading in headings.values())
-    left = min(max(map(width_of, names)) + 6, 26, canvas.width - columns)
+    left = min(max(width_of(row[0]) for row in rows) + 6, 30, canvas.width - columns)
     table = canvas.part((canvas.width - left - columns) // 2, 0, left + columns, canvas.height)
-    ranked = sorted(range(len(names)), key=lambda s: (s not in winners, -scores[s]["total"]))
-    for rank, seat in enumerate(ranked):
-        row = table.part(0, (1 + rank) * spacing, table.width, 1)
-        row.fill("accent.tint" if seat in winners else "panel")
-        style = "gold bold" if seat in winners else "text"
-        row.write(1, 0, "►" if seat in winners else "", style)
-        row.write(3, 0, shorten(names[seat], left - 4), style)
+    for y, (name, seats, style) in enumerate(rows, start=1):
+        row, won = table.part(0, y, table.width, 1), style == "gold bold"
+        row.fill("accent.tint" if won else "panel")
+        row.write(1, 0, "►" * won, style)
+        row.write(3, 0, shorten(name, left - 4), style)
         x = left
-        for part, heading in headings.items():
-            width = width_of(heading) + 3
-            table.part(x, 0, width, 1).centre(0, heading, "faint")
-            number = f"{scores[seat][part]:>2}"
-            row.part(x, 0, width, 1).centre(0, number, style + " bold" * (part == "total"))
+        for part, points in summed(seats).items():
+            width = width_of(headings[part]) + 3
+            table.part(x, 0, width, 1).centre(0, headings[part], "faint")
+            row.part(x, 0, width, 1).centre(0, f"{points:>2}", style + " bold" * (part == "total"))
             x += width
-    return 1 + len(names) * spacing
+    return 1 + len(rows)

@@ -9,6 +9,7 @@ from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice, Said, 
 from bulbous_p2p.table.limits import CHAT_CHARACTERS
 from bulbous_p2p.ui.screen.canvas import Canvas, Span
 from bulbous_p2p.ui.screen.lobby import Lobby
+from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.page import Button, Entry, Page
 from bulbous_p2p.ui.screen.reading import Dialog
 from bulbous_p2p.ui.screen.table import Table
@@ -51,7 +52,7 @@ class Sitting(Page):
                 lobby.lobby = update
             case InLobby(), _:
                 self._enter(Lobby(self.session, update))
-            case AtTable(), Table() as table if update.table == table.pacer.latest.table:
+            case AtTable(), Table() as table if table.continues(update):
                 table.add(update)
             case AtTable(), _:
                 self._enter(self._table(update))
@@ -87,10 +88,10 @@ class Sitting(Page):
         if self.inner:
             self.inner.draw(canvas)
         else:
-            canvas.centre(canvas.height // 2, _("Finding the table…"), "faint")
+            draw_logo(canvas.part(0, canvas.height // 2 - 7, canvas.width, 5))
+            canvas.centre(canvas.height // 2, _("Setting the table…"), "faint")
             notes = canvas.part(2, canvas.height // 2 + 2, canvas.width - 4, canvas.height)
-            for text, style in self._early[-1:]:
-                notes.paragraph(0, text, style, "centre")
+            notes.passage(0, self._early[-1:])
 
     def press(self, key: str) -> None:
         if key == "q" or (self.problem and key in ("enter", "escape")):

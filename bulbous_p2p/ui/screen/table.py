@@ -14,18 +14,21 @@ from bulbous_p2p.ui.screen import ending
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.canvas import Canvas, Span
 from bulbous_p2p.ui.screen.frame import Frame
+from bulbous_p2p.ui.screen.menu import timer_name
 from bulbous_p2p.ui.screen.pacing import Pacer
-from bulbous_p2p.ui.screen.page import Button
+from bulbous_p2p.ui.screen.page import Button, draw_buttons
 from bulbous_p2p.wording import table as wording
 
 CHAT_STAYS, WORDS_STAY = 12.0, 40.0
+STRETCH = {"slow": 1.8, "fast": 0.5}
+"""Of the pauses, by the speed in the player's preferences."""
 
 
 class Table(Frame):
     def __init__(self, session: Session, first: AtTable) -> None:
         super().__init__(first.state.setup)
         self.session = session
-        self.pacer = Pacer(first, self.board.pause)
+        self.pacer = Pacer(first, self.board)
         self.in_sight = True
         self._answered: Prompt | None = None
         self._clock: tuple[Prompt, Countdown] | None = None
@@ -51,6 +54,10 @@ class Table(Frame):
         ended = shown.offence is not None or isinstance(shown.state.need, Over)
         return ended and not self.pacer.behind
 
+    @property
+    def _catching_up(self) -> bool:
+        return self.pacer.behind and not self.prompt
+
     def scene(self) -> Scene[Any]:
         shown, sitters = self.pacer.shown, self.pacer.latest.sitters
         words = {"left": pgettext("presence", "left"), "no signal": _("no signal")}
@@ -65,6 +72,8 @@ class Table(Frame):
             asking=self.prompt is not None,
             waiting_for=tuple(seat for seat in waiting if seat in deciding),
             away=away,
+            held=self.pacer.holding,
+            suspense=self.pacer.suspense,
         )
 
     def headline(self) -> Span:
@@ -72,7 +81,7 @@ class Table(Frame):
         if scene.asking:
             return self.board.prompt(scene), "gold bold"
         if self.pacer.behind or self.over:
-            told = self.voice.event(scene.log[-1], scene.names) if scene.log else []
+            told = self.voice.event(scene.log[-1], scene.names)[-2:] if scene.log else []
             if self.pacer.holding:
                 return self.board.announce(scene) or " ".join(told), "gold bold"
             return " ".join(told), "text"
@@ -83,21 +92,28 @@ class Table(Frame):
     def buttons(self) -> list[Button]:
         if self.prompt:
             return self.board.buttons(self.scene())
+        if self.over and not self._looking_back:
+            end = self.pacer.shown
+            again = [Button("r", _("Rematch"), end.finished)] if end.view else []
+            replay = [Button("v", _("Replay with open hands"), end.finished)]
+            return again + replay * bool(end.transcript)
         if self.over:
             return [Button("enter", _("Show the result"))]
         return [Button("space", _("go on"), ready=False)] if self.pacer.holding else []
 
     def status(self) -> Span:
         checked = self.pacer.latest.checked
-        if self._pinned and len(self.pacer.log) not in self.asides:
-            return self._pinned  # the log has moved on since
+        if self._pinned and (self.message or len(self.pacer.log) not in self.asides):
+            return self._pinned  # the log is covered, or has moved on since
         if absent := [sitter for sitter in self.pacer.latest.sitters if sitter.presence != "here"]:
             return _presence(absent[0]), "bad"
         return f"√ {wording.verified_text(checked)}" if checked.tosses else "", "faint"
 
     def draw(self, canvas: Canvas) -> None:
         if self.over and not self._looking_back:
-            ending.draw_ending(canvas, self.pacer.shown, self.board, self.verdict(), self.message)
+            above = canvas.part(0, 0, canvas.width, canvas.height - 1)
+            ending.draw_ending(above, self.pacer.shown, self.board, self.verdict(), self.message)
+            draw_buttons(canvas, above.height, self.buttons())
         else:
             super().draw(canvas)
 
@@ -105,8 +121,7 @@ class Table(Frame):
         if self._seconds_left is None:
             return super().timer()
         left = math.ceil(self._seconds_left)
-        text = _("{seconds} s").format(seconds=left)
-        return f" {text} ", "ground bold on " + ("bad" if left <= 5 else "gold")
+        return f" {timer_name(left)} ", "ground bold on " + ("bad" if left <= 5 else "gold")
 
     def verdict(self) -> list[Span]:
         return ending.verdict(self.pacer.shown)
@@ -115,9 +130,8 @@ class Table(Frame):
         shown = self.pacer.shown
         chat = [Button("c", _("chat"))] if shown.view and not shown.against_bots else []
         if self.over and not self._looking_back:
-            again = [Button("r", _("rematch"), shown.finished)] if shown.view else []
-            last = Button("enter", _("last position"))
-            return [*again, last, Button("l", _("log")), *chat, Button("q", _("leave"))]
+            board = Button("enter", pgettext("footer", "table"))
+            return [board, Button("l", _("log")), *chat, Button("q", _("leave"))]
         hint = [Button("h", _("hint"), self.prompt is not None)] if shown.against_bots else []
         return [*super().footer(), *hint, *chat, Button("q", _("leave"))]
 
@@ -127,11 +141,23 @@ class Table(Frame):
             *super().keys(),
             ("H", _("Ask for a hint, in a game against your own bots.")),
             ("C", _("Chat.")),
-            ("Space", _("Skip a pause. Any other key of the game does too.")),
+            ("Space", _("Skip a pause. So does a click.")),
+            ("R", _("At the end: play the same people again.")),
+            ("V", _("At the end: replay the game, with every hand open.")),
             ("Q", _("Leave the table. An unfinished game can be resumed.")),
         ]
-        words = self.pacer.latest.words
-        return [*keys, ("", wording.words_text(words))] if words else keys
+        return keys + [("", text) for text, _style in self._company()]
+
+    def _company(self) -> list[Span]:
+        """What to know about the others: who can see a bot's hand, and whether we all agree."""
+        latest = self.pacer.latest
+        if latest.against_bots or not latest.words:
+            return []
+        bots = [
+            (it.name, latest.names[it.runner]) for it in latest.sitters if it.runner is not None
+        ]
+        lines = [(wording.runner_text(*bot), "faint") for bot in bots]
+        return [*lines, (wording.words_text(latest.words), "accent bold")]
 
     def on_leaving(self) -> str | None:
         """What to ask before leaving, if anything."""
@@ -140,6 +166,10 @@ class Table(Frame):
         return _("Leave the table? Your seat is kept, and you can resume the game later.")
 
     # Time
+
+    def continues(self, update: AtTable) -> bool:
+        """Whether an update is of this game, and not of a rematch."""
+        return update.finished or not self.pacer.latest.finished
 
     def add(self, update: AtTable) -> None:
         for before, now in zip(self.pacer.latest.sitters, update.sitters, strict=True):
@@ -155,11 +185,13 @@ class Table(Frame):
             self.message = line
 
     def tick(self, now: float) -> float | None:
+        self.pacer.stretch = STRETCH.get(self.stage.preferences.speed, 1.0)
         waits = [self.pacer.advance(now), self._count_down()]
         latest = self.pacer.latest
-        if latest.words and not self._words_told and not latest.against_bots:
-            self._words_told = True
-            self.tell((wording.words_text(latest.words), "accent bold"), WORDS_STAY)
+        if not self._words_told:
+            for line in self._company():
+                self._words_told = True
+                self.tell(line, WORDS_STAY)
         if self._pinned and now >= self._pinned_until:
             self._pinned = None
         if self._pinned:
@@ -196,17 +228,22 @@ class Table(Frame):
             self._hint()
         elif self.over:
             self._press_at_the_end(key)
-        elif self.pacer.behind and not self.prompt:
+        elif self.pacer.holding or (self._catching_up and key in ("space", "enter", "click")):
             if not key.startswith("wheel"):
                 self.pacer.skip(time.monotonic())
         elif page := self.board.press(key, self.scene(), self.play):
             self.stage.open(page)
 
     def _press_at_the_end(self, key: str) -> None:
+        end = self.pacer.shown
         if key in ("enter", "escape"):
             self._looking_back = key == "enter" and not self._looking_back
-        elif key == "r" and self.pacer.shown.finished and self.pacer.shown.view:
+        elif key == "r" and end.finished and end.view:
             self.session.rematch()
+        elif key == "v" and end.finished and end.transcript:
+            from bulbous_p2p.ui.screen.replay import open_replay  # it brings the whole auditor
+
+            open_replay(self.stage, end.transcript)
 
     def play(self, move: Move) -> None:
         prompt, view = self.prompt, self.pacer.shown.view

@@ -30,6 +30,8 @@ T = TypeVar("T")
 WIDTH, HEIGHT = 80, 24
 AWAY = 4.0
 """The bell is for a player who has touched nothing for this many seconds."""
+BURST = 0.05
+"""Updates that come within this many seconds of a drawing wait for the next."""
 
 # A Ukrainian keyboard gives the same commands from the same keys.
 _BY_PLACE = dict(zip("йцукенгшщзфівапролдячсмить", "qwertyuiopasdfghjklzxcvbnm", strict=True))
@@ -70,9 +72,8 @@ class Terminal(App[None], inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
 
     def __init__(self, first: Page, preferences: Preferences) -> None:
-        look = terminal_look(preferences.ascii)
-        super().__init__(ansi_color=look.theme == "mono")
-        self.look, self._preferences = look, preferences
+        super().__init__(ansi_color=True)  # every cell has its own colours, which must stay as is
+        self.prefer(preferences)
         self.pages: list[Page] = []
         self.entry: Entry | None = None
         self.surface = Surface()
@@ -81,7 +82,7 @@ class Terminal(App[None], inherit_bindings=False):
         self._due = False
         self._called = ""
         self._titled = ""
-        self._touched = time.monotonic()
+        self._touched = self._drawn_at = time.monotonic()
 
     def compose(self) -> ComposeResult:
         yield self.surface
@@ -120,8 +121,8 @@ class Terminal(App[None], inherit_bindings=False):
             self.exit()
 
     def prefer(self, preferences: Preferences) -> None:
-        self._preferences = preferences
-        self.look = Look(self.look.theme, terminal_look(preferences.ascii).ascii)
+        self.preferences = preferences
+        self.look = terminal_look(preferences.ascii, preferences.theme, self.console.color_system)
 
     def soon(self, action: Callable[[], None]) -> None:
         self.post_message(Errand(action))
@@ -151,10 +152,10 @@ class Terminal(App[None], inherit_bindings=False):
     def on_errand(self, errand: Errand) -> None:
         if self.pages:
             errand.action()
-        # A burst of updates is drawn once.
+        # A burst of updates is drawn once, which leaves the thread free for keys.
         if not self._due:
             self._due = True
-            self.call_later(self.redraw)
+            self._redraw_in(self._drawn_at + BURST - time.monotonic())
 
     # Input
 
@@ -189,7 +190,7 @@ class Terminal(App[None], inherit_bindings=False):
 
     def hear(self, key: str) -> None:
         self._touched = time.monotonic()
-        if not self.pages:
+        if not self.pages or (self._cramped and key != "q"):  # no move is made unseen
             return
         if self.entry:
             self._edit(self.entry, key)
@@ -221,23 +222,34 @@ class Terminal(App[None], inherit_bindings=False):
 
     def redraw(self) -> None:
         self._due = False
-        if self._alarm:
-            self._alarm.stop()
         if not self.pages:
             return
-        now = time.monotonic()
-        waits = [wait for page in self.pages if (wait := page.tick(now)) is not None]
-        if waits:
-            self._alarm = self.set_timer(max(0.01, min(waits)), self.redraw)
+        now = self._drawn_at = time.monotonic()
+        waits = (wait for page in self.pages if (wait := page.tick(now)) is not None)
+        self._redraw_in(min(waits, default=None))
         self._call(next((page.call for page in self.pages if page.call), ""), now)
         self.surface.show(self._drawn())
+
+    def _redraw_in(self, seconds: float | None) -> None:
+        if self._alarm:
+            self._alarm.stop()
+        self._alarm = None if seconds is None else self.set_timer(max(0.002, seconds), self.redraw)
+
+    @property
+    def _cramped(self) -> bool:
+        return self.size.width < WIDTH or self.size.height < HEIGHT
 
     def _drawn(self) -> Canvas:
         width, height = self.size
         canvas = Canvas(width, height, self.look)
-        if width < WIDTH or height < HEIGHT:
+        if self._cramped:
             text = _("Please make the window at least 80 by 24, or start again with --plain.")
-            canvas.paragraph(max(0, height // 2 - 2), text, "gold", "centre")
+            lines = [
+                (text, "gold"),
+                (f"{width} × {height}", "faint"),
+                (self._called, "accent bold"),
+            ]
+            canvas.passage(max(0, height // 2 - 3), lines)
             return canvas
         self.page.draw(canvas.part(0, 0, width, height - 1))
         last = canvas.part(0, height - 1, width, 1)
@@ -246,15 +258,18 @@ class Terminal(App[None], inherit_bindings=False):
         else:
             draw_footer(last, self.page.footer())
         if self._called and not self.page.call:
-            canvas.line(0, [(f" {self._called} ", "ground bold on gold")], "right", "escape")
+            badge = canvas.part(width - width_of(self._called) - 2, 0, width, 1)
+            badge.fill("gold")
+            badge.write(1, 0, self._called, "ground bold")
+            badge.on_click("escape")
         return canvas
 
     def _call(self, call: str, now: float) -> None:
-        if call and not self._called and self._preferences.bell and now - self._touched > AWAY:
+        if call and not self._called and self.preferences.bell and now - self._touched > AWAY:
             self.bell()
         self._called = call
         self._set_title(
-            (f"{call} - Bulbous" if call else "Bulbous") if self._preferences.title else ""
+            (f"{call} - Bulbous" if call else "Bulbous") if self.preferences.title else ""
         )
 
     def _set_title(self, title: str) -> None:

@@ -14,6 +14,7 @@ from bulbous_p2p.session.practice import Practice
 from bulbous_p2p.session.updates import Closed
 from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.ui.screen.bulbous.choosing import keys_for
+from bulbous_p2p.ui.screen.look import Look
 from bulbous_p2p.ui.screen.sitting import Sitting
 from bulbous_p2p.ui.screen.terminal import Terminal
 
@@ -150,7 +151,7 @@ def in_a_loop(test):
 @asynccontextmanager
 async def at(page, size=(80, 24), look=None, preferences=None):
     app = Terminal(page, preferences or Preferences())
-    app.look = look or app.look
+    app.look = look or Look()
     try:
         async with app.run_test(size=size) as pilot:
             yield Player(app, pilot)

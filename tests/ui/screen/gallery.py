@@ -18,14 +18,25 @@ from bulbous_p2p.store.seat_file import Ended
 from bulbous_p2p.table.findings import EQUIVOCATION, Checked, Offence
 from bulbous_p2p.ui.screen.home import Home
 from bulbous_p2p.ui.screen.lesson import lesson_sitting
+from bulbous_p2p.ui.screen.nearby import Invitation
 from bulbous_p2p.ui.screen.past import PastGames
+from bulbous_p2p.ui.screen.replay import Replay
 from bulbous_p2p.ui.screen.sitting import Sitting
 from bulbous_p2p.ui.tutorial import Tutorial
 from bulbous_p2p.wording.bulbous.lessons import LESSONS
+from tests.audit.games import duel
+from tests.ui.screen.bakugan import gallery as bakugan
 from tests.ui.screen.driving import NAMES, Recorder, at, me, practice, updates_of
+from tests.ui.screen.fitting import noting_collisions
 from tests.ui.screen.long_language import LongLanguage
 
 LANGUAGES = (*i18n.LANGUAGES, "long")
+RULE_SETS = {
+    "duel": {"players": 2, "rules": "revised", "symbol": "circle"},
+    "trio": {"players": 3},
+    "teams": {"players": 4, "rules": "revised", "teams": "yes"},
+}
+WORDS = ("amber", "otter", "violin", "pebble")
 CHECKED = Checked(shuffles=12, deals=104, tosses=1, moves=151)
 TRANSCRIPT = PurePosixPath("/home/ana/.local/share/bulbous/games/9f2c77ab01d4e6c3-0.bulb")
 
@@ -94,15 +105,29 @@ async def front(size, look=None, names=NAMES):
             for name, keys in {
                 "play": ["p"],
                 "host": ["h"],
-                "host-two": ["h", "down", "down", "left", "left"],
-                "settings": ["s"],
+                "settings": ["s", "down", "down"],
                 "address": ["j"],
                 "rules": ["?"],
                 "rules-more": ["?", "pagedown", "pagedown"],
+                "home-keys": ["?", "tab"],
             }.items():
                 player.tap(*keys)
                 yield name, player.canvas
                 player.tap("escape")
+            for game in ("bulbous", "bakugan"):
+                player.tap("h", "down")
+                for row in range(2, len(player.app.page.rows()) - 1):
+                    player.tap("down")
+                    for turn in range(4 if row < 8 else 2):
+                        player.tap("right")
+                        yield f"host-{game}-{row}-{turn}", player.canvas
+                player.tap("row 1 right", "escape")
+            player.tap("h", "row 2 left", "row 2 left", "row 4 right")
+            yield "host-two", player.canvas
+            player.tap("escape")
+            found = listing(names[1], GAME.setup(**RULE_SETS["duel"]))
+            player.app.open(Invitation(player.app.page, found, print))
+            yield "invitation", player.redrawn()
 
     players = [SimpleNamespace(name=name) for name in names]
     charter = SimpleNamespace(players=players, setup=GAME.setup())
@@ -125,6 +150,14 @@ async def front(size, look=None, names=NAMES):
         player.tap("escape")
         player.receive(lobby(names, hosting=False, me=1, addresses=(), code=None))
         yield "lobby-guest", player.canvas
+    for name, options in RULE_SETS.items():
+        setup = GAME.setup(**options)
+        sitters = (*lobby(names).sitters[: setup.players - 1], None)
+        for hosting, who in ((True, "host"), (False, "guest")):
+            waiting = lobby(names, setup=setup, sitters=sitters, timer=0, hosting=hosting)
+            async with at(Sitting(Recorder()), size, look) as player:
+                player.receive(waiting if hosting else replace(waiting, addresses=(), code=None))
+                yield f"lobby-{name}-{who}", player.canvas
 
 
 async def lessons(size, look=None):
@@ -134,6 +167,10 @@ async def lessons(size, look=None):
             *picks, last = player.keys_for(lesson.move or player.table.scene().view.moves()[0])
             player.tap(*picks)
             yield f"lesson-{number}", player.canvas
+            if number == 5:
+                player.tap("escape", "p")
+                yield "lesson-astray", player.canvas
+                player.tap(*picks)
             player.tap(last)
 
 
@@ -146,7 +183,7 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
             player.receive(among_people(update, transcript=TRANSCRIPT), draw=False)
             table, state = player.table, update.state
             while table.pacer.behind:
-                name = type(table.pacer.log[-1]).__name__
+                name = "turning" if table.pacer.suspense else type(table.pacer.log[-1]).__name__
                 if table.pacer.holding and state.round > 1 and name not in seen:
                     seen.add(name)
                     yield name, player.redrawn()
@@ -160,6 +197,9 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
                 player.tap(*player.keys_for(move)[:-1])
                 yield name, player.redrawn()
                 player.tap("escape")
+            if not seen.issuperset(state.centre):  # some creatures have longer names than others
+                seen.update(state.centre)
+                yield f"round-{state.round}", player.redrawn()
             if (state.last_round or state.round > 8) and "last-round" not in seen:
                 seen.add("last-round")
                 yield "last-round", player.redrawn()
@@ -174,12 +214,14 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
         yield "end", player.redrawn()
 
     gone = replace(middle.sitters[1], presence="left")
+    lost = replace(gone, presence="no signal")
     offence = Offence(1, 90, EQUIVOCATION, ())
     keen = tuple(replace(sitter, wants_rematch=True) for sitter in middle.sitters)
     for name, updates in {
         "tiebreak": [among_people(at_lesson(11), prompt=Prompt(1, seconds=20))],
         "seat-left": [replace(middle, sitters=(middle.sitters[0], gone, *middle.sitters[2:]))],
-        "watching": [replace(middle, view=None, words=("amber", "otter", "violin", "pebble"))],
+        "no-signal": [replace(middle, sitters=(middle.sitters[0], lost, *middle.sitters[2:]))],
+        "watching": [replace(middle, view=None, words=WORDS)],
         "cheated": [replace(middle, offence=offence, finished=True, transcript=TRANSCRIPT)],
         "end-withheld": [
             among_people(update, waiting_for=(1,), sitters=keen, transcript=TRANSCRIPT)
@@ -191,6 +233,59 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
             yield name, player.canvas
 
 
+async def showdown(size, look=None):
+    """A reveal with three bets or more, over creatures of three sizes or more."""
+    async with at(Sitting(Recorder()), size, look) as player:
+        for update in updates_of(practice(seed=3, level="casual"))[0]:
+            player.receive(among_people(update), draw=False)
+            pacer = player.table.pacer
+            while pacer.behind:
+                bets = getattr(pacer.log[-1], "bets", ())
+                sizes = {creature.slots for creature in pacer.shown.state.centre}
+                lively = len(bets) > 2 and len(sizes) > 2 and len(update.view.hand) > 4
+                if lively and pacer.shown.state.round > 2 and not pacer.suspense:
+                    yield "showdown", player.redrawn()
+                    return
+                pacer.skip(time.monotonic() + 3600)
+
+
+async def refusals(size, look=None):
+    async with at(Sitting(Recorder()), size, look) as player:
+        player.receive(at_lesson(5))
+        for name, keys in {"colour": "1b", "nothing": "b", "swap": "123s"}.items():
+            player.tap("escape", *keys)
+            yield f"refused-{name}", player.canvas
+
+
+async def replay(size, look=None):
+    async with at(Replay(duel().verdict), size, look) as player:
+        for name, keys in {
+            "replay": ["pagedown", *["right"] * 4],
+            "replay-end": ["end"],
+            "replay-keys": ["?", "tab"],
+        }.items():
+            player.tap(*keys)
+            yield name, player.canvas
+
+
+async def variants(size, look=None, names=NAMES):
+    for rules, options in RULE_SETS.items():
+        async for name, canvas in game(size, look, names, **options):
+            yield f"{rules}-{name}", canvas
+
+
+async def _collected(*parts):
+    with noting_collisions():
+        return {name: canvas for part in parts async for name, canvas in part}
+
+
 async def tour(size, look=None, names=NAMES):
-    parts = front(size, look, names), lessons(size, look), game(size, look, names)
-    return {name: canvas for part in parts async for name, canvas in part}
+    """The pages of a classic game of Bulbous."""
+    named = front(size, look, names), game(size, look, names)
+    return await _collected(*named, lessons(size, look), showdown(size, look), refusals(size, look))
+
+
+async def grand_tour(size, look=None):
+    """Those, and the pages of the other rule sets, of Bakugan and of a replay."""
+    others = variants(size, look), bakugan.pages(size, look), replay(size, look)
+    return await tour(size, look) | await _collected(*others)

@@ -4,7 +4,7 @@ from bulbous_p2p import i18n
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.net.discovery import look_up
 from bulbous_p2p.session import start
-from bulbous_p2p.store.home import Preferences
+from bulbous_p2p.store.home import Preferences, games_folder
 from bulbous_p2p.ui.screen.home import Home
 from bulbous_p2p.ui.screen.sitting import Sitting
 from tests.ui.screen.driving import Recorder, at, in_a_loop, me
@@ -98,3 +98,42 @@ async def test_the_host_arranges_the_lobby_and_a_guest_cannot():
             ("swap_seats", 1, 2),
             ("remove", 3),
         ]
+
+
+@in_a_loop
+async def test_a_table_found_by_address_shows_its_rules_before_a_seat_is_taken():
+    setup = GAME.setup(2, rules="revised", symbol="circle")
+    friend = start.host(setup, me("Rui"), port=0, private=True)
+    try:
+        shown = friend.updates.get(timeout=30)
+        with browsing([]):
+            async with at(Home(me())) as player:
+                player.tap("j")
+                player.app.entry.type(f"bulbous join {shown.addresses[0]} --code {shown.code}")
+                player.tap("enter")
+                await player.sees("The host plays Circle")
+                player.tap("?")
+                assert "revised rules, 2 players" in player.text and "The idea" in player.text
+                player.tap("escape", "enter")
+                await player.sees("Table words: ")
+    finally:
+        friend.leave()
+
+
+@in_a_loop
+async def test_a_newcomer_is_pointed_to_the_lesson_and_a_regular_to_the_bots():
+    for wanted in ("► L", "► P"):
+        with browsing([]):
+            async with at(Home(me())) as player:
+                await player.sees(wanted)
+        games_folder().mkdir(parents=True, exist_ok=True)
+
+
+@in_a_loop
+async def test_the_colours_and_the_speed_change_at_once_and_are_remembered():
+    with browsing([]):
+        async with at(Home(me())) as player:
+            player.tap("s", "down", "down", "right", "down", "right", "right", "escape", "l")
+            await player.sees("Welcome!")
+            assert player.canvas.look.theme == "light" and player.table.pacer.stretch < 1
+    assert Preferences.load() == Preferences(theme="light", speed="fast")

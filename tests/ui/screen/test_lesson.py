@@ -35,7 +35,10 @@ async def test_a_move_off_the_script_is_gently_refused():
     async with at(lesson_sitting("Ana", Random(1))) as player:
         await player.next_turn()
         player.tap("1", "5", "enter")
-        assert "That is allowed, but" in player.text and "Step 1 of" in player.text
+        assert "That is allowed, but" in player.text and " 1/15 " in player.text
+        await player.pilot.press(*player.text.split("or press: ")[1].lower().split())
+        await player.next_turn()
+        assert " 2/15 " in player.text
 
 
 def test_the_plain_client_is_told_each_lesson_and_asked_again_after_a_stray_move():

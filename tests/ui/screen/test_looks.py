@@ -1,11 +1,12 @@
 """How every page looks: it fits, in each language and on each kind of terminal.
 
-After a change that is meant, run these with UPDATE_SNAPSHOTS=1 and read the difference.
+Translators run `pytest tests/ui/screen/test_looks.py -k "fits and uk"`, and see the pages with
+`python -m tools.screenshots --all DIR --lang uk`. After a change that is meant, run these with
+UPDATE_SNAPSHOTS=1 and read the difference.
 """
 
 import asyncio
 import os
-import re
 from functools import cache
 from pathlib import Path
 
@@ -13,11 +14,11 @@ import pytest
 from rich.cells import cell_len
 from rich.color import Color
 
-from bulbous_p2p import i18n
-from bulbous_p2p.ui import screen
-from bulbous_p2p.ui.screen.look import INKS, TO_ASCII, Look, terminal_look
+from bulbous_p2p.ui.screen.canvas import Canvas, abridge, shorten
+from bulbous_p2p.ui.screen.look import INKS, TO_ASCII, Look, cell_style, terminal_look
 from tests.ui.screen import gallery
 from tests.ui.screen.driving import in_a_loop
+from tests.ui.screen.fitting import faults, noting_collisions
 
 SMALLEST = (80, 24)
 ASCII = Look("mono", ascii=True)
@@ -25,49 +26,42 @@ SNAPSHOTS = Path(__file__).with_name("snapshots")
 
 
 @cache
-def toured(language, size, look):
-    i18n.speak(language)
+def toured(size, look):
     return asyncio.run(gallery.tour(size, look))
 
 
-def overflowing(name, canvas):
-    """What was cut off at an edge, and rows where the program's own words were shortened."""
-    text = canvas.text()
-    for sentence in trailing_off():
-        text = text.replace(i18n._(sentence).split()[-1], "")
-    shortened = [row for row in text.splitlines() if "…" in row.replace(" … ", "")]
-    return [(name, text) for text in (*canvas.cut, *shortened)]
-
-
-@cache
-def trailing_off():
-    sources = (
-        path.read_text(encoding="utf-8") for path in Path(screen.__file__).parent.rglob("*.py")
-    )
-    return {f"{found}…" for source in sources for found in re.findall(r'"([^"\n]+\w)…', source)}
-
-
-@pytest.mark.parametrize("language", i18n.LANGUAGES)
-def test_every_page_fits_80_by_24(language):
-    pages = toured(language, SMALLEST, None)
-    i18n.speak(language)
-    assert {"home", "lobby", "lesson-15", "BetsRevealed", "tiebreak", "end"} <= pages.keys()
-    assert [fault for page in pages.items() for fault in overflowing(*page)] == []
-
-
-@pytest.mark.parametrize("language", i18n.LANGUAGES)
-@pytest.mark.parametrize(
-    ("size", "setup"),
-    [
-        (SMALLEST, {"players": 2, "rules": "revised"}),
-        (SMALLEST, {"players": 4, "rules": "revised", "teams": "yes"}),
-        ((113, 24), {"players": 3}),
-    ],
-)
+@pytest.mark.parametrize("language", gallery.LANGUAGES)
 @in_a_loop
-async def test_the_other_rule_sets_fit_too(language, size, setup):
-    i18n.speak(language)
-    assert [f async for page in gallery.game(size, **setup) for f in overflowing(*page)] == []
+async def test_every_page_fits_80_by_24(language):
+    with gallery.speaking(language):
+        pages = await gallery.grand_tour(SMALLEST)
+        found = {fault: name for name, canvas in pages.items() for fault in faults(name, canvas)}
+    assert {"home", "lesson-15", "teams-end", "tiebreak", "replay", "bakugan-end"} <= pages.keys()
+    assert not found, "\n".join(f"{name}: {fault}" for fault, name in found.items())
+
+
+def test_the_check_notices_text_that_is_cut_shortened_or_written_over():
+    canvas = Canvas(12, 3, Look())
+    with noting_collisions():
+        canvas.write(0, 0, "far too long for it")
+        canvas.write(0, 1, shorten("a long label", 7))
+        canvas.write(0, 2, "left part")
+        canvas.line(2, [("right", "")], "right")
+    assert faults("page", canvas) == ["far too long for it", "right (over: rt   )", "a long…"]
+
+
+@pytest.mark.parametrize("width", [-3, 0, 1, 2, 3])
+def test_text_can_be_shortened_to_no_room_at_all(width):
+    assert [cell_len(shorten(text, width)) <= max(1, width) for text in ("", "漢字")] == [True] * 2
+    assert abridge("some words", width, 0) == ()
+
+
+@pytest.mark.parametrize("size", [(81, 27), (113, 24), (100, 31), (250, 70)])
+@in_a_loop
+async def test_larger_windows_lose_no_text(size):
+    with gallery.speaking("long"), noting_collisions():
+        teams = gallery.game(size, **gallery.RULE_SETS["teams"])
+        assert [fault async for page in teams for fault in faults(*page)] == []
 
 
 @in_a_loop
@@ -83,14 +77,14 @@ async def test_names_are_only_ever_text_however_wide_or_odd():
 
 
 def test_ascii_mode_draws_nothing_else_and_no_color_uses_no_colour():
-    for name, canvas in toured("en", SMALLEST, ASCII).items():
+    for name, canvas in toured(SMALLEST, ASCII).items():
         assert canvas.text().isascii() and not canvas.cut, name
         styles = {segment.style for y in range(canvas.height) for segment in canvas.segments(y)}
         assert not any(style.color or style.bgcolor for style in styles), name
 
 
 def test_only_safe_glyphs_are_drawn():
-    drawn = {letter for canvas in toured("en", SMALLEST, None).values() for letter in canvas.text()}
+    drawn = {letter for canvas in toured(SMALLEST, None).values() for letter in canvas.text()}
     assert {letter for letter in drawn if not letter.isascii()} <= set(map(chr, TO_ASCII))
 
 
@@ -107,6 +101,19 @@ def test_the_environment_chooses_the_theme(monkeypatch, setting, theme):
     for name, value in setting.items():
         monkeypatch.setenv(name, value)
     assert terminal_look(ascii=False).theme == theme
+    assert terminal_look(False, "light").theme == ("mono" if theme == "mono" else "light")
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+@pytest.mark.parametrize("colours", ["256", "standard"])
+def test_with_few_colours_the_suits_still_differ_and_all_text_shows(theme, colours):
+    look = Look(theme, colours=colours)
+    suits = ("red", "blue", "green", "yellow", "accent")
+    assert len({cell_style(look, "text", f"{suit}.fill").bgcolor for suit in suits}) == 5
+    for ink in ("text", "faint", "gold", "good", "bad", *suits):
+        for ground in ("ground", "panel", "accent.tint", "blue.tint"):
+            style = cell_style(look, ink, ground)
+            assert style.color != style.bgcolor, (ink, ground)
 
 
 @pytest.mark.parametrize("shade", [0, 1], ids=["dark", "light"])
@@ -133,8 +140,8 @@ def test_text_has_the_contrast_that_wcag_asks_for(shade):
 def test_the_main_pages_match_their_snapshots(title, size, look):
     names = "home action-bet BetsRevealed end"
     if title == "80x24":
-        names += " host rules lobby lesson-5 activate tiebreak tracker cheated"
-    pages, path = toured("en", size, look), SNAPSHOTS / f"{title}.txt"
+        names += " host rules lobby lobby-duel-guest lesson-5 activate tiebreak tracker cheated"
+    pages, path = toured(size, look), SNAPSHOTS / f"{title}.txt"
     text = "".join(f"=== {name} ===\n{pages[name].text()}" for name in names.split())
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(text, encoding="utf-8", newline="\n")

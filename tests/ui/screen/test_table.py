@@ -1,6 +1,7 @@
 """Playing at the table screen."""
 
 import asyncio
+import re
 import time
 from dataclasses import replace
 from random import Random
@@ -11,14 +12,15 @@ from textual import events as terminal_events
 from bulbous_p2p.games.bulbous import events, moves
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.session import start
-from bulbous_p2p.session.updates import Closed, Prompt, Said
+from bulbous_p2p.session.updates import Closed, Prompt, Said, Sitter
 from bulbous_p2p.store.home import Preferences
+from bulbous_p2p.ui.screen.bulbous.seats import marks, short_names
 from bulbous_p2p.ui.screen.bulbous.tableau import tableau
 from bulbous_p2p.ui.screen.sitting import Sitting
 from bulbous_p2p.ui.tutorial import Tutorial
 from bulbous_p2p.wording.bulbous.lessons import LESSONS
 from tests.ui.screen.driving import Recorder, at, in_a_loop, me, practice, updates_of
-from tests.ui.screen.gallery import among_people, at_lesson
+from tests.ui.screen.gallery import WORDS, among_people, at_lesson
 
 ON_YELLOW = at_lesson(5)  # holding R3 R5 Y3 Y5 Y6 Y7 Yx2 JC
 IN_A_TIE = at_lesson(11)  # holding R9 B4 G3
@@ -163,10 +165,9 @@ async def test_a_reveal_stays_until_its_time_is_up_or_a_key_skips_it():
             await player.next_turn()
             player.tap(*player.keys_for(step.move))
         await player.until(lambda: isinstance(player.table.pacer.log[-1], events.BetsRevealed))
-        began = time.monotonic()
-        assert "= 7" in player.text and "= 4" in player.text and "WINS" in player.text
+        await player.sees("Ana has the best bet!")
+        assert "= 7  WINS" in player.text and "= 4" in player.text and " Yx2 " in player.text
         await player.sees("Ana wins a bulb")
-        assert time.monotonic() - began > 1
         player.tap("2")
         assert "Pick the creature" in player.text and tutorial.game.state.phase == "target"
 
@@ -240,3 +241,101 @@ def test_a_crash_report_shows_no_hand(capfd):
         asyncio.run(crash())
     report = capfd.readouterr().err
     assert "RuntimeError: a fault" in report and "Yx2" not in report
+
+
+@in_a_loop
+async def test_bets_turn_over_in_turn_and_nothing_names_the_winner_early():
+    before, after = at_lesson(3), at_lesson(4)
+    async with seated(before) as player:
+        await player.sees("Your turn")
+        pacer, later = player.table.pacer, time.monotonic() + 3600
+        player.receive(after, draw=False)
+        pacer.skip(later)
+        first = player.redrawn().text()
+        pacer.advance(later + 0.5)
+        second = player.redrawn().text()
+        pacer.advance(later + 1)
+        third = player.redrawn().text()
+    assert ["R7" in first, "R4" in first, "R4" in second] == [True, False, True]
+    assert ["WINS" in text or "shows" in text for text in (first, second)] == [False, False]
+    assert "WINS" in third and "Guide shows R4" in third
+
+
+@in_a_loop
+async def test_cards_picked_ahead_for_a_bet_are_not_offered_to_a_tie_break():
+    async with seated(replace(IN_A_TIE, prompt=None)) as player:
+        await player.sees("TIE")
+        player.tap("1", "2")
+        player.receive(IN_A_TIE)
+        player.tap("enter", "1", "enter")
+        assert played(player) == [moves.tiebreak("R9")]
+
+
+@in_a_loop
+async def test_no_move_is_made_in_a_window_too_small_to_show_it():
+    async with seated(ON_YELLOW, size=(60, 12)) as player:
+        await player.sees("Your turn")
+        player.tap("p")
+        assert played(player) == [] and "60 × 12" in player.text
+
+
+@in_a_loop
+async def test_everyone_is_told_who_runs_a_bot_and_the_table_words():
+    update = next(it for it in updates_of(practice())[0] if it.prompt)
+    sitters = (Sitter("Ana"), Sitter("Rui"), Sitter("Olha"), Sitter("Fern", runner=1))
+    async with seated(replace(update, sitters=sitters, words=WORDS)) as player:
+        await player.sees("Table words: amber otter violin pebble")
+        assert "Fern is a bot on Rui's computer" in player.text
+
+
+@in_a_loop
+async def test_a_rematch_starts_with_a_clean_log():
+    updates, _moves = updates_of(practice())
+    async with seated(among_people(updates[0])) as player:
+        await player.until(lambda: player.table)
+        player.receive(Said("Rui", "old news"), updates[-1], updates[0])
+        player.tap("l")
+        assert "old news" not in player.text
+
+
+@in_a_loop
+async def test_partners_see_their_sum_during_the_game_and_at_its_end():
+    updates, _moves = updates_of(practice(teams="yes"))
+    totals = updates[-1].state.need.totals
+    sums = sorted((totals[0] + totals[2], totals[1] + totals[3]), reverse=True)
+    async with seated(updates[-1]) as player:
+        await player.sees("share the win")
+        rows = [row.split() for row in player.text.splitlines() if "Team " in row]
+        assert [int(row[-1]) for row in rows] == sums and rows[0][0] == "►"
+        player.tap("enter")
+        assert sorted(map(int, re.findall(r"[●▲](\d+) ", player.text)), reverse=True) == sums
+
+
+@pytest.mark.parametrize(
+    ("names", "shown", "marked"),
+    [
+        (["Ana", "Steady Fern", "Steady Moss"], ["Ana", "Fern", "Moss"], "AFM"),
+        (["Fern", "Steady Fern", "Steady Moss"], ["Fern", "Steady Fern", "Steady Moss"], "FST"),
+        (["Root", "Root 2", "[/]", "漢字"], ["Root", "Root 2", "[/]", "漢字"], "RO34"),
+    ],
+)
+def test_players_can_be_told_apart_on_the_board(names, shown, marked):
+    assert short_names(names) == shown and "".join(marks(shown)) == marked
+
+
+@pytest.mark.parametrize("setup", [{"players": 2, "rules": "revised"}, {"players": 4}])
+@in_a_loop
+async def test_any_keys_and_clicks_at_any_time_break_nothing(setup):
+    rng, session = Random(7), practice(**setup)
+    keys = [*"1234567890bspntl?", "enter", "enter", "space", "escape", "left", "right", "up", "tab"]
+    async with at(Sitting(session)) as player:
+        while await player.next_turn() and session.game.state.round < 4:
+            prompt = player.table.prompt
+            for _ in range(10):
+                clicked = player.canvas.key_at(rng.randrange(80), rng.randrange(23))
+                player.tap(clicked or rng.choice(keys))
+                assert not player.canvas.cut, player.text
+            while len(player.app.pages) > 1:
+                player.tap("escape")
+            if player.table.prompt == prompt:
+                player.table.play(rng.choice(player.table.scene().view.moves()))

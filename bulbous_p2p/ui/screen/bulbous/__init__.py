@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bulbous_p2p.games.bulbous import events
+from bulbous_p2p.games.bulbous.pieces import SYMBOL
 from bulbous_p2p.games.bulbous.ruleset import rule_set
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.contract import Event, Move, Setup
@@ -12,7 +13,7 @@ from bulbous_p2p.ui.screen.bulbous.art import draw_parade
 from bulbous_p2p.ui.screen.bulbous.choosing import Choosing, named_in
 from bulbous_p2p.ui.screen.bulbous.figures import figures
 from bulbous_p2p.ui.screen.bulbous.painter import Painter
-from bulbous_p2p.ui.screen.bulbous.tableau import tableau
+from bulbous_p2p.ui.screen.bulbous.seats import Seats
 from bulbous_p2p.ui.screen.bulbous.tracker import draw_tracker
 from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.page import Button
@@ -30,14 +31,34 @@ class BulbousBoard(Board[Bulbous]):
 
     def options(self, players: int) -> list[Option]:
         books = {"classic": pgettext("rules", "classic"), "revised": pgettext("rules", "revised")}
-        options = [Option("rules", _("Rules"), books)]
+        notes = {
+            "classic": _("The first rulebook, and the one that the lesson teaches."),
+            "revised": _(
+                "The later rulebook: the Governor declares a whole round's order, "
+                "bulbs can run out, and sizes score in place of symbols."
+            ),
+        }
+        options = [Option("rules", _("Rules"), books, notes)]
         if players == 4:
             teams = {"no": _("each for themselves"), "yes": _("two teams of two")}
-            options.append(Option("teams", _("Teams"), teams))
+            note = _("Seats 1 and 3 play against 2 and 4. Partners add their scores.")
+            options.append(Option("teams", _("Teams"), teams, {"yes": note}))
         if players == 2:
             symbols = {symbol: symbol_name(symbol) for symbol in ("circle", "triangle")}
-            options.append(Option("symbol", _("Your symbol"), {"tossed": _("tossed"), **symbols}))
+            notes = {
+                "circle": _("The host plays Circle, and owns the blue and green creatures."),
+                "triangle": _("The host plays Triangle, and owns the red and yellow creatures."),
+            }
+            values = {"tossed": _("tossed"), **symbols}
+            options.append(Option("symbol", _("Your symbol"), values, notes))
         return options
+
+    def about_players(self, players: int) -> str:
+        return {
+            2: _("Each player owns two colours, and has two creatures in play."),
+            3: _("A house rule: one colour is left out, with its creatures and its cards."),
+            4: _("Each player owns one colour, and has one creature in play."),
+        }[players]
 
     def player_notes(self) -> dict[int, str]:
         return {3: _("3 (house rule)")}
@@ -46,7 +67,7 @@ class BulbousBoard(Board[Bulbous]):
         Painter(scene, self._choosing).paint(canvas)
 
     def draw_tracker(self, canvas: Canvas, scene: Scene[Bulbous]) -> int:
-        return draw_tracker(canvas, Painter(scene, self._choosing))
+        return draw_tracker(canvas, Seats(scene))
 
     def prompt(self, scene: Scene[Bulbous]) -> str:
         assert scene.view is not None
@@ -82,15 +103,19 @@ class BulbousBoard(Board[Bulbous]):
 
     def pause(self, event: Event) -> float:
         match event:
-            case events.BetsRevealed(bets):
-                return MOMENT + 0.4 * (len(bets) - 1)
-            case events.TieBreaksRevealed() | events.TrickEnded(winner=int()):
+            case events.BetsRevealed() | events.TieBreaksRevealed():
+                return MOMENT
+            case events.TrickEnded(winner=int()):
                 return MOMENT
             case events.RoundEnded(last=False) | events.RoundBegan(last=True):
                 return MOMENT
             case events.Drew() | events.Seated() | events.PileShuffled(first=True):
                 return 0.1
         return GLANCE
+
+    def suspense(self, event: Event) -> int:
+        rivals = len(event.bets) if isinstance(event, events.BetsRevealed) else 0
+        return rivals if rivals > 1 else 0
 
     def tone(self, event: Event) -> str:
         match event:
@@ -106,10 +131,16 @@ class BulbousBoard(Board[Bulbous]):
 
     def announce(self, scene: Scene[Bulbous]) -> str:
         match scene.log[-1]:
-            case events.BetsRevealed(_bets, (_best,)):
+            case events.BetsRevealed() if scene.suspense:
                 return _("The bets turn over…")
+            case events.BetsRevealed((_lone,), (best,)):
+                return _("Only {name} has bet.").format(name=scene.names[best])
+            case events.BetsRevealed(_bets, (best,)):
+                return _("{name} has the best bet!").format(name=scene.names[best])
             case events.BetsRevealed() as tie:
                 return tell(tie, scene.names)[-1]
+            case events.TieBreaksRevealed():
+                return _("The added cards turn over…")
         return ""
 
     def celebrate(self, canvas: Canvas, state: Bulbous, winners: Sequence[int]) -> None:
@@ -117,16 +148,20 @@ class BulbousBoard(Board[Bulbous]):
         draw_parade(canvas, colours, "happy")
 
     def side(self, setup: Setup, seat: int) -> str:
+        if len(seatings := rule_set(setup).seatings) == 1:
+            return symbol_name(SYMBOL[seatings[0][seat][0]])
         teams = [side for side in rule_set(setup).sides if len(side) > 1]
         numbers = (number for number, team in enumerate(teams, start=1) if seat in team)
-        return "".join(_("team {number}").format(number=number) for number in numbers)
+        return "".join(_("Team {number}").format(number=number) for number in numbers)
 
     def banner(self, scene: Scene[Bulbous]) -> str:
-        return _("LAST ROUND") if tableau(scene.log).last_round else ""
+        rounds = (event for event in reversed(scene.log) if isinstance(event, events.RoundBegan))
+        return _("LAST ROUND") if next((began.last for began in rounds), False) else ""
 
     def supplies(self, scene: Scene[Bulbous]) -> str:
         line = _("pile {pile} · discards {discards}")
-        return line.format(pile=scene.state.pile, discards=len(scene.state.discards))
+        supplies = line.format(pile=scene.state.pile, discards=len(scene.state.discards))
+        return " · ".join(filter(None, [Seats(scene).team_scores(), supplies]))
 
 
 BOARD = BulbousBoard

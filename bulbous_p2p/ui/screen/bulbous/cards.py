@@ -1,6 +1,6 @@
 """Charm cards, drawn face up or face down at any size."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bulbous_p2p.games.bulbous.pieces import COLOUR, DOUBLES, JOKER
 from bulbous_p2p.games.contract import Card
@@ -35,7 +35,7 @@ def draw_face(canvas: Canvas, card: Card, bright: bool = True, marked: bool = Fa
     canvas.fill(ground)
     face = "J" + _JOKER_SYMBOL[card] if card in _JOKER_SYMBOL else card[1:].replace("x", "×")
     if canvas.height < 3:
-        edge = "" if canvas.look.theme != "mono" else "│"
+        edge = "│" if canvas.look.theme == "mono" else " "
         canvas.write(0, 0, edge + face, f"{ink} bold")
         canvas.write(0, 1, edge + (card[0] if card in COLOUR else ""), ink)
         return
@@ -58,14 +58,24 @@ def draw_face(canvas: Canvas, card: Card, bright: bool = True, marked: bool = Fa
 def draw_back(canvas: Canvas) -> None:
     canvas.fill("back")
     inside = canvas.box("text")
+    if inside.height > 2:
+        for y in range(inside.height):
+            inside.write(0, y, "░" * inside.width, "faint")
     if inside.height:
-        inside.centre(inside.height // 2, "?", "text bold")
+        inside.centre(inside.height // 2, " ? ", "text bold")
 
 
 def draw_chip(canvas: Canvas, x: int, y: int, card: Card) -> int:
     """A card as its code alone. Returns the column that follows."""
     ink, ground = card_inks(card)
     return canvas.write(x, y, f" {card} ", f"{ink} bold on {ground}")
+
+
+def draw_chips(canvas: Canvas, y: int, cards: Sequence[Card]) -> None:
+    """A centred row of them."""
+    x = (canvas.width - sum(len(card) + 3 for card in cards) + 1) // 2
+    for card in cards:
+        x = draw_chip(canvas, x, y, card) + 1
 
 
 def fan(canvas: Canvas, count: int, width: int, gap: int = 1) -> Iterator[Canvas]:

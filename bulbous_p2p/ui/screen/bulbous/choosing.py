@@ -71,12 +71,13 @@ class Choosing:
 
     def __init__(self) -> None:
         self._picked: list[str] = []
-        self._cursor = ""
+        self._phase = self._cursor = ""
         self.hinted: tuple[str, ...] = ()
 
     def picked(self, scene: Scene[Bulbous]) -> list[str]:
         offered = offer(scene).values()
-        return [name for name in self._picked if name in offered]
+        meant = self._phase == phase_of(scene)  # cards picked for a bet are not for a tie-break
+        return [name for name in self._picked if meant and name in offered]
 
     def cursor(self, scene: Scene[Bulbous]) -> str | None:
         offered = list(offer(scene).values())
@@ -127,7 +128,7 @@ class Choosing:
             picked.remove(name)
         else:
             picked = [*picked, name][0 if phase == "action" else -due :]
-        self._picked = picked
+        self._picked, self._phase = picked, phase
         return None
 
     def buttons(self, scene: Scene[Bulbous]) -> list[Button]:

@@ -2,34 +2,18 @@
 
 from collections.abc import Sequence
 
-from bulbous_p2p.games.bulbous import events, moves, scoring
-from bulbous_p2p.games.bulbous.pieces import (
-    CREATURES,
-    PLAYABLE,
-    SYMBOL,
-    Creature,
-    has_joker,
-    in_order,
-    worth,
-)
+from bulbous_p2p.games.bulbous import moves
+from bulbous_p2p.games.bulbous.pieces import CREATURES, PLAYABLE, SYMBOL, Creature, in_order
 from bulbous_p2p.games.bulbous.state import Bulbous
-from bulbous_p2p.games.contract import UNKNOWN, Card
+from bulbous_p2p.games.contract import Card
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.bulbous.art import LARGE, SMALL, Mood, draw_creature
-from bulbous_p2p.ui.screen.bulbous.cards import (
-    SYMBOLS,
-    card_inks,
-    draw_back,
-    draw_chip,
-    draw_face,
-    fan,
-)
-from bulbous_p2p.ui.screen.bulbous.choosing import DIGITS, Choosing, allowed, offer, phase_of
-from bulbous_p2p.ui.screen.bulbous.tableau import tableau
+from bulbous_p2p.ui.screen.bulbous.cards import SYMBOLS, draw_chip, draw_chips, draw_face, fan
+from bulbous_p2p.ui.screen.bulbous.choosing import Choosing, allowed, offer, phase_of
+from bulbous_p2p.ui.screen.bulbous.seats import FULL_HEIGHT, Seats
 from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Canvas, Span, shorten, width_of
-from bulbous_p2p.wording.bulbous.names import colour_name, creature_name
-from bulbous_p2p.wording.bulbous.position import face_down
+from bulbous_p2p.wording.bulbous.names import colour_name, creature_name, size_name
 
 WIDEST = 112
 
@@ -38,31 +22,23 @@ def _heights(canvas: Canvas) -> list[int]:
     """Of the creatures, the seats and the hand. Each grows in turn while there is room."""
     heights, spare = [7, 4, 6], canvas.height - 17
     roomy = canvas.look.pixels and canvas.width >= 4 * (LARGE[0] + 2)
-    for band, more in ((0, 4 * roomy), (1, 2), (2, 2), (1, 2)):
+    for band, more in ((0, 4 * roomy), (1, 2), (1, 2), (2, 2), (1, 1)):
         if more <= spare:
             heights[band] += more
             spare -= more
     return heights
 
 
-def _initials(names: Sequence[str]) -> list[str]:
-    """What marks each player's bulbs: initials if they tell everyone apart, or else numbers."""
-    initials = [name[:1].upper() for name in names]
-    if len(set(initials)) == len(names) and all(width_of(mark) == 1 for mark in initials):
-        return initials
-    return list(DIGITS[: len(names)])
-
-
 class Painter:
     """Paints one scene."""
 
     def __init__(self, scene: Scene[Bulbous], choosing: Choosing) -> None:
-        self.scene, self.state, self.table = scene, scene.state, tableau(scene.log)
+        self.seats = Seats(scene)
+        self.scene, self.state, self.table = scene, scene.state, self.seats.table
         self.phase, self.hinted = phase_of(scene), choosing.hinted
         self.keys = {name: key for key, name in offer(scene).items()}
         self.picked, self.cursor = choosing.picked(scene), choosing.cursor(scene)
         self.me = scene.view.seat if scene.view else None
-        self.initials = _initials(scene.names)
 
     def paint(self, canvas: Canvas) -> None:
         if not self.table.colours:
@@ -73,25 +49,23 @@ class Painter:
         each = self.state.rules.active_each
         column = min(WIDEST, canvas.width) // 4
         canvas = canvas.middle(column * 4, high + middle + low + gap)
+        if self._wants_the_bets_large() and middle < FULL_HEIGHT:
+            middle, low, gap = FULL_HEIGHT, middle + low + gap - FULL_HEIGHT, 0
         left = (canvas.width - column * each * self.state.players) // 2
-        totals = scoring.scores(self.state.rules, self.table.colours, self.table.bulbs)
-        for seat, score in enumerate(totals):
+        for seat in range(self.state.players):
             x = left + seat * each * column
             for place, creature in enumerate(self._places(seat)):
                 self._creature(canvas.part(x + place * column, 0, column, high), creature)
-            self._seat(canvas.part(x, high, each * column, middle), seat, score.total)
+            self.seats.draw(canvas.part(x, high, each * column, middle), seat)
         if self.phase == "activate":
             self._reserve(canvas.part(0, high + 2, canvas.width, middle - 2))
         self._hands(canvas.part(0, high + middle + gap, canvas.width, low))
 
-    def bulb(self, seat: int | None, canvas: Canvas) -> list[Span]:
-        if seat is None:
-            return [("( )", "faint")]
-        colour = self.table.colours[seat][0]
-        if not canvas.look.pixels:
-            return [(f"({self.initials[seat]})", f"{colour} bold")]
-        ink, ground = card_inks(colour[0].upper() + "3")
-        return [("▐", ground), (self.initials[seat], f"{ink} bold on {ground}"), ("▌", ground)]
+    def _wants_the_bets_large(self) -> bool:
+        """In a small window the reveal borrows the hand's rows. A spectator has no hand."""
+        if self.scene.view is None:
+            return not self.scene.open_views
+        return self.seats.revealing
 
     # The centre
 
@@ -127,13 +101,16 @@ class Painter:
             canvas.centre(canvas.height - 1, f" {caption} ", "gold bold" if contested else "faint")
 
         bulbs = self.table.bulbs.get(creature, ())
-        slots = [self.bulb(seat, canvas) for seat in (*bulbs, *[None] * 4)[: creature.slots]]
+        slots = [self.seats.bulb(seat, canvas) for seat in (*bulbs, *[None] * 4)[: creature.slots]]
+        symbol = SYMBOLS[SYMBOL[creature.colour]]
         if inside.height > LARGE[1]:
             draw_creature(inside.part(0, 0, inside.width, LARGE[1]), creature, mood)
             inside.line(LARGE[1], [span for slot in slots for span in slot], "centre")
+            inside.write(1, 0, symbol, creature.colour)
         else:
             inside = inside.middle(SMALL[0] + 4, SMALL[1])
             draw_creature(inside.part(0, 0, *SMALL), creature, mood)
+            inside.write(inside.width - 2, 0, symbol, creature.colour)
             for height, slot in enumerate(slots):
                 inside.line(SMALL[1] - 1 - height, slot, "right")
 
@@ -163,105 +140,30 @@ class Painter:
         column, rows = canvas.width // 4, (len(self.keys) + 3) // 4
         top = (canvas.height - rows + 1) // 2
         left = (canvas.width - column * min(4, len(self.keys))) // 2
+        one_colour = len({CREATURES[name].colour for name in self.keys}) == 1
         for place, name in enumerate(self.keys):
             creature = CREATURES[name]
             cell = canvas.part(left + place % 4 * column, top + place // 4, column, 1)
-            mark = " √" if name in self.picked else ""
+            mark = "√" if name in self.picked else ""
             style = creature.colour + (" bold underline" if name == self.cursor else "")
-            label = f"{colour_name(creature.colour)} {'○' * creature.slots}"
+            name_of = size_name(creature.slots) if one_colour else colour_name(creature.colour)
+            label = f"{name_of} {'○' * creature.slots}"
             spans = [*self._key_label(name, ""), (f" {label}", style), (mark, "gold bold")]
             cell.part(name not in self.hinted, 0, column, 1).line(0, spans)
             cell.on_click(self.keys[name])
 
-    # The seats
-
-    def _seat(self, canvas: Canvas, seat: int, score: int) -> None:
-        trick = self.table.trick
-        best = trick is not None and seat in trick.best
-        waited_for = seat in self.scene.waiting_for
-        canvas = canvas.part(1, 0, canvas.width - 2, canvas.height)
-        plate = canvas.part(0, 0, canvas.width, 2)
-        plate.fill("accent.tint" if waited_for else "panel")
-
-        points = _("{points} pt").format(points=score)
-        teams = len(self.state.rules.sides) < self.state.players
-        side = SYMBOLS[SYMBOL[self.table.colours[seat][0]]] if teams else ""
-        x = plate.line(0, [*self.bulb(seat, canvas), (side, "text")])
-        name = shorten(self.scene.names[seat], plate.width - x - width_of(points) - 2)
-        x = plate.write(x, 0, name, "text bold underline" if seat == self.me else "text bold")
-        plate.write(x, 0, "◄" if waited_for else "", "accent bold")
-        plate.line(0, [(points, "gold bold")], "right")
-
-        held = _("hand {count}").format(count=self.state.hand_sizes[seat])
-        if away := self.scene.away.get(seat):
-            plate.write(0, 1, shorten(away, plate.width), "bad bold")
-        else:
-            plate.write(0, 1, held, "faint")
-            if seat == self.table.governor:
-                plate.line(1, [(_("Governor"), "ground bold on gold")], "right")
-            elif (left := self.state.bulbs_left(seat)) is not None:
-                plate.line(1, [(_("bulbs {count}").format(count=left), "faint")], "right")
-        if trick:
-            top = 2 + (canvas.height > 4)
-            self._play(canvas.part(0, top, canvas.width, canvas.height - top), seat, best)
-
-    def _play(self, canvas: Canvas, seat: int, best: bool) -> None:
-        """What a seat did in this trick."""
-        trick = self.table.trick
-        assert trick is not None
-        action = trick.actions.get(seat)
-        if isinstance(action, events.BetPlaced):
-            cards = trick.shown.get(seat) or self._known_bet(seat)
-            self._bet(canvas, cards or [UNKNOWN] * action.count, seat, best)
-        elif action:
-            swapped = isinstance(action, events.Swapped)
-            word = pgettext("did", "swapped") if swapped else pgettext("did", "passed")
-            canvas = canvas.middle(canvas.width, 2)
-            canvas.centre(0, word, "faint")
-            thrown = trick.thrown.get(seat, ())
-            x = (canvas.width - sum(len(card) + 3 for card in thrown) + 1) // 2
-            for card in thrown:
-                x = draw_chip(canvas, x, 1, card) + 1
-
-    def _known_bet(self, seat: int) -> list[Card]:
-        views = [*self.scene.open_views, *filter(None, [self.scene.view])]
-        return [card for view in views if view.seat == seat for card in face_down(view)]
-
-    def _bet(self, canvas: Canvas, cards: Sequence[Card], seat: int, best: bool) -> None:
-        trick = self.table.trick
-        assert trick is not None
-        added, revealed = trick.added.get(seat, ()), seat in trick.shown
-        width = {2: 3, 3: 5}.get(canvas.height, 7)
-        if len(cards) > 1 + (canvas.width - 6 - width) // 3:
-            canvas, width = canvas.middle(canvas.width, 2), 3
-        canvas = canvas.middle(min(canvas.width, len(cards) * (width + 1) + 7), canvas.height)
-        row = canvas.part(0, 0, canvas.width - 7, canvas.height)
-        backs = UNKNOWN in cards
-        for place, card in zip(fan(row, len(cards), width, gap=1), cards, strict=True):
-            if backs:
-                draw_back(place)
-            else:
-                draw_face(place, card, bright=revealed and (best or not trick.best))
-        side = canvas.part(canvas.width - 7, (canvas.height - 1) // 2, 7, 2)
-        if backs:
-            side.write(1, 0, f"({len(cards)})", "text bold")
-            return
-        total = _("Joker") if has_joker(cards) else f"= {worth(cards)}"
-        side.centre(0, total + "".join(f"+{card[1:]}" for card in added), "text bold")
-        if best:
-            word = pgettext("bet", "WINS") if len(trick.best) == 1 else pgettext("bet", "TIE")
-            side.centre(1, word.center(min(7, width_of(word) + 2)), "ground bold on gold")
-
     # The hand
 
     def _hands(self, canvas: Canvas) -> None:
-        if self.scene.view:
+        if self.scene.view and canvas.height < 6:
+            draw_chips(canvas, canvas.height // 2, in_order(self.scene.view.hand))
+        elif self.scene.view:
             self._hand(canvas, in_order(self.scene.view.hand))
         elif views := self.scene.open_views:
             canvas = canvas.middle(min(canvas.width, 76), len(views))
             for y, view in enumerate(views):
-                x = canvas.line(y, self.bulb(view.seat, canvas))
-                canvas.write(x, y, shorten(self.scene.names[view.seat], 14), "text bold")
+                x = canvas.line(y, self.seats.bulb(view.seat, canvas))
+                canvas.write(x, y, shorten(self.seats.names[view.seat], 14), "text bold")
                 x = 18
                 for card in in_order(view.hand):
                     x = draw_chip(canvas, x, y, card) + 1

@@ -22,12 +22,17 @@ class Trick:
     best: tuple[int, ...] = ()
     end: events.TrickEnded | None = None
 
+    def hold_back(self, count: int) -> None:
+        """Turn the last bets that were placed face down again, and name no winner yet."""
+        in_turn = [seat for seat in self.actions if seat in self.shown]
+        self.shown = {seat: self.shown[seat] for seat in in_turn[: len(in_turn) - count]}
+        self.best = ()
+
 
 @dataclass(slots=True)
 class Tableau:
     colours: Seating = ()
     governor: int | None = None
-    last_round: bool = False
     centre: list[Creature] = field(default_factory=list)
     bulbs: dict[Creature, tuple[int, ...]] = field(default_factory=dict)
     order: list[Creature] = field(default_factory=list)
@@ -57,9 +62,9 @@ def tableau(log: Sequence[Event]) -> Tableau:
                 for name in names:
                     table.centre.append(CREATURES[name])
                     table.bulbs[CREATURES[name]] = ()
-            case events.RoundBegan(_, governor, last):
+            case events.RoundBegan(_, governor):
                 _clear(table)
-                table.governor, table.last_round = governor, last
+                table.governor = governor
             case events.Drew() if table.trick is None or table.trick.end:
                 _clear(table)
             case events.OrderDeclared(_, names):

@@ -1,17 +1,17 @@
 """The cards not yet seen, as a grid, and the creatures that have left the centre."""
 
-from itertools import chain
-
 from bulbous_p2p.games.bulbous.pieces import COLOUR, COLOURS, JOKERS
 from bulbous_p2p.i18n import _
-from bulbous_p2p.ui.screen.bulbous.painter import Painter
-from bulbous_p2p.ui.screen.canvas import Canvas
+from bulbous_p2p.ui.screen.bulbous.seats import Seats
+from bulbous_p2p.ui.screen.canvas import Canvas, width_of
 from bulbous_p2p.wording.bulbous.names import creature_name
 
+COLUMN = 38
 
-def draw_tracker(canvas: Canvas, painter: Painter) -> int:
-    state, table = painter.state, painter.table
-    unseen = set(state.unseen(painter.scene.view))
+
+def draw_tracker(canvas: Canvas, seats: Seats) -> int:
+    state, table = seats.state, seats.table
+    unseen = set(state.unseen(seats.scene.view))
     if table.trick:
         unseen = unseen.difference(*table.trick.shown.values(), *table.trick.added.values())
     y = canvas.paragraph(0, _("Cards not yet seen"), "faint bold")
@@ -26,22 +26,33 @@ def draw_tracker(canvas: Canvas, painter: Painter) -> int:
             else:
                 x = canvas.write(x, y, " · ".ljust(len(face) + 2), "line")
         y += 1
-    if state.rules.book.bulbs and table.colours:
-        y = canvas.paragraph(y, _("Bulbs left"), "faint bold")
-        supplies = (
-            [*painter.bulb(seat, canvas), (f"{state.bulbs_left(seat):<4}", "text")]
-            for seat in range(state.players)
-        )
-        canvas.line(y, chain.from_iterable(supplies))
+    counts = {_("Creatures in reserve"): [len(reserve) for reserve in state.reserves]}
+    if state.rules.book.bulbs:
+        counts[_("Bulbs left")] = [state.bulbs_left(seat) or 0 for seat in range(state.players)]
+    for title, numbers in counts.items() if table.colours else ():
+        spans = [
+            span
+            for seat, number in enumerate(numbers)
+            for span in (*seats.bulb(seat, canvas), (f"{number:<4}", "text"))
+        ]
+        if canvas.width < 60:
+            y = canvas.paragraph(y, title, "faint bold")
+        else:
+            canvas.write(0, y, title, "faint bold")
+        canvas.part(
+            0 if canvas.width < 60 else max(map(width_of, counts)) + 2, y, canvas.width, 1
+        ).line(0, spans)
         y += 1
-    across = max(1, canvas.width // 32)
-    if table.gone and (room := across * (canvas.height - y - 2)) > 0:
+    across = max(1, canvas.width // COLUMN)
+    wide = canvas.width >= 34  # for a name and four bulbs
+    if wide and table.gone and (room := across * (canvas.height - y - 2)) > 0:
         latest = table.gone[-room:]
-        y = canvas.paragraph(y + 1, _("Completed earlier:"), "faint bold")
+        title = _("Completed earlier:") if latest == table.gone else _("Completed most recently:")
+        y = canvas.paragraph(y + 1, title, "faint bold")
         for place, creature in enumerate(latest):
-            cell = canvas.part(place % across * 32, y + place // across, 30, 1)
+            cell = canvas.part(place % across * COLUMN, y + place // across, COLUMN - 2, 1)
             cell.write(0, 0, creature_name(creature), creature.colour)
-            bulbs = [span for seat in table.bulbs[creature] for span in painter.bulb(seat, canvas)]
-            cell.part(18, 0, 12, 1).line(0, bulbs)
+            bulbs = [span for seat in table.bulbs[creature] for span in seats.bulb(seat, canvas)]
+            cell.part(min(22, cell.width - 12), 0, 12, 1).line(0, bulbs)
         y += (len(latest) + across - 1) // across
     return y
