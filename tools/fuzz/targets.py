@@ -1,10 +1,14 @@
 """Each target takes any bytes, and raises only if the product mishandles them."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from io import BytesIO
 
+from bulbous_p2p.audit.export import open_record
+from bulbous_p2p.audit.scoring import score_stream
 from bulbous_p2p.audit.verdict import audit
 from bulbous_p2p.games.contract import Illegal
 from bulbous_p2p.net import card
@@ -124,7 +128,25 @@ def _transcript_examples() -> list[bytes]:
     ]
 
 
+# Open records
+
+
+def records(data: bytes) -> None:
+    for scored in score_stream(BytesIO(data), "fuzzed"):
+        json.dumps(scored.fields)
+
+
+def _record_examples() -> list[bytes]:
+    tables = _table("bulbous", 40), _table("bakugan", 40)
+    written = [open_record(table.audit(table.referee.kept())) for table in tables]
+    return [
+        *(json.dumps(record).encode() for record in written),
+        json.dumps(written, indent=1).encode("utf-16"),
+    ]
+
+
 TARGETS = {
+    "records": Target(records, _record_examples),
     "wire": Target(wire, _wire_examples),
     "transcripts": Target(transcripts, _transcript_examples),
 }

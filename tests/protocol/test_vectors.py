@@ -1,0 +1,94 @@
+"""The vectors, read as a second implementation would read them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from bulbous_p2p.crypto import shares, shuffle
+from bulbous_p2p.crypto.cards import Masked
+from bulbous_p2p.crypto.group import Point, Scalar
+from bulbous_p2p.crypto.signing import is_signed
+from bulbous_p2p.games.contract import Secret
+from bulbous_p2p.net import door
+from bulbous_p2p.table.bodies import BODIES, pledge_of, seal_of
+from tools.vectors.primitives import VECTORS, as_json
+
+FOLDER = Path(__file__).parents[2] / "protocol/vectors"
+unhex = bytes.fromhex
+
+
+def point(text):
+    return Point.decode(unhex(text))
+
+
+def scalar(text):
+    return Scalar.decode(unhex(text))
+
+
+def each(read, texts):
+    return tuple(map(read, texts))
+
+
+def key_proof(proof):
+    return shares.KeyProof(scalar(proof["c"]), scalar(proof["s"]))
+
+
+def check_shares(ctx, X, A, S, proof, **_secrets):
+    return shares.verify_shares(
+        unhex(ctx), point(X), each(point, A), each(point, S), key_proof(proof)
+    )
+
+
+def check_shuffle(ctx, K, E, E_new, proof, **_secrets):
+    piles = (tuple(Masked(point(it["A"]), point(it["B"])) for it in pile) for pile in (E, E_new))
+    parts = (
+        *(each(point, proof[name]) for name in "CD"),
+        *(scalar(proof[name]) for name in ("c", "s1", "s2", "s3", "s4")),
+        *(each(scalar, proof[name]) for name in "yz"),
+    )
+    return shuffle.verify(unhex(ctx), point(K), *piles, shuffle.ShuffleProof(*parts))
+
+
+def check_door(code, salt, proof, role, visitor, table, **_secrets):
+    known = door.Door.with_code(code, unhex(salt))
+    return door.is_proved(known, unhex(proof), role, unhex(visitor), unhex(table))
+
+
+CHECKS = {
+    "points": lambda it: point(it["point"]),
+    "scalars": lambda it: scalar(it["scalar"]),
+    "signatures": lambda it: is_signed(
+        point(it["key"]), unhex(it["signature"]), it["label"], unhex(it["part"])
+    ),
+    "key-proofs": lambda it: shares.verify_key(
+        unhex(it["ctx"]), point(it["X"]), key_proof(it["proof"])
+    ),
+    "share-proofs": lambda it: check_shares(**it),
+    "shuffles": lambda it: check_shuffle(**it),
+    "pledges": lambda it: pledge_of(unhex(it["ctx"]), unhex(it["nonce"])) == unhex(it["pledge"]),
+    "seals": lambda it: (
+        seal_of(unhex(it["ctx"]), it["slot"], unhex(it["salt"]), Secret(**it["secret"]))
+        == unhex(it["seal"])
+    ),
+    "bodies": lambda it: BODIES.decode(unhex(it["body"])),
+    "doors": lambda it: check_door(**it),
+}
+
+
+@pytest.mark.parametrize("name", VECTORS)
+def test_the_code_still_makes_the_published_vectors(name):
+    assert (FOLDER / f"{name}.json").read_text() == as_json(VECTORS[name]())
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_a_vector_is_accepted_unless_it_says_why_it_fails(name):
+    def accepted(case):
+        try:
+            return bool(CHECKS[name](case))
+        except ValueError:
+            return False
+
+    cases = json.loads((FOLDER / f"{name}.json").read_text())
+    assert [accepted(case) for case in cases] == ["fails" not in case for case in cases]
+    assert {"fails" in case for case in cases} == {True, False}

@@ -1,0 +1,121 @@
+"""Brings the catalogues in line with the source, and compiles them: python -m tools.translations.
+
+It lists what is left to translate, and exits 1 if anything is.
+"""
+
+import ast
+import sys
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from io import BytesIO
+from pathlib import Path
+from string import Formatter
+
+from babel.messages import Catalog, Message
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+
+from bulbous_p2p import i18n
+
+PACKAGE = Path(i18n.__file__).parent
+LOCALES = {"pt": "pt_PT", "uk": "uk"}
+
+_MARKERS = {
+    "_": ("text",),
+    "N_": ("text",),
+    "ngettext": ("text", "plural"),
+    "pgettext": ("context", "text"),
+    "Illegal": ("code", "text"),
+    "Unreadable": ("text",),
+}
+"""What the first arguments of each call that marks a text stand for."""
+_NO_DATE = datetime(2026, 1, 1, tzinfo=UTC)  # so that an unchanged catalogue stays the same file
+
+
+def po_path(language: str) -> Path:
+    return PACKAGE / "locale" / language / "LC_MESSAGES" / "bulbous.po"
+
+
+def marked() -> Iterator[Message]:
+    """Babel's own extractor cannot see into an f-string on Python 3.11."""
+    for path in sorted(PACKAGE.rglob("*.py"), key=Path.as_posix):
+        tree = ast.parse(path.read_text("utf-8"))
+        calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+            roles = _MARKERS.get(ast.unparse(call.func).rpartition(".")[2], ())
+            pairs = zip(roles, call.args, strict=False)
+            given = {role: str(it.value) for role, it in pairs if isinstance(it, ast.Constant)}
+            if "text" in given:
+                key = (given["text"], given["plural"]) if "plural" in given else given["text"]
+                where = [(path.relative_to(PACKAGE).as_posix(), 0)]
+                yield Message(key, locations=where, context=given.get("context"))
+
+
+def updated(language: str) -> Catalog:
+    """Every text of the source, with the translation that the catalogue has for it."""
+    new = Catalog(
+        LOCALES[language],
+        header_comment="# Written by a language model. Corrections are welcome.",
+        project="Bulbous P2P",
+        version="1",
+        msgid_bugs_address=" ",
+        creation_date=_NO_DATE,
+        revision_date=_NO_DATE,
+        last_translator="A language model",
+        language_team=" ",
+        fuzzy=False,
+    )
+    old = Catalog()
+    if po_path(language).exists():
+        old = read_po(BytesIO(po_path(language).read_bytes()))
+    for message in marked():
+        known = old.get(message.id, message.context)
+        if known and known.id == message.id and not known.fuzzy:
+            message.string, message.user_comments = known.string, known.user_comments
+        new[message.id] = message
+    return new
+
+
+def faults(catalogue: Catalog) -> Iterator[str]:
+    for message in filter(lambda message: message.id, catalogue):
+        plural = message.pluralizable
+        source = message.id[1] if plural else str(message.id)
+        forms = list(message.string or ()) if plural else [str(message.string or "")]
+        if len(forms) != (catalogue.num_plurals if plural else 1) or not all(forms):
+            yield f"not translated: {source!r}"
+        elif any(_placeholders(form) != _placeholders(source) for form in forms):
+            yield f"other placeholders: {source!r}"
+        elif any(form.count("\n") != source.count("\n") for form in forms):
+            yield f"other line breaks: {source!r}"
+
+
+def _placeholders(text: str) -> set[str]:
+    try:
+        return {name for _text, name, _spec, _how in Formatter().parse(text) if name is not None}
+    except ValueError as error:
+        return {str(error)}
+
+
+def compiled(catalogue: Catalog) -> bytes:
+    write_mo(file := BytesIO(), catalogue)
+    return file.getvalue()
+
+
+def main() -> None:
+    found = 0
+    for language in sys.argv[1:] or LOCALES:
+        catalogue, path = updated(language), po_path(language)
+        for message in catalogue:
+            message.flags.clear()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as file:
+            write_po(file, catalogue, width=100, include_lineno=False)
+        path.with_suffix(".mo").write_bytes(compiled(catalogue))
+        for fault in faults(catalogue):
+            found += 1
+            print(f"{language}: {fault}")
+    sys.exit(found > 0)
+
+
+if __name__ == "__main__":
+    main()
