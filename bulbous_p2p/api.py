@@ -1,32 +1,24 @@
 """The public Python API: audit a transcript, walk its events, and play the rules.
 
-What this module lists in `__all__` keeps working. Everything else in the package may change.
+What docs/api.md describes keeps working. Everything else in the package may change.
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from os import PathLike
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
-from bulbous_p2p.audit import export
-from bulbous_p2p.audit.retelling import Retelling
-from bulbous_p2p.audit.verdict import Verdict, audit_bytes, audit_file
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Decide, Illegal, Move, Over, View
-from bulbous_p2p.games.open_game import Decided, OpenGame
+from bulbous_p2p.audit import export as _export
+from bulbous_p2p.audit import retelling as _retelling
+from bulbous_p2p.audit import verdict as _verdict
+from bulbous_p2p.games import contract as _contract
+from bulbous_p2p.games import open_game as _open_game
+from bulbous_p2p.games import registry as _registry
+from bulbous_p2p.games.contract import Illegal, Move, View
+from bulbous_p2p.wording import voice as _voice
 
-__all__ = [
-    "Game",
-    "Illegal",
-    "Move",
-    "Step",
-    "Verdict",
-    "View",
-    "audit_bytes",
-    "audit_file",
-    "open_record",
-    "walk",
-]
+__all__ = ["Audit", "Game", "Illegal", "Move", "Step", "View", "audit"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,41 +33,66 @@ class Step:
     totals: tuple[int, ...]
 
 
-def walk(verdict: Verdict) -> Iterator[Step]:
-    """The game that was audited, as far as it was verified. A card never seen is `?`."""
-    retelling = Retelling(_with_a_game(verdict))
-    for beat in retelling.beats():
-        told = (retelling.voice.event(event, verdict.players) for event in beat.events)
-        moves = {choice.seat: choice.move for choice in beat.choices}
-        yield Step(moves, tuple(line for lines in told for line in lines), beat.hands, beat.totals)
+class Audit:
+    """What a transcript proves. `audit` makes one. The fields are those of `audit --json`."""
+
+    def __init__(self, found: _verdict.Verdict, /) -> None:
+        self._found = found
+        self.verdict: Literal["valid", "cheated", "unfinished", "damaged"] = found.verdict
+        self.reason: str = found.reason
+        self.table: str | None = found.table.hex() if found.table else None
+        self.head: str | None = found.head.hex() if found.head else None
+        self.players: tuple[str, ...] = found.players
+        self.totals: tuple[int, ...] | None = found.totals
+        self.winners: tuple[int, ...] | None = found.winners
+        self.waiting_for: tuple[int, ...] = found.waiting_for
+        self.seat: int | None = found.offence.seat if found.offence else None
+        self.step: int | None = found.offence.step if found.offence else None
+        self.offence: str | None = found.offence.code if found.offence else None
+
+    def __repr__(self) -> str:
+        return f"<Audit {self.verdict}, players={self.players}, totals={self.totals}>"
+
+    def walk(self) -> Iterator[Step]:
+        """The game, as far as it was verified. A card that was never seen is `?`."""
+        if self.table is None:
+            return
+        retelling = _retelling.Retelling(self._found)
+        for beat in retelling.beats():
+            told = (retelling.voice.event(event, self.players) for event in beat.events)
+            lines = tuple(line for lines in told for line in lines)
+            moves = {choice.seat: choice.move for choice in beat.choices}
+            yield Step(moves, lines, beat.hands, beat.totals)
+
+    def record(self) -> dict[str, Any] | None:
+        """The game as `bulbous export` prints it, or None if the file names no table."""
+        return None if self.table is None else _export.open_record(self._found)
 
 
-def open_record(verdict: Verdict) -> dict[str, Any]:
-    """The game that was audited, as `bulbous export` prints it."""
-    return export.open_record(_with_a_game(verdict))
-
-
-def _with_a_game(verdict: Verdict) -> Verdict:
-    if verdict.referee is None:
-        raise ValueError(verdict.reason)
-    return verdict
+def audit(transcript: str | PathLike[str] | bytes, /) -> Audit:
+    """Check a transcript, given its path or its bytes. Raises `OSError` if it cannot be read."""
+    if isinstance(transcript, bytes | bytearray | memoryview):
+        return Audit(_verdict.audit_bytes(bytes(transcript)))
+    return Audit(_verdict.audit_file(transcript))
 
 
 class Game:
     """A game in memory, with no cryptography. It shuffles, deals and tosses by itself.
 
-    The options are those of `bulbous play`. A setup that makes no sense raises `Illegal`.
+    A setup that makes no sense raises `Illegal`.
     """
 
     def __init__(
         self,
-        name: str = "bulbous",
+        game: str = "bulbous",
         players: int | None = None,
         *,
         seed: int | None = None,
-        **options: str,
+        **options: str | int | bool,
     ) -> None:
-        self._game = OpenGame(registry.start(registry.find(name).setup(players, **options)))
+        words = {name: _as_word(value) for name, value in options.items()}
+        setup = _registry.find(game).setup(players, **words)
+        self._game = _open_game.OpenGame(_registry.start(setup))
         self._luck = Random(seed)
         self._need = self._game.advance(self._luck)
         self._made: dict[int, Move] = {}
@@ -83,7 +100,7 @@ class Game:
     @property
     def waiting_for(self) -> tuple[int, ...]:
         """The seats that must move, in any order. There are none once the game is over."""
-        seats = self._need.seats if isinstance(self._need, Decide) else ()
+        seats = self._need.seats if isinstance(self._need, _contract.Decide) else ()
         return tuple(seat for seat in seats if seat not in self._made)
 
     @property
@@ -93,19 +110,35 @@ class Game:
 
     @property
     def winners(self) -> tuple[int, ...] | None:
-        return self._need.winners if isinstance(self._need, Over) else None
+        return self._need.winners if isinstance(self._need, _contract.Over) else None
 
     def view(self, seat: int) -> View[Any]:
         """What a seat knows now. Later moves do not change it."""
+        if seat not in range(len(self._game.hands)):
+            raise IndexError(f"there is no seat {seat!r} at this table")
         live = self._game.view(seat)
         return View(live.state.copy(), seat, live.hand, dict(live.seals))
 
-    def play(self, seat: int, move: Move) -> None:
-        """Make a move, or raise `Illegal` and change nothing."""
-        if not isinstance(self._need, Decide) or seat not in self.waiting_for:
+    def play(self, seat: int, move: Move | str) -> None:
+        """Make a move, or one typed as in `--plain`; or raise `Illegal` and change nothing."""
+        if not isinstance(self._need, _contract.Decide) or seat not in self.waiting_for:
             raise Illegal("out-of-turn", "It is not this player's turn.")
-        self._game.view(seat).check(move)
+        view = self._game.view(seat)
+        if isinstance(move, str):
+            move = _understood(move, view)
+        view.check(move)
         self._made[seat] = self._need.mixed(move, self._luck.shuffle)
         if not self.waiting_for:
-            self._game.retell(Decided(dict(sorted(self._made.items()))))
+            self._game.retell(_open_game.Decided(dict(sorted(self._made.items()))))
             self._need, self._made = self._game.advance(self._luck), {}
+
+
+def _as_word(option: str | int | bool) -> str:
+    return ("yes" if option else "no") if isinstance(option, bool) else str(option)
+
+
+def _understood(typed: str, view: View[Any]) -> Move:
+    try:
+        return _voice.voice_of(view.state.setup).parse(typed, view)
+    except _voice.NotUnderstood as error:
+        raise Illegal("not-understood", "{reason}", reason=error) from None

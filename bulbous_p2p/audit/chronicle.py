@@ -66,7 +66,7 @@ def plain_story(verdict: Verdict, marks: bool = False) -> Iterator[str]:
     yield summary.title(verdict.referee.charter)
     yield from _told(chronicle(verdict, verdict.players, marks), verdict.players)
     yield from ("", f"== {summary.outcome(verdict)}")
-    yield from (*summary.findings(verdict), *summary.assurances(verdict))
+    yield from (*summary.sides(verdict), *summary.findings(verdict), *summary.assurances(verdict))
 
 
 def _told(rounds: Sequence[Round], names: Sequence[str]) -> Iterator[str]:

@@ -14,6 +14,8 @@ from bulbous_p2p.table.story import story
 class NoGame(Problem):
     """The file names no table, so there is nothing to export or replay."""
 
+    status = 4  # as for a damaged file
+
 
 def game_in(name: str) -> Verdict:
     """The verdict on a file that names a table. Raises `Problem`."""

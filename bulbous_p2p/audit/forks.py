@@ -1,16 +1,16 @@
 """Finds the game's ending in a log that forks, so that a loser cannot void it by equivocating.
 
-Every entry names one parent, so the search checks each at most once. The only thing that could
-grow faster than the file is the number of ways to combine the rivals of one step, and that is
-bounded for each entry.
+A cheat can sign any number of rivals, and each may hold a proof that is slow to check. So hashes
+alone first pick out the *trodden* steps: those that lead to a head on which a seat that did not
+equivocate has built. They are always followed. Any other step is tried while a budget lasts.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from itertools import islice, product
+from math import prod
 from typing import Any
 
 from bulbous_p2p.games.contract import Illegal, Over, State
@@ -21,10 +21,18 @@ from bulbous_p2p.table.findings import Forbidden
 from bulbous_p2p.table.position import Finding, Position
 from bulbous_p2p.table.referee import Referee
 
-COMBINATIONS_PER_ENTRY = 1024
+UNTRODDEN_BYTES = 2**20
+"""The budget, in bytes of entries: about three whole games for four."""
 
-_Step = tuple[tuple[Entry, Finding], ...]
-"""An entry that passed its check from each seat that was owed, in seat order."""
+_HASHES = 2**19  # shared out among the entries, for trying ways to combine rivals
+_HASHES_EACH = 8  # at least: with four seats, enough for any number of rivals from one
+_CLOSINGS_EACH = 8
+
+_Place = tuple[int, bytes]
+"""A step's number, and its parent head."""
+
+_Step = tuple[Entry, ...]
+"""One entry from each of some seats, in seat order."""
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -39,88 +47,115 @@ class Forks:
     """The signed entries of one table, each once, arranged by the head that they build on."""
 
     def __init__(self, charter: Charter, entries: Collection[Entry]) -> None:
-        self._charter = charter
-        self._children = defaultdict[tuple[int, bytes], list[Entry]](list)
+        self._charter, self._count = charter, len(entries)
+        self._on = defaultdict[_Place, dict[int, list[Entry]]](dict)  # by place, and then by seat
+        self._findings: dict[bytes, Finding | None] = {}  # by digest
+        self._budget = UNTRODDEN_BYTES
         self.equivocators: set[int] = set()
         turns: set[tuple[int, int]] = set()
         for entry in entries:
-            self._children[entry.step, entry.parent].append(entry)
+            self._on[entry.step, entry.parent].setdefault(entry.seat, []).append(entry)
             if (entry.step, entry.seat) in turns:
                 self.equivocators.add(entry.seat)
             turns.add((entry.step, entry.seat))
 
     def signers(self, step: int, head: bytes) -> tuple[int, ...]:
         """The seats that signed anything on top of a head, right or wrong."""
-        return tuple(sorted({entry.seat for entry in self._on(step, head)}))
+        return tuple(sorted(self._on.get((step, head), ())))
 
-    def ending(self) -> Referee | None:
-        """The only complete chain, or else the only one that all but the equivocators closed."""
+    def endings(self) -> list[Referee]:
+        """The ending that counts. If several compete and none does, two of those."""
         steady = set(range(len(self._charter.players))) - self.equivocators
-        endings = list(self._endings())
-        if len(endings) > 1:
-            endings = [end for end in endings if steady <= set(self.signers(end[0], end[1]))]
-        return self._followed(endings[0][2]) if len(endings) == 1 else None
+        endings = list(self._search())
+        agreed = [chain for place, chain in endings if steady <= set(self.signers(*place))]
+        chains = agreed if len(agreed) == 1 else [chain for _place, chain in endings[:2]]
+        return list(map(self._followed, chains))
 
-    def _on(self, step: int, head: bytes) -> Sequence[Entry]:
-        return self._children.get((step, head), ())
+    def _trodden(self) -> dict[_Place, list[_Step]]:
+        """Works back from the last step. Who was owed is not known yet, so any seats may close."""
+        wanted = {place for place, on in self._on.items() if on.keys() - self.equivocators}
+        each = max(_HASHES_EACH, _HASHES // self._count)
+        trodden = defaultdict[_Place, list[_Step]](list)
+        for (number, head), on in sorted(self._on.items(), reverse=True):
+            ways = product(*([None, *on[seat]] for seat in sorted(on)))
+            for way in islice(ways, 1, 1 + each * sum(map(len, on.values()))):
+                step = [entry for entry in way if entry]
+                if (number + 1, next_head(head, step)) in wanted:
+                    wanted.add((number, head))
+                    trodden[number, head].append(tuple(step))
+        return trodden
 
-    def _endings(self) -> Iterator[tuple[int, bytes, _Chain | None]]:
-        """The last step, the final head and the chain of every branch that ends the game."""
-        pending: list[tuple[Position, _Chain | None]] = [(Position(self._charter), None)]
+    def _search(self) -> Iterator[tuple[_Place, _Chain]]:
+        """The last place and the chain of each branch that ends the game, depth first."""
+        trodden = self._trodden()
+        start = Position(self._charter)
+        pending: list[tuple[Position, _Chain | None, Iterator[_Step]]]
+        pending = [(start, None, self._steps(start, trodden))]
         while pending:
-            position, chain = pending.pop()
-            if chain:
-                position = _twin(position)
-                findings = {entry.seat: finding for entry, finding in chain.last}
-                position.close(findings, _head_after(position, chain.last))
+            position, earlier, steps = pending[-1]
+            step = next(steps, None)
+            forks_here = prod(map(len, self._rivals(position))) > 1
+            if step is None or not forks_here:
+                pending.pop()
+            if step is None:
+                continue
+            position, chain = _twin(position) if forks_here else position, _Chain(step, earlier)
+            findings = {entry.seat: self._passed(entry) for entry in step}
+            position.close(findings, next_head(position.head, list(step)))
             if isinstance(position.state.need, Over):
-                yield position.step, position.head, chain
+                yield (position.step, position.head), chain
             else:
-                pending += [(position, _Chain(step, chain)) for step in self._steps(position)]
+                pending.append((position, chain, self._steps(position, trodden)))
 
-    def _steps(self, position: Position) -> list[_Step]:
-        """The ways to close the open step that are worth following, the likeliest first.
+    def _rivals(self, position: Position) -> list[Sequence[Entry]]:
+        """What each seat that is owed has signed here."""
+        on = self._on.get((position.step, position.head), {})
+        return [on.get(seat, ()) for seat in position.owed]
 
-        The search takes the last first, so it is done with the dead ends before it goes deeper.
-        """
-        rivals = [self._allowed(position, seat) for seat in position.owed]
-        count = sum(map(len, rivals))
-        built_on: list[tuple[set[int], _Step]] = []
-        bare: list[_Step] = []  # nobody built on these, but one may end the game
-        for step in islice(product(*rivals), COMBINATIONS_PER_ENTRY * count):
-            if signers := self.signers(position.step + 1, _head_after(position, step)):
-                built_on.append((set(signers) - self.equivocators, step))
-            elif len(bare) < count:
-                bare.append(step)
-        built_on.sort(key=lambda way: len(way[0]), reverse=True)
-        return [step for _signers, step in built_on] + bare
+    def _steps(self, position: Position, trodden: dict[_Place, list[_Step]]) -> Iterator[_Step]:
+        """The correct ways to close the open step, the trodden ones first."""
+        first = trodden.get((position.step, position.head), [])
+        for step in first:
+            owed = tuple(entry.seat for entry in step) == position.owed
+            if owed and all(self._allowed(position, entry) for entry in step):
+                yield step
+        for step in product(*self._rivals(position)):
+            if self._budget <= 0:
+                return
+            if step not in first:
+                self._budget -= sum(len(entry.raw) for entry in step)
+                if all(self._allowed(position, entry) for entry in step):
+                    yield step
 
-    def _allowed(self, position: Position, seat: int) -> list[tuple[Entry, Finding]]:
-        allowed = []
-        for entry in self._on(position.step, position.head):
-            if entry.seat == seat:
-                with suppress(Forbidden, Illegal):
-                    allowed.append((entry, position.check(seat, entry.body)))
-        return allowed
+    def _allowed(self, position: Position, entry: Entry) -> bool:
+        """An entry names its parent, so one check of it is enough."""
+        if entry.digest not in self._findings:
+            try:
+                self._findings[entry.digest] = position.check(entry.seat, entry.body)
+            except (Forbidden, Illegal):
+                self._findings[entry.digest] = None
+        return self._findings[entry.digest] is not None
+
+    def _passed(self, entry: Entry) -> Finding:
+        finding = self._findings[entry.digest]
+        assert finding is not None
+        return finding
 
     def _followed(self, chain: _Chain | None) -> Referee:
         """A referee that has seen this chain alone, and each seat's correct closing entry."""
-        steps = []
+        entries: list[Entry] = []
         while chain:
-            steps.append(chain.last)
+            entries += reversed(chain.last)
             chain = chain.earlier
         referee = Referee(self._charter)
-        for step in reversed(steps):
-            for entry, finding in step:
-                referee.accept(entry, finding)
-        for seat in referee.waiting_for:
-            for entry, finding in self._allowed(referee.position, seat)[:1]:
-                referee.accept(entry, finding)
+        for entry in reversed(entries):
+            referee.accept(entry, self._passed(entry))
+        for closings in self._rivals(referee.position):
+            for entry in closings[:_CLOSINGS_EACH]:
+                if self._allowed(referee.position, entry):
+                    referee.accept(entry, self._passed(entry))
+                    break
         return referee
-
-
-def _head_after(position: Position, step: _Step) -> bytes:
-    return next_head(position.head, [entry for entry, _finding in step])
 
 
 def _twin(part: Any) -> Any:
@@ -132,8 +167,8 @@ def _twin(part: Any) -> Any:
             twin = copy(part)
             vars(twin).update({name: _twin(value) for name, value in vars(part).items()})
             return twin
-        case list([list() | dict(), *_]):
-            return [inner.copy() for inner in part]
-        case list() | dict():
+        case list():
+            return [inner.copy() if isinstance(inner, list | dict) else inner for inner in part]
+        case dict():
             return part.copy()
     return part

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bulbous_p2p.audit.batch import our_fault
@@ -91,7 +91,7 @@ def count(copies: Sequence[Source], game: str | None = None) -> Counted:
     """Audit all that any copy of one table holds: a cut copy may hold what the others left out."""
     charter: Charter | None = None
     entries: dict[bytes, None] = {}
-    skipped = []
+    readable, skipped = [], []
     try:
         for file in copies:
             try:
@@ -101,9 +101,12 @@ def count(copies: Sequence[Source], game: str | None = None) -> Counted:
             else:
                 charter = transcript.charter
                 entries |= dict.fromkeys(transcript.entries)
+                readable.append(file)
         if charter is None or game not in (None, charter.setup.game):
             return Counted((), tuple(skipped))
         verdict = audit(Transcript(charter, list(entries), torn=False, junk=False))
+        if verdict.winners is None and len(verdict.equivocators) > 1:
+            verdict = replace(verdict, winners=_agreed_winners(readable, verdict))
     except Exception as error:
         return Counted((), tuple((file.name, our_fault(error)) for file in copies))
     # Anyone can write a charter that names anyone, so only those who signed something appear.
@@ -113,6 +116,14 @@ def count(copies: Sequence[Source], game: str | None = None) -> Counted:
         for seat, it in players
     )
     return Counted(appearances, tuple(skipped))
+
+
+def _agreed_winners(copies: Sequence[Source], merged: Verdict) -> tuple[int, ...] | None:
+    """Cheats together can sign more rivals than a search can combine. An honest copy lacks them."""
+    steady = set(range(len(merged.players))) - set(merged.equivocators)
+    verdicts = (audit(file.read()) for file in copies if steady)
+    agreed = {it.head: it.winners for it in verdicts if steady <= set(it.signers)}
+    return agreed.popitem()[1] if len(agreed) == 1 else None
 
 
 def _outcome(verdict: Verdict, seat: int) -> Outcome:

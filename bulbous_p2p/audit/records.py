@@ -2,32 +2,41 @@
 
 import json
 import re
+from codecs import getincrementaldecoder
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from io import IncrementalNewlineDecoder
 from typing import Any, BinaryIO
+from unicodedata import normalize
 
 from bulbous_p2p.audit.sources import shown
 from bulbous_p2p.games.contract import Unreadable
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store.transcript import MAGIC
-from bulbous_p2p.table.limits import FILE_BYTES
+from bulbous_p2p.table.limits import FILE_BYTES, FILE_RECORDS
+
+RECORD_CHARACTERS = 2**20
+"""Several times the longest game, however it is laid out."""
 
 MOST_SLIPS = 100
 """After this many records that are not JSON, the file is taken for something else."""
 
-_OPENING_BYTES = 64 * 1024
+_CHUNK_BYTES = 64 * 1024
 _SPELLINGS = {"colors": "colours"}
 _ODD_SPACES = "\u00a0\u2000-\u200b\u202f\u3000\ufeff\x1a\f\v"
+# What is not UTF-8 is taken to be as older Windows programs save it.
+_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
-# What editors and habit add to JSON. A proper string is matched too, so that it is left alone.
+# What editors and habit add to JSON. Proper JSON is matched too, in long runs, and left alone.
 _HABITS = re.compile(
-    r'(?P<string>"(?:[^"\\\n]|\\.)*+"?)'
-    r'|[“”„](?P<curly>[^“”"\n]*+)[“”"]?'
+    r'(?P<proper>(?:"(?:[^"\\\n]++|\\.)*+"?|[ \t\n:{}\[\]]++|,(?!\s*+[\]}])'
+    r"|(?!(?i:true|false|null)\b)\w++)++)"
+    r'|[“”„](?P<curly>[^“”"\n]*+)(?P<closed>[“”"]?)'
     r"|(?P<truth>\b(?i:true|false|null)\b)"
-    rf"|(?://|#).*|,(?=\s*+[\]}}])|[{_ODD_SPACES}]"
+    rf"|(?://|#|```).*|,|[{_ODD_SPACES}]++"
 )
-_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*+")
+_BETWEEN_RECORDS = re.compile(r"[\s,\]]*+(?:\[[\s,\]]*+){0,8}")
 _BETWEEN_EVENTS = re.compile(r"[\s,]*+")
 _EVENTS = re.compile(r'"\s*events\s*"\s*:\s*\[', re.IGNORECASE)
 
@@ -36,13 +45,15 @@ class Fields(Mapping[str, Any]):
     """A JSON object whose keys are read in any letter case and either spelling.
 
     A key that is given two values is an error only if it is read: unknown keys are ignored.
+    One that is null is not given.
     """
 
     def __init__(self, pairs: Sequence[tuple[str, Any]]) -> None:
         self._values: dict[str, list[Any]] = {}
         for written, value in pairs:
             key = written.strip().lower()
-            self._values.setdefault(_SPELLINGS.get(key, key), []).append(value)
+            if value is not None:
+                self._values.setdefault(_SPELLINGS.get(key, key), []).append(value)
 
     def __getitem__(self, key: str) -> Any:
         first, *others = self._values[key]
@@ -58,10 +69,12 @@ class Fields(Mapping[str, Any]):
 
 
 def _meant(value: Any) -> Any:
-    """A word in any letter case, or a number or a truth that was put in quotes."""
+    """A word in any letter case, or a number such as 1.0, or a number or a truth in quotes."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     if not isinstance(value, str):
         return value
-    word = value.strip().lower()
+    word = normalize("NFKC", value).strip().lower()
     if re.fullmatch("[0-9]{1,3}", word):
         return int(word)
     return {"true": True, "yes": True, "false": False, "no": False}.get(word, word)
@@ -94,86 +107,109 @@ class Slip:
     line: int | None = None
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=Fields, strict=False)
+class _GiveUp(Exception):
+    """The rest of the file is not worth reading. The argument is a `Slip`."""
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=tuple, strict=False)  # an object is its pairs
 
 
 def records_in(file: BinaryIO, name: str, size: int = 0) -> Iterator[Written | Slip]:
     """Always yields something. `size` is the file's, where it is known. Raises `OSError`."""
-    data = file.read(_OPENING_BYTES)
+    count = slips = 0
+    try:
+        for count, found in enumerate(_scan(_texts(file, name, size)), 1):
+            slips += isinstance(found, Slip)
+            if slips > MOST_SLIPS:
+                text = _("Too much of the file is not JSON, so the rest was not read.")
+                raise _GiveUp(Slip(text, found.line))
+            if count > FILE_RECORDS:
+                text = _("The file holds more than {limit} records. Split it here.")
+                raise _GiveUp(Slip(text.format(limit=FILE_RECORDS), found.line))
+            yield found
+    except _GiveUp as stop:
+        yield stop.args[0]
+    else:
+        if not count:
+            yield Slip(_("The file holds no record."))
+
+
+def _texts(file: BinaryIO, name: str, size: int) -> Iterator[str]:
+    """The file piece by piece, decoded, and with plain line ends."""
+    data = file.read(_CHUNK_BYTES)
     if data.startswith(MAGIC):
         text = _("This is a transcript, and not an open record. Try: bulbous audit {file}")
-        yield Slip(text.format(file=shown(name)))
-    elif size > FILE_BYTES:
-        yield _too_large()
-    elif slip := _foreign(_text(data)):
-        yield slip
-    elif len(data := data + file.read(FILE_BYTES + 1 - len(data))) > FILE_BYTES:
-        yield _too_large()
-    else:
-        found = _scan(_text(data))
-        yield next(found, Slip(_("The file holds no record.")))
-        yield from found
-
-
-def _foreign(opening: str) -> Slip | None:
-    """What the start of a file gives away, so that the rest of it need not be read."""
-    if "\0" in opening:
-        return Slip(_("The file is not text, so it holds no open record."))
-    try:
-        _DECODER.raw_decode(opening.lstrip())
-    except RecursionError:
-        return _too_deep(None)
-    except ValueError:
-        pass
-    return None
-
-
-def _text(data: bytes) -> str:
-    """As strict JSON, if that is what was meant, with each line where it was."""
+        raise _GiveUp(Slip(text.format(file=shown(name))))
     encoding = json.detect_encoding(data)
-    text = data.decode(encoding, errors="replace")
-    if encoding == "utf-8" and "\ufffd" in text and not re.search("[^\0-\x7f\ufffd]", text):
-        text = data.decode("cp1252", errors="replace")  # as older Windows programs save it
-    return _HABITS.sub(_strictly, re.sub("\r\r?\n?", "\n", text))
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    decoder = IncrementalNewlineDecoder(getincrementaldecoder(encoding)(errors), translate=True)
+    read = 0
+    while data:
+        read += len(data)
+        if max(size, read) > FILE_BYTES:
+            text = _("The file is larger than {limit} MiB. If it does hold records, split it.")
+            raise _GiveUp(Slip(text.format(limit=FILE_BYTES // 2**20)))
+        piece = decoder.decode(data)
+        if "\0" in piece and read == len(data):
+            raise _GiveUp(Slip(_("The file is not text, so it holds no open record.")))
+        yield piece if piece.isascii() else piece.translate(_WINDOWS)
+        data = file.read(_CHUNK_BYTES)
+    yield decoder.decode(b"", final=True).translate(_WINDOWS)
+
+
+def _scan(pieces: Iterator[str]) -> Iterator[Written | Slip]:
+    """Objects, one after another or in a list, through a window that two records would fit."""
+    window, line, more = "", 1, True
+    while more:
+        while len(window) <= 2 * RECORD_CHARACTERS and (piece := next(pieces, None)) is not None:
+            window += piece
+        more = len(window) > 2 * RECORD_CHARACTERS
+        text, end = _HABITS.sub(_strictly, window), 0
+        while not (more and end > RECORD_CHARACTERS):
+            start = _past(_BETWEEN_RECORDS, text, end)
+            if start == len(text) and not more:
+                return
+            line += text.count("\n", end, start)
+            found, following = _record(text, start, line)
+            if following - end > RECORD_CHARACTERS:
+                reason = _("No record ends within {limit} characters, so the rest was not read.")
+                raise _GiveUp(Slip(reason.format(limit=RECORD_CHARACTERS), line))
+            yield found
+            line += text.count("\n", start, following)
+            end = following
+        window = window[end:]
 
 
 def _strictly(found: re.Match[str]) -> str:
+    """The strict JSON that was meant. It has the same length, so every place stays where it was."""
     if found["curly"] is not None:
-        return f'"{found["curly"]}"'
-    return found["string"] or (found["truth"] or " ").lower()
+        return f'"{found["curly"]}' + '"' * len(found["closed"])
+    return found["proper"] or (found["truth"] or " " * len(found[0])).lower()
 
 
-def _scan(text: str) -> Iterator[Written | Slip]:
-    """Objects, one after another or in a list. After a slip, from the next line that opens one."""
-    start, line, slips = 0, 1, 0
-    end = 0
-    while (at := _past(_BETWEEN_RECORDS, text, end)) < len(text) and slips < MOST_SLIPS:
-        line += text.count("\n", start, at)
-        start = at
-        try:
-            fields, end = _DECODER.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            fields = error
-        if isinstance(fields, Fields):
-            yield Written(fields, line, text[start:end])
-        else:
-            slips += 1
-            end = _next_record(text, start)
-            yield _slip(fields, text[start:end].rstrip(), start, line)
-    if at < len(text):
-        yield Slip(_("Too much of the file is not JSON, so the rest was not read."), line)
+def _record(text: str, start: int, line: int) -> tuple[Written | Slip, int]:
+    """What stands at `start`, and where to go on: after a slip, at the next line that opens one."""
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+    except RecursionError:
+        reason = _("The brackets are nested far more deeply than in any record.")
+        raise _GiveUp(Slip(reason, line)) from None
+    except ValueError as error:
+        value = error
+    if isinstance(value, tuple):
+        return Written(Fields(value), line, text[start:end]), end
+    end = _next_record(text, start)
+    return _slip(value, text[start:end].rstrip(), start, line), end
 
 
 def _next_record(text: str, start: int) -> int:
     """The next brace that opens a line, and is indented no further than the one at `start`."""
     margin = text[text.rfind("\n", 0, start) + 1 : start]
-    following = re.compile(rf"\n[ \t]{{0,{min(len(margin), 80)}}}(?=\{{)").search(text, start)
-    return following.end() if following else len(text)
+    following = re.compile(rf"\n(?=[ \t]{{0,{min(len(margin), 80)}}}\{{)").search(text, start)
+    return following.start() if following else len(text)
 
 
 def _slip(error: object, record: str, start: int, line: int) -> Slip:
-    if isinstance(error, RecursionError):
-        return _too_deep(line)
     if not record.startswith("{"):
         return Slip(_("A record must be a JSON object, which starts with a curly bracket."), line)
     if not isinstance(error, json.JSONDecodeError):
@@ -190,12 +226,3 @@ def _slip(error: object, record: str, start: int, line: int) -> Slip:
 def _past(pattern: re.Pattern[str], text: str, at: int) -> int:
     found = pattern.match(text, at)
     return found.end() if found else at
-
-
-def _too_deep(line: int | None) -> Slip:
-    return Slip(_("The brackets are nested far more deeply than in any record."), line)
-
-
-def _too_large() -> Slip:
-    text = _("The file is larger than {limit} MiB. If it does hold records, split it.")
-    return Slip(text.format(limit=FILE_BYTES // 2**20))

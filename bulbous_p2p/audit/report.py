@@ -95,6 +95,7 @@ def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:
         "bots": [summary.bot_note(charter, seat) for seat in position.everyone],
         "outcome": summary.outcome(verdict),
         "winners": winners,
+        "sides": summary.sides(verdict),
         "scores": scores,
         "parts": {part: voice.score_part(part) for part in (scores[0] if scores else ())},
         "assurances": summary.assurances(verdict),

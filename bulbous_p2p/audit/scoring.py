@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from bulbous_p2p.audit.records import Slip, Written, records_in
 from bulbous_p2p.audit.sources import STANDARD_INPUT, cannot_read, opened
@@ -39,10 +39,14 @@ def score_file(name: str) -> Iterator[Scored]:
     try:
         with opened(name) as file:
             size = 0 if name == STANDARD_INPUT else Path(name).stat().st_size
-            for found in records_in(file, name, size):
-                yield _unreadable(found) if isinstance(found, Slip) else _scored(found)
+            yield from score_stream(file, name, size)
     except OSError as error:
         yield _unreadable(Slip(cannot_read(error)))
+
+
+def score_stream(file: BinaryIO, name: str, size: int = 0) -> Iterator[Scored]:
+    for found in records_in(file, name, size):
+        yield _unreadable(found) if isinstance(found, Slip) else _scored(found)
 
 
 def _scored(written: Written) -> Scored:
@@ -71,6 +75,7 @@ def _scored(written: Written) -> Scored:
     for name, score in zip(names, scores, strict=True):
         parts = (f"{voice.score_part(part)} {points:2}" for part, points in score.items())
         lines.append(f"  {name}:  {'  '.join(parts)}")
+    lines += (f"  {line}" for line in voice.sides(state, names))
     fields = {"status": "finished", "scores": scores, "winners": list(state.need.winners)}
     return Scored(fields, lines, written.line)
 

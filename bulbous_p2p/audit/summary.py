@@ -60,6 +60,8 @@ def findings(verdict: Verdict) -> list[str]:
         lines.append(_when(verdict, verdict.offence.step, verdict.offence.code))
     if verdict.verdict != "valid" and verdict.totals:
         lines.append(_("The file also holds the whole game, correctly played, so it has a result."))
+    if verdict.referee and verdict.referee.result and not verdict.totals:
+        lines.append(_("The file holds several endings, and the players agreed on none of them."))
     return lines
 
 
@@ -79,6 +81,14 @@ def outcome(verdict: Verdict) -> str:
     if verdict.totals is None or verdict.winners is None:
         return _("No result.")
     return result_text(Over(verdict.totals, verdict.winners), verdict.players)
+
+
+def sides(verdict: Verdict) -> list[str]:
+    """Each team's sum, without which a winner may seem to have fewer points than a loser."""
+    if not (verdict.referee and verdict.totals):
+        return []
+    state = verdict.referee.position.state
+    return voice_of(state.setup).sides(state, verdict.players)
 
 
 def assurances(verdict: Verdict) -> list[str]:
@@ -146,7 +156,7 @@ def in_full(verdict: Verdict) -> Iterator[str]:
     if not (verdict.referee and verdict.table and verdict.head):
         return
     charter = verdict.referee.charter
-    yield from ("", title(charter), _players(verdict), outcome(verdict))
+    yield from ("", title(charter), _players(verdict), *sides(verdict), outcome(verdict))
     yield from filter(None, (bot_note(charter, seat) for seat in range(len(charter.players))))
     yield from assurances(verdict)
     if made := checks(verdict.checked):

@@ -1,7 +1,8 @@
 """The verdict on a transcript and, apart from it, the result of its game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -67,12 +68,10 @@ def audit(transcript: Transcript) -> Verdict:
     charter = transcript.charter
     walk = _Walk(charter, transcript.entries)
     forks = Forks(charter, walk.signed.values())
-    ended: Referee | None = walk.referee if walk.referee.result else None
-    if forks.equivocators:
-        # The walk may have taken a dead branch, or a false ending.
-        ended = forks.ending()
-    referee = ended or walk.referee
-    result = ended and ended.result
+    # Past an equivocation, the walk may have taken a dead branch, or a false ending.
+    endings = forks.endings() if forks.equivocators else []
+    referee = endings[0] if endings else walk.referee
+    result = None if len(endings) > 1 else referee.result
     verdict = Verdict(
         "valid",
         table=charter.table,
@@ -122,11 +121,21 @@ class _Walk:
                 entries.append(Entry.parse(record))
             except Unsigned:
                 self.unsigned = True
-        for entry in sorted(entries, key=lambda entry: (entry.step, entry.seat, entry.raw)):
+        entries.sort(key=lambda entry: (entry.step, entry.seat, entry.raw))
+        for _turn, rivals in groupby(entries, key=lambda entry: (entry.step, entry.seat)):
+            self._take(rivals)
+            self.told.setdefault(self.referee.step, len(self.referee.position.served))
+
+    def _take(self, rivals: Iterable[Entry]) -> None:
+        """Two contents prove an equivocation, so the referee is spared the proofs of any more."""
+        before = len(self.signed)
+        for entry in rivals:
             try:
-                self.referee.receive(entry)
+                if entry.digest in self.signed or len(self.signed) >= before + 2:
+                    entry.authenticate(self.referee.charter)
+                else:
+                    self.referee.receive(entry)
             except Unsigned:
                 self.unsigned = True
             else:
                 self.signed.setdefault(entry.digest, entry)
-                self.told.setdefault(self.referee.step, len(self.referee.position.served))

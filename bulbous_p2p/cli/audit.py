@@ -39,7 +39,7 @@ def command(paths: tuple[str, ...], as_json: bool, html: Path | None, jobs: int 
 
     from bulbous_p2p import cores
     from bulbous_p2p.audit import batch, sources, summary
-    from bulbous_p2p.ui.printing import Progress, answering, named_or_piped
+    from bulbous_p2p.ui.printing import Progress, answering, named_or_piped, print_wrapped
 
     verdicts = Counter[str]()
     with answering(), ExitStack() as stack:
@@ -56,13 +56,14 @@ def command(paths: tuple[str, ...], as_json: bool, html: Path | None, jobs: int 
         for file in stack.enter_context(closing(audits)):
             verdicts[file.verdict] += 1
             progress.clear()
-            if not as_json:
+            if as_json:
+                print(*file.lines, flush=True)
+            else:
                 word = summary.verdict_word(file.verdict).upper()
                 word = click.style(word, fg=_COLOURS.get(file.verdict), bold=True)
                 colour = False if os.environ.get("NO_COLOR") else None
                 click.echo(f"{sources.shown(file.name)}: {word}", color=colour)
-            margin = "  " * (form == "brief")
-            print(*(margin + line for line in file.lines), sep="\n", flush=True)
+                print_wrapped("  " * (form == "brief") + line for line in file.lines)
             if html:
                 add_article(file.article)
             progress.advance()

@@ -38,7 +38,7 @@ def command(
     from bulbous_p2p.ui.printing import Progress, answering, complain
 
     if as_json and as_csv:
-        raise click.UsageError("Choose one of --json and --csv.")
+        raise click.UsageError(_("Choose one of --json and --csv."))
     with answering():
         sources.require(paths)
         own = [str(games_folder())] if games_folder().is_dir() else []

@@ -23,12 +23,12 @@ def command(file: str, plain: bool, marks: bool) -> None:
     """
     from bulbous_p2p.audit import chronicle, export
     from bulbous_p2p.cli.seating import has_terminal
-    from bulbous_p2p.ui.printing import answering
+    from bulbous_p2p.ui.printing import answering, print_wrapped
 
     with answering():
         verdict = export.game_in(file)
         if plain or file == "-" or not has_terminal():
-            print(*chronicle.plain_story(verdict, marks), sep="\n")
+            print_wrapped(chronicle.plain_story(verdict, marks))
             return
     from bulbous_p2p.ui.screen.app import run
     from bulbous_p2p.ui.screen.replay import Replay

@@ -23,7 +23,7 @@ def command(paths: tuple[str, ...], as_json: bool) -> None:
 
     from bulbous_p2p.audit.scoring import STATUSES, score_file
     from bulbous_p2p.audit.sources import shown
-    from bulbous_p2p.ui.printing import answering, named_or_piped
+    from bulbous_p2p.ui.printing import answering, named_or_piped, print_wrapped
 
     seen = set()
     with answering():
@@ -34,5 +34,5 @@ def command(paths: tuple[str, ...], as_json: bool) -> None:
                     print(json.dumps(scored.fields))
                 else:
                     place = f"{shown(path)}:{scored.line}" if scored.line else shown(path)
-                    print(f"{place}:", "\n".join(scored.lines))
+                    print_wrapped([f"{place}: {scored.lines[0]}", *scored.lines[1:]])
     raise SystemExit(next((code for status, code in STATUSES.items() if status in seen), 0))

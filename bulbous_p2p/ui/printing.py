@@ -1,16 +1,17 @@
 """Printing for commands whose exit status is an answer, and a progress bar beside it."""
 
 import os
+import shutil
 import sys
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
-from bulbous_p2p.audit.export import NoGame
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 
-WRONG_USAGE, DAMAGED, INTERRUPTED, PIPE_CLOSED = 2, 4, 130, 141
+WRONG_USAGE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 _BAR = 30
 
 
@@ -24,7 +25,7 @@ def answering() -> Iterator[None]:
         sys.exit(INTERRUPTED)
     except Problem as problem:
         complain(str(problem))
-        sys.exit(DAMAGED if isinstance(problem, NoGame) else WRONG_USAGE)
+        sys.exit(getattr(problem, "status", WRONG_USAGE))
     except OSError as error:
         # Or Python would try the same write again on its way out, and report that.
         with suppress(OSError):
@@ -33,6 +34,23 @@ def answering() -> Iterator[None]:
             sys.exit(PIPE_CLOSED)
         complain(_("The output cannot be written: {cause}.").format(cause=error.strerror or error))
         sys.exit(WRONG_USAGE)
+
+
+def print_wrapped(lines: Iterable[str]) -> None:
+    """On a terminal, folded at spaces. A pipe gets whole lines."""
+    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else None
+    for line in (part for text in lines for part in text.split("\n")):
+        if width and len(line) > width:
+            indent = " " * (len(line) - len(line.lstrip(" -")))
+            line = textwrap.fill(
+                line,
+                width,
+                subsequent_indent=indent,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        print(line)
+    sys.stdout.flush()
 
 
 def complain(text: str) -> None:

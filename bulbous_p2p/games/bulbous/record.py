@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bulbous_p2p.games.bulbous import moves
-from bulbous_p2p.games.bulbous.pieces import CREATURES, DECK
+from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.contract import (
     UNKNOWN,
@@ -40,6 +40,12 @@ _ARGUMENTS: dict[str, Mapping[str, str]] = {
     "pass": {},
 }
 
+_SIGNS = str.maketrans(dict.fromkeys("×✕*х", "x") | dict.fromkeys("‐‑‒–—_", "-"))
+_APART = re.compile(
+    rf"\b(?:(?P<colour>{'|'.join(COLOURS)})[ -]*([1-4])"
+    r"|([rbgy]) ?(?:([3-9])|(x) ?(2))|(j) ([ct])|(tie)[ -](break))\b"
+)
+
 
 @dataclass(frozen=True, slots=True)
 class _Line:
@@ -49,8 +55,10 @@ class _Line:
 
 
 def judge(game: Game, record: Mapping[str, Any]) -> Judgement:
-    reader = _Reader(_opening(game, record))
     events = record.get("events")
+    if events == [] and "colours" not in record:  # as `write` leaves it before the first toss
+        return Judgement(game.start(game.setup()))
+    reader = _Reader(_opening(game, record))
     if not isinstance(events, list):
         raise Unreadable('"events" must be a list of texts such as "0 bet R7".')
     for index, text in enumerate(events):
@@ -83,9 +91,18 @@ def _opening(game: Game, record: Mapping[str, Any]) -> Bulbous:
     return state
 
 
+def _words(text: str) -> list[str]:
+    """An event's words, with the spaces and signs that people add taken out."""
+    plain = " ".join(re.sub("[,;:]", " ", text).lower().translate(_SIGNS).split())
+    return _APART.sub(_together, plain).split()
+
+
+def _together(found: re.Match[str]) -> str:
+    return ("-" if found["colour"] else "").join(part for part in found.groups() if part)
+
+
 def _parse(index: int, text: object) -> _Line:
-    plain = text.lower().replace("×", "x") if isinstance(text, str) else ""
-    words = re.sub(r"\s*[-‐-—]\s*", "-", plain).replace(",", " ").split()
+    words = _words(text) if isinstance(text, str) else []
     if len(words) < 2 or not re.fullmatch(r"[0-9]{1,3}", words[0]) or words[1] not in _ARGUMENTS:
         raise Unreadable(
             "Event {event} must be a seat and then one of: {verbs}.",
@@ -93,6 +110,8 @@ def _parse(index: int, text: object) -> _Line:
             verbs=", ".join(_ARGUMENTS),
         )
     seat, verb, *arguments = words
+    if len(arguments) > len(DECK):
+        raise Unreadable("Event {event} is longer than any move.", event=index)
     for word in arguments:
         if word not in _ARGUMENTS[verb]:
             raise Unreadable(
@@ -164,7 +183,7 @@ class _Reader:
     def _decide(self, seat: int, line: _Line) -> None:
         state = self.game.state
         if line.seat != seat:
-            raise Illegal("out-of-turn", "It is seat {seat}'s turn.", seat=seat)
+            raise _out_of_turn(state.phase, seat)
         if line.verb == state.phase and _ARGUMENTS[line.verb] is _CREATURES and line.arguments:
             names = self._creatures = self._creatures + line.arguments
             if line.verb == "activate":
@@ -184,6 +203,20 @@ class _Reader:
             raise Illegal("card-not-held", "A card that is played must be named.")
         self.game.view(seat).check(move)
         self._moves[seat] = move
+
+
+def _out_of_turn(phase: str, seat: int) -> Illegal:
+    code = "out-of-turn"
+    match phase:
+        case "activate":
+            return Illegal(code, "Seat {seat} must activate a creature first.", seat=seat)
+        case "target":
+            return Illegal(code, "Seat {seat} is the Governor, and picks a creature.", seat=seat)
+        case "discard":
+            return Illegal(code, "Seat {seat} is over the hand limit, and must discard.", seat=seat)
+        case "tiebreak":
+            return Illegal(code, "Seat {seat} must add a card to the tie, or decline.", seat=seat)
+    return Illegal(code, "It is seat {seat}'s turn.", seat=seat)
 
 
 def write(setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
