@@ -130,13 +130,13 @@ def checks(checked: Checked) -> list[tuple[str, int, str]]:
     return [check for check in made if check[1]]
 
 
-def bot_note(charter: Charter, seat: int) -> str:
-    runner = charter.players[seat].runner
-    return "" if runner is None else runner_text(charter.names[seat], charter.names[runner])
+def bot_notes(charter: Charter) -> list[str]:
+    bots = ((it.name, it.runner) for it in charter.players if it.runner is not None)
+    return [runner_text(name, charter.names[runner]) for name, runner in bots]
 
 
 def title(charter: Charter) -> str:
-    return _("{game}, at the table {name}").format(
+    return _("{game}, at the table “{name}”").format(
         game=voice_of(charter.setup).title(charter.setup), name=charter.name
     )
 
@@ -157,7 +157,7 @@ def in_full(verdict: Verdict) -> Iterator[str]:
         return
     charter = verdict.referee.charter
     yield from ("", title(charter), _players(verdict), *sides(verdict), outcome(verdict))
-    yield from filter(None, (bot_note(charter, seat) for seat in range(len(charter.players))))
+    yield from bot_notes(charter)
     yield from assurances(verdict)
     if made := checks(verdict.checked):
         yield from ("", _("What was checked:"))

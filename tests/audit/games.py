@@ -20,7 +20,7 @@ from tests.table import harness
 
 RULE_SETS = {
     "classic": {},
-    "revised": {"rules": "revised", "symbol": "circle"},
+    "revised": {"players": 2, "rules": "revised", "symbol": "circle"},
     "three": {"players": 3},
     "teams": {"players": 4, "rules": "revised", "teams": "yes"},
     "bakugan": {"game": "bakugan"},

@@ -34,7 +34,7 @@ def test_the_page_tells_every_rule_set(game, tmp_path):
     assert "<h2>Valid</h2>" in page and game.head.hex() in page
     assert page.count("<polyline") == len(game.charter.players)
     assert page.count('<tr class="winner">') == len(game.result.winners)
-    assert all(f"<td>{total}</td>" in page for total in game.result.totals)
+    assert all(f'">{total}</td>' in page for total in game.result.totals)
     assert str(tmp_path) not in page
     assert set(re.findall(r'href="#(.*?)"', page)) <= set(re.findall(r' id="(.*?)"', page))
 
@@ -125,6 +125,7 @@ _MEASURE = """<body onload="document.body.textContent = JSON.stringify(
     loaded: page.defaultView.performance.getEntriesByType('resource').length,
     active: page.querySelectorAll('script, img').length,
     names: [...page.querySelectorAll('.scores .name')].map(name => name.textContent).sort(),
+    squeezed: [...page.querySelectorAll('.scores tbody th')].some(cell => cell.offsetWidth < 140),
     chart: page.querySelector('polyline').getBoundingClientRect().width > 150,
   })))">"""
 
@@ -137,7 +138,8 @@ def test_in_a_browser_it_fits_a_phone_and_a_desk(hostile, tmp_path):
     )
     (path := tmp_path / "frames.html").write_text(_MEASURE + "".join(frames), "utf-8-sig")
     found = json.loads(text_of(chromium(tmp_path, "--dump-dom", path.as_uri())))
-    fits = {"overflow": 0, "loaded": 0, "active": 0, "names": sorted(HOSTILE), "chart": True}
+    fits = {"overflow": 0, "loaded": 0, "active": 0, "squeezed": False, "chart": True}
+    fits["names"] = sorted(HOSTILE)
     assert found == [fits] * len(widths)
 
 

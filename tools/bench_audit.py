@@ -1,0 +1,101 @@
+"""Measures `bulbous audit` and `bulbous score` on long games, many files and hostile files.
+
+Run from the checkout, on Linux: python -m tools.bench_audit [long] [many] [hostile]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from bulbous_p2p.audit.verdict import audit_bytes
+from bulbous_p2p.games.bulbous.moves import PASS
+from bulbous_p2p.store.framing import framed
+from bulbous_p2p.table.bodies import BODIES, Pledge, Shuffling
+from bulbous_p2p.table.limits import FILE_BYTES, FILE_RECORDS
+from tests.audit.games import Played, bakugan, duel, played
+from tests.table.harness import Table
+
+ROOM = FILE_BYTES - 2**18
+# A child's peak memory counts its parent's at the fork, so a small process starts the command.
+LAUNCHER = """import os, subprocess, sys
+command = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, used = os.wait4(command.pid, 0)
+print(f"status {os.waitstatus_to_exitcode(status)}, {used.ru_utime + used.ru_stime:5.1f} s of CPU,",
+      used.ru_maxrss // 1024, "MiB")
+"""
+
+
+def measure(label: str, *arguments: str | Path) -> None:
+    print(f"{label:44}", end="", flush=True)
+    command = [sys.executable, "-m", "bulbous_p2p", *arguments]
+    subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], check=True)
+
+
+def long(_folder: Path) -> None:
+    """Everyone passes for 100 rounds, which is also the most shuffling that passes can cause."""
+    passing = Table("bulbous", 4, 0, lambda it: PASS if PASS in it.moves() else it.moves()[0], True)
+    games = {"ordinary": played(players=4), "100 rounds": Played(passing.play_until())}
+    for label, game in games.items():
+        data, start = game.file(), time.process_time()
+        assert audit_bytes(data).verdict == "valid"
+        spent, count = time.process_time() - start, len(game.entries)
+        print(f"{label:12}{count:6} entries, {spent:5.1f} s, {1000 * spent / count:.2f} ms each")
+
+
+def many(folder: Path) -> None:
+    data = bakugan().file()
+    for count in (20, 2000):
+        for number in range(count):
+            (folder / f"{number}.bulb").write_bytes(data)
+        measure(f"{count} games of Bakugan", "audit", folder)
+
+
+def hostile(folder: Path) -> None:
+    path = folder / "file"
+    for command, start in (("audit", bakugan().file()), ("score", b'{"events": [')):
+        path.write_bytes(start)
+        os.truncate(path, 8 * 2**30)
+        measure(f"{command}: 8 GiB", command, path)
+    for command, label, data in _hostile_files():
+        path.write_bytes(data)
+        measure(f"{command}: {label}", command, path)
+
+
+def _hostile_files() -> Iterator[tuple[str, str, bytes]]:
+    rng, game, count = Random(0), bakugan(), FILE_RECORDS - 1000
+    yield "audit", "64 MiB of nested brackets", b"[" * ROOM
+    yield "audit", "a game and 64 MiB of junk", game.file() + rng.randbytes(ROOM)
+    forged = (framed(game.entries[9].raw[:69] + rng.randbytes(590) + b"\0") for _ in range(count))
+    yield "audit", f"{count} forged entries", game.file() + b"".join(forged)
+    pledge = game.of_kind(Pledge)[0]
+    rivals = [game.rival(pledge, commitment=rng.randbytes(32)) for _ in range(count)]
+    yield "audit", f"{count} signed rivals of one step", game.file(game.entries + rivals)
+
+    game = duel()
+    shuffle = game.of_kind(Shuffling)[1]
+    pile = BODIES.decode(shuffle.body).pile
+    piles = (tuple(rng.sample(pile, len(pile))) for _ in range(ROOM // (len(shuffle.raw) + 4)))
+    rivals = [game.rival(shuffle, pile=pile) for pile in piles]
+    yield "audit", "64 MiB of signed false shuffles", game.file(game.entries + rivals)
+
+    record = b'{"colours": [["red", "yellow"], ["blue", "green"]], "governor": 0, "events": []}\n'
+    for label, unit in {
+        "nested objects": b'{"a":',
+        "tiny records": record,
+        "records with trailing commas": b'{"a": [' + b"[1,]," * 150_000 + b"]}\n",
+    }.items():
+        yield "score", f"64 MiB of {label}", unit * (ROOM // len(unit))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (long, many, hostile)}
+    if not parts.keys() >= set(sys.argv[1:]):
+        sys.exit(__doc__)
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[name](Path(scratch))
