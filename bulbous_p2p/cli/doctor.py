@@ -22,7 +22,7 @@ def command(address: str | None, port: int | None, interface: str | None) -> Non
     import sys
 
     from bulbous_p2p.session.doctor import examine
-    from bulbous_p2p.ui.plain import print_wrapped
+    from bulbous_p2p.ui.printing import print_wrapped
 
     failed = False
     for finding in examine(interface, port, address):

@@ -44,7 +44,8 @@ def sit(
     """Open a session, and run the client that the options and the terminal call for."""
     from bulbous_p2p.ui import narration
     from bulbous_p2p.ui.json_lines import JsonClient, emit
-    from bulbous_p2p.ui.plain import PlainClient, print_wrapped
+    from bulbous_p2p.ui.plain import PlainClient
+    from bulbous_p2p.ui.printing import print_wrapped
 
     if plain and as_json:
         raise click.UsageError("Choose --plain or --json, not both.")

@@ -20,6 +20,9 @@ from bulbous_p2p.table.limits import CHAT_CHARACTERS, TIMER_SECONDS
 from bulbous_p2p.table.seat import ForgottenSeal
 from bulbous_p2p.table.text import clean
 
+SECOND = 1.0
+"""The only timer, for heartbeats and repairs. A healthy table never waits for it."""
+
 Command = Callable[[Phase], None]
 
 
@@ -102,7 +105,7 @@ class LiveSession:
     def _loop(self) -> None:
         network = self._place.network
         self._phase.begin(time.monotonic())
-        next_second = time.monotonic() + 1
+        next_second = time.monotonic() + SECOND
         while True:
             now = time.monotonic()
             due = self._proceed()
@@ -116,7 +119,7 @@ class LiveSession:
             self._obey(0 if network else timeout)
             # After listening, so that our own pause is not taken for the others' silence.
             if (now := time.monotonic()) >= next_second:
-                next_second = now + 1
+                next_second = now + SECOND
                 if network:
                     network.links.maintain()
                 self._phase.each_second(now)

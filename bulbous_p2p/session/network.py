@@ -1,7 +1,9 @@
 """All of one peer's sockets: its links, its public card, and discovery."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from bulbous_p2p import __version__
 from bulbous_p2p.games.contract import Setup
@@ -19,6 +21,8 @@ from bulbous_p2p.table.codec import Malformed
 
 LINK_PORT_OFFSET = 100
 """Links listen this far above the card, if they can, so that a firewall rule is easy to write."""
+_HOSTS_KEPT = 3.0  # seconds; listing the adapters is the dearest thing that a waiting peer does
+_decode = lru_cache(8)(MESSAGES.decode)  # a waiting peer hears the same few heartbeats
 
 
 class Network:
@@ -32,6 +36,8 @@ class Network:
         self.hints: list[Address] = []
         """Where the player said that a peer's card can be had."""
         self._card_port = self._link_port = 0
+        self._hosts: list[str] = []
+        self._hosts_until = 0.0
         self._card: PublicCard | None = None
         self._advert: Mdns | None = None
         self._browser: Browser | None = None
@@ -56,7 +62,9 @@ class Network:
         return self._addresses(self._link_port)
 
     def _addresses(self, port: int) -> tuple[str, ...]:
-        return tuple(f"{host}:{port}" for host in addresses.own_hosts(self.interface) if port)
+        if (now := time.monotonic()) >= self._hosts_until:
+            self._hosts, self._hosts_until = addresses.own_hosts(self.interface), now + _HOSTS_KEPT
+        return tuple(f"{host}:{port}" for host in self._hosts if port)
 
     def show_card(
         self, name: str, setup: Setup, players: int, door: Door | None, table: bytes | None
@@ -106,7 +114,7 @@ class Network:
     def receive(self, timeout: float) -> Iterator[tuple[bytes, Message]]:
         for key, raw in self.links.receive(timeout):
             with suppress(Malformed):
-                message = MESSAGES.decode(raw)
+                message = _decode(raw)
                 yield key, message
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from bulbous_p2p.net.door import Door
 from bulbous_p2p.net.messages import Message, Roster
 from bulbous_p2p.session.me import Me
 from bulbous_p2p.session.network import Network
-from bulbous_p2p.session.updates import InLobby, Prompt, Sitter, Update
+from bulbous_p2p.session.updates import InLobby, Notice, Prompt, Sitter, Update
 from bulbous_p2p.store.home import KnownPlayers
 from bulbous_p2p.table.charter import Player
 
@@ -67,6 +67,9 @@ class Place:
     def send(self, key: bytes, message: Message) -> None:
         if self.network:
             self.network.send(key, message)
+
+    def tell(self, text: str) -> None:
+        self.updates.put(Notice(text))
 
     def sitter(self, player: Player, is_me: bool) -> Sitter:
         is_stranger = not is_me and player.runner is None

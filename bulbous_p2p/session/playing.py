@@ -13,7 +13,7 @@ from bulbous_p2p.net.messages import Join, Message, Refuse, Start, Watch
 from bulbous_p2p.session.deciders import Deciders
 from bulbous_p2p.session.phase import Phase, Place
 from bulbous_p2p.session.regrouping import Regrouping
-from bulbous_p2p.session.updates import AtTable, Notice, Prompt, Said
+from bulbous_p2p.session.updates import AtTable, Prompt, Said
 from bulbous_p2p.session.whereabouts import Whereabouts, note_counter
 from bulbous_p2p.store import home
 from bulbous_p2p.store.disk import Disk
@@ -109,12 +109,12 @@ class Playing(Phase):
     def _keep_copy(self) -> None:
         def failed(path: Path, error: OSError) -> None:
             text = _("Cannot write the copy {path}: {cause}. The transcript is safe in {main}.")
-            self._tell(text.format(path=path, cause=error.strerror, main=self._journal.path))
+            self._place.tell(text.format(path=path, cause=error.strerror, main=self._journal.path))
 
         self._journal.copy_failed = failed
         path = self._place.me.out or self._journal.copy_path
         if path and (moved := self._journal.copy_to(path.resolve())):
-            self._tell(
+            self._place.tell(
                 _("{path} held something else, now in {moved}.").format(path=path, moved=moved)
             )
 
@@ -177,7 +177,7 @@ class Playing(Phase):
                 "no game there, leave and open a new table."
             )
             missing = [self._charter.names[seat] for seat in self._referee.waiting_for]
-            self._tell(text.format(names=listed(missing)))
+            self._place.tell(text.format(names=listed(missing)))
 
     def _beat(self, now: float, searching: bool) -> None:
         self._now, place = now, self._place
@@ -250,9 +250,6 @@ class Playing(Phase):
             )
         )
 
-    def _tell(self, text: str) -> None:
-        self._place.updates.put(Notice(text))
-
     # What the client asks
 
     def play(self, prompt: Prompt, move: Move) -> None:
@@ -260,12 +257,14 @@ class Playing(Phase):
             try:
                 self._peer.play(self._seat, move)
             except Illegal as illegal:
-                self._tell(voice_of(self._charter.setup).refusal(illegal))
+                self._place.tell(voice_of(self._charter.setup).refusal(illegal))
                 self._shown = None  # so that the prompt is made again
 
     def say(self, text: str) -> None:
         if self._seat:
             self._noted(self._peer.note(CHAT, text, note_counter()))
+        else:
+            self._place.tell(_("Not sent: spectators only listen."))
 
     def rematch(self) -> None:
         if self._regrouping and self._is_finished():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net.messages import Join, Leave, Message, Refuse, Roster, Talk
 from bulbous_p2p.session.phase import Phase, Place
-from bulbous_p2p.session.updates import Notice, Said
+from bulbous_p2p.session.updates import Said
 from bulbous_p2p.store import seat_file
 from bulbous_p2p.store.journal import Journal
 from bulbous_p2p.table.peer import Peer
@@ -43,10 +43,14 @@ class Regrouping:
 
     def rematch(self) -> None:
         if self._me != _HOST and self._peer.notes.has_left(_HOST):
-            self._tell(_("The host has left. To play again, one of you can run: bulbous host"))
+            self._place.tell(
+                _("The host has left. To play again, one of you can run: bulbous host")
+            )
             return
         if self._me != _HOST and _HOST not in self.wanting:
-            self._tell(_("Asked {host} for a rematch.").format(host=self._charter.names[_HOST]))
+            self._place.tell(
+                _("Asked {host} for a rematch.").format(host=self._charter.names[_HOST])
+            )
         self._place.next_phase = self._lobby
 
     def decline(self) -> None:
@@ -63,7 +67,7 @@ class Regrouping:
                 path.unlink(missing_ok=True)
             return self._lobby(without)
 
-        self._tell(_("A player left just as the game began, so the table is open again."))
+        self._place.tell(_("A player left just as the game began, so the table is open again."))
         self._place.next_phase = forget_and_regroup
 
     def _lobby(self, without: int | None = None) -> Phase:
@@ -83,6 +87,3 @@ class Regrouping:
             if seat not in (_HOST, without) and not self._peer.notes.has_left(seat)
         }
         return Hosting(place, charter.name, charter.setup, charter.timer, self._bots, staying)
-
-    def _tell(self, text: str) -> None:
-        self._place.updates.put(Notice(text))

@@ -11,7 +11,7 @@ from bulbous_p2p.net.visit import Applicant, TurnedAway, Visit
 from bulbous_p2p.session.me import fresh_credentials
 from bulbous_p2p.session.phase import Phase, Place
 from bulbous_p2p.session.playing import Playing
-from bulbous_p2p.session.updates import InLobby, Notice, Said
+from bulbous_p2p.session.updates import InLobby, Said
 from bulbous_p2p.store.home import Identity, cannot_write
 from bulbous_p2p.table.charter import Charter, Credentials
 from bulbous_p2p.table.limits import NAME_CHARACTERS, SEATS, SPECTATORS
@@ -121,9 +121,11 @@ class Visiting(Phase):
                 self._place.updates.put(update)
 
     def say(self, text: str) -> None:
-        if self._visit.roster is None:
-            self._place.updates.put(Notice(_("Not sent: the host has not opened the table yet.")))
-        elif self._visit.applicant:
+        if self._visit.applicant is None:
+            self._place.tell(_("Not sent: spectators only listen."))
+        elif self._visit.roster is None:
+            self._place.tell(_("Not sent: the host has not opened the table yet."))
+        else:
             self._send(Talk(self._visit.applicant.name, text))
 
     def leave(self, now: float) -> None:

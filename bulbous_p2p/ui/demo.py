@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from bulbous_p2p.audit.verdict import audit_file
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _, language
-from bulbous_p2p.ui.plain import print_wrapped
+from bulbous_p2p.ui.printing import print_wrapped
 
 _LOOPBACK = "127.0.0.1"
 _PLAYERS = {"Ana": "strong", "Rui": "steady", "Olha": "strong", "Taras": "steady"}
@@ -22,7 +22,8 @@ _GRACE = 30.0
 # The ordinary command, tied to its standard input: that closes with us, even if we are killed.
 _PEER = """
 import os, runpy, threading
-threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
+if os.name == "posix":  # on Windows, a blocked read of that pipe can hang an import
+    threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
 runpy.run_module("bulbous_p2p", run_name="__main__")
 """
 

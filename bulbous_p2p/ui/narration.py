@@ -93,6 +93,7 @@ def score_lines(state: State, names: Sequence[str]) -> Iterator[str]:
     for name, score in zip(names, registry.find(state.setup.game).scores(state), strict=True):
         parts = ", ".join(f"{voice.score_part(part)} {points}" for part, points in score.items())
         yield f"  {name}: {parts}"
+    yield from (f"  {line}" for line in voice.sides(state, names))
 
 
 def parting_lines(table: AtTable | None) -> Iterator[str]:

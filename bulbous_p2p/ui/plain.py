@@ -1,9 +1,6 @@
 """The line-by-line client: complete, and all that a screen reader or a pipe needs."""
 
-import shutil
-import sys
-import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from random import SystemRandom
 
 from bulbous_p2p.bots.registry import LEVELS, make_bot
@@ -14,28 +11,12 @@ from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.text import clean
 from bulbous_p2p.ui import narration
 from bulbous_p2p.ui.line_client import LineClient, new_events
+from bulbous_p2p.ui.printing import print_wrapped
 from bulbous_p2p.wording import table as words
 from bulbous_p2p.wording.voice import NotUnderstood, voice_of
 
 _RECAP = 12  # events retold to someone who arrives in the middle of a game
 _LOBBY_COMMANDS = ("bot", "remove", "move", "timer")
-
-
-def print_wrapped(lines: Iterable[str]) -> None:
-    """On a terminal, folded at spaces. A pipe gets whole lines."""
-    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else None
-    for line in (part for text in lines for part in text.split("\n")):
-        if width and len(line) > width:
-            indent = " " * (len(line) - len(line.lstrip(" -")))
-            line = textwrap.fill(
-                line,
-                width,
-                subsequent_indent=indent,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-        print(line)
-    sys.stdout.flush()
 
 
 class PlainClient(LineClient):
@@ -84,7 +65,7 @@ class PlainClient(LineClient):
         match update:
             case InLobby():
                 self._print(*narration.lobby_lines(update, self.lobby))
-                if self.lobby is None and self.is_live:
+                if self.lobby is None and self.is_live and None in update.sitters:
                     self._print(_("The game starts when the seats are full. Type help for more."))
             case AtTable():
                 self._tell(update, before)
@@ -203,8 +184,9 @@ class PlainClient(LineClient):
 
     def _help(self, _rest: str) -> None:
         lines = [_("say TEXT: chat"), _("rules: how to play")]
+        lines.append(_("table: the table, and who is there"))
         if self.table:
-            lines += [_("table: the table, and who is there"), _("cards: what is still unseen")]
+            lines.append(_("cards: what is still unseen"))
             lines += [_("hint: what a strong player would do")] if self.table.against_bots else []
         if self.lobby and self.lobby.hosting:
             lines += [

@@ -33,9 +33,9 @@ class Namespace:
         except OSError as error:
             raise Unavailable(f"cannot run unshare: {error.strerror}") from None
         self.pid = self._holder.pid
-        self.enter = ["nsenter", f"--target={self.pid}", "-U", "-n", "--preserve-credentials"]
+        join = ["nsenter", f"--target={self.pid}", "--user", "--net", "--preserve-credentials"]
+        self.enter: list[str] = [*join, "setpriv", "--pdeathsig", "KILL"]
         """Put this before a command to run it in here. It cannot outlive us."""
-        self.enter += ["setpriv", "--pdeathsig", "KILL"]
         try:
             assert self._holder.stdout
             if (answer := self._holder.stdout.readline().strip()) != "ready":

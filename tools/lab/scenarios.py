@@ -96,6 +96,17 @@ def link_down(lab: Lab) -> str:
     return f"back {_seconds(ana.latest, 'Rui is back')} after the link; {outcome(*players)}"
 
 
+def sleep(lab: Lab) -> str:
+    """The host's process is frozen for 20 seconds, as when a laptop's lid is closed."""
+    ana, rui = players = lab.players(2)
+    begin(*players, pace=0.05)
+    ana.latest.signal(signal.SIGSTOP)
+    rui.latest.expect("No signal from Ana")
+    time.sleep(20)
+    ana.latest.signal(signal.SIGCONT)
+    return f"back {_seconds(rui.latest, 'Ana is back')} after waking; {outcome(*players)}"
+
+
 def new_address(lab: Lab) -> str:
     """Both addresses change in play. Then both peers are killed, and resume at others again."""
     ana, rui = players = lab.players(2)
@@ -255,7 +266,7 @@ def _despite(machine: Machine, result: str) -> str:
 SCENARIOS: dict[str, Callable[[Lab], str]] = {
     scenario.__name__.replace("_", "-"): scenario
     for scenario in (
-        *(plain, kill, link_down, new_address, one_way, through_a_third, lossy, no_multicast),
-        *(dead_address, spectators, junk, hoard, waiting),
+        *(plain, kill, link_down, sleep, new_address, one_way, through_a_third, lossy),
+        *(no_multicast, dead_address, spectators, junk, hoard, waiting),
     )
 }

@@ -13,7 +13,7 @@ from zmq.utils import z85
 from bulbous_p2p.net import card
 from bulbous_p2p.net.addresses import claimed
 from bulbous_p2p.net.card import Listing
-from bulbous_p2p.net.messages import MESSAGES, Knock, Leave, Refuse, Start, Talk
+from bulbous_p2p.net.messages import MESSAGES, Knock, Leave, Message, Refuse, Start, Talk
 from bulbous_p2p.table.catch_up import Entries, Status
 
 SECONDS = 30
@@ -32,7 +32,7 @@ def _dealer(context: zmq.Context[zmq.Socket[bytes]], table: Listing) -> zmq.Sock
 def junk(context: zmq.Context[zmq.Socket[bytes]], table: Listing) -> str:
     """Noise, deep nesting, and well-formed messages that a stranger has no business sending."""
     chance = Random(0)
-    plausible = (
+    plausible: tuple[Message, ...] = (
         *(Knock(b""), Leave(), Refuse("closed"), Talk("Ana", "hello"), Start(b"", ())),
         *(Entries((chance.randbytes(300),) * 2, True), Status(0, (), (), None, (), (), False)),
     )

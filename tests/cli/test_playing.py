@@ -1,0 +1,92 @@
+"""A person at the line-by-line client, on a terminal and through a pipe."""
+
+import re
+import signal
+import sys
+
+import pytest
+
+from tools.lab.processes import BULBOUS
+
+ON_A_TERMINAL = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))"
+SAVED = "The game is saved. To carry on: bulbous resume"
+
+
+@pytest.fixture
+def terminal(net, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "100")
+
+    def terminal(name, *arguments):
+        command = *BULBOUS, *arguments, "--plain", "--name", name, "--pace", 0
+        return net.player(name).launch(sys.executable, "-c", ON_A_TERMINAL, *command)
+
+    return terminal
+
+
+def test_a_whole_game_typed_from_what_the_screen_offers_and_then_a_rematch(terminal):
+    game = terminal("Ana", "play", "--players", 2, "--level", "casual", "--timer", 0)
+    while "Type again" not in (screen := game.expect(r"(?s).*?(\n> |Type again)")[0]):
+        question = screen.rpartition("Your hand")[2]
+        if example := re.search(r"such as: (.*)", question):
+            game.type(example[1])
+        elif cards := re.search(r"You can bet: ([RBGY]\d)", question):
+            game.type(f"b {cards[1].lower()}")
+        else:
+            game.type("no" if "You can add" in question else "P")
+    assert "Audit: valid" in screen
+    assert "Try again" not in game.output
+    game.type("again")
+    game.expect(r"(?s)The deck is shuffled.*\n> ")
+    game.type("quit")
+    assert SAVED in game.ends()
+
+
+@pytest.mark.parametrize("key", ["\x03", "\x04"], ids=["Ctrl+C", "Ctrl+D"])
+def test_a_key_leaves_cleanly_and_the_others_see_left_not_lost(net, terminal, key):
+    ana = net.player("Ana")
+    rui = terminal("Rui", "join", net.host(ana, "--players", 2))
+    rui.expect("\n> ")
+    rui.type(key)
+    assert SAVED in rui.ends()
+    ana.latest.expect("Rui left")
+    assert "No signal" not in ana.latest.output
+
+
+def test_the_last_seat_of_a_variant_is_taken_only_after_seeing_the_rules(net, terminal):
+    ana = net.player("Ana")
+    rui = terminal("Rui", "join", net.host(ana, "--players", 2, "--rules", "revised"))
+    rui.expect(r"(?s)revised rules.*Press Enter")
+    assert "Rui" not in ana.latest.output
+    rui.type("")
+    ana.latest.expect("Rui joined")
+
+
+def test_between_two_tables_a_person_picks(net, terminal):
+    net.needs_silence()
+    ana, olha = net.players("Ana", "Olha")
+    for host in (ana, olha):
+        net.address_of(host.sit("host"))
+    rui = terminal("Rui", "join")
+    rui.expect(r"(?s)1\. Ana.*2\. Olha.*Which table")
+    rui.type("2")
+    olha.latest.expect("Rui joined")
+
+
+def test_the_end_of_a_script_saves_the_game_and_resume_shows_the_same_hand(net):
+    ana = net.player("Ana")
+    game = ana.sit("play", "--players", 2)
+    game.end_input()
+    hand = game.expect("Your hand: .*")[0]
+    assert SAVED in game.ends()
+    again = ana.run("resume")
+    assert again.expect("Your hand: .*")[0] == hand
+    again.signal(signal.SIGTERM)
+    assert SAVED in again.ends()
+
+
+def test_a_bot_that_is_interrupted_does_not_report_success(net):
+    game = net.player("Ana").sit("play", "--auto", "steady", "--pace", 600)
+    game.expect("draws")
+    game.signal(signal.SIGINT)
+    game.ends(130)

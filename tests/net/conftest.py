@@ -1,0 +1,3 @@
+from tests.net.loopback import interface
+
+__all__ = ["interface"]

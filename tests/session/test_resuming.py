@@ -1,0 +1,58 @@
+"""Ana seals her first choice, and then something happens to her files."""
+
+import pytest
+
+from bulbous_p2p.audit.verdict import audit_file
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.session.updates import AtTable
+from bulbous_p2p.store import seat_file
+
+
+def cut_in_half(path, _older):
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
+def tear_both(path, _older):
+    for file in (path, path.with_suffix(seat_file.SUFFIX)):
+        file.write_bytes(file.read_bytes() + b"\x00\x00\x01")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [cut_in_half, tear_both, lambda path, older: path.write_bytes(older), lambda p, _: p.unlink()],
+    ids=["cut", "torn", "stale", "lost"],
+)
+def test_whatever_befalls_the_transcript_she_is_not_asked_twice(party, damage):
+    ana, rui = party.at_first_decision()
+    path, step = ana.table.transcript, ana.table.prompt.step
+    older = path.read_bytes()
+    ana.move()
+    rui.until(AtTable, lambda it: it.waiting_for == (1,))
+    ana.session.leave()
+    damage(path, older)
+    back = party.resume(path)
+    rui.move()
+    table = back.until(AtTable, lambda it: it.checked.seals)  # her seal was opened
+    prompts = [it.prompt for it in back.seen if isinstance(it, AtTable) and it.prompt]
+    assert all(prompt.step > step for prompt in prompts)
+    assert not table.offence
+    back.session.leave()
+    assert audit_file(path).verdict == "unfinished"
+
+
+def test_a_seat_that_is_being_played_cannot_be_taken_again(party):
+    ana, rui = party.at_first_decision()
+    with pytest.raises(Problem, match="already being played"):
+        party.resume(ana.table.transcript)
+    ana.move()
+    rui.until(AtTable, lambda it: it.waiting_for == (1,))
+
+
+def test_a_private_table_is_still_private_afterwards(party):
+    ana, rui = party.at_first_decision(private=True)
+    ana.session.leave()
+    rui.session.leave()
+    party.resume(rui.table.transcript).until(AtTable)
+    [listing] = party.peers(1)
+    assert "not this table's code" in party.watch(listing, "0000-0000-0000").problem()
+    party.watch(listing, ana.lobby.code).until(AtTable, lambda it: it.words)
