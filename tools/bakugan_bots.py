@@ -43,7 +43,7 @@ def thinking_times(setup: Setup, count: int, rng: Random) -> list[float]:
 
 
 @click.command(help=__doc__)
-@click.option("--games", default=1000, type=click.IntRange(0), help="For each match.")
+@click.option("--games", default=1000, type=click.IntRange(0), help="For each match of two.")
 @click.option("--decisions", default=200, type=click.IntRange(2), help="To time, for each table.")
 @click.option("--seed", default=2718)
 @click.option("--jobs", type=click.IntRange(1), help="Processes.  [default: one for each core]")
@@ -55,12 +55,13 @@ def main(games: int, decisions: int, seed: int, jobs: int | None) -> None:
         figures = " | ".join(f"{ms:.0f} ms" for ms in (cuts[9], cuts[-1], max(times)))
         print(f"| {players} | {big} | {figures} |", flush=True)
     if games:
-        print("\n| Bot | Against | Players | Wins | 95% interval |\n" + "|---" * 5 + "|")
+        print("\n| Bot | Against | Players | Games | Wins | 95% interval |\n" + "|---" * 6 + "|")
     for bot, against, players in MATCHES if games else ():
         match = Match(GAME.setup(players), (bot, *[against] * (players - 1)), seed)
-        wins = simulate(match, games, jobs).wins[0]
-        low, high = interval(wins, games)
-        share = f"{float(wins / games):.1%} | {low:.1%} to {high:.1%}"
+        count = games if players == 2 else max(1, games // 4)
+        wins = simulate(match, count, jobs).wins[0]
+        low, high = interval(wins, count)
+        share = f"{count} | {float(wins / count):.1%} | {low:.1%} to {high:.1%}"
         print(f"| {bot} | {against} | {players} | {share} |", flush=True)
 
 

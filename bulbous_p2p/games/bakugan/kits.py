@@ -14,28 +14,28 @@ from bulbous_p2p.games.contract import Illegal, Move, Secret
 # seasons leave out. The Big Game takes both lines.
 _READY = {
     "pyra": (
-        "scorvan emberic ignavar ashgard hearthen hushmere exacta ardora silentia cindrap gauntlor",
+        "scorvan emberic ignavar ashgard hearthen hushmere dardo ardora silentia cindrap rivetto",
         "sootle caldrax magmaul forgia hearthen barrenor impeto ardora sifona cindrap gauntlor",
     ),
     "thalas": (
-        "drizzik siltor undara reefhold lagunar hushmere impeto maxima muta whirlok gauntlor",
+        "drizzik siltor undara reefhold lagunar barrenor audacia fortis muta whirlok gauntlor",
         "tidrel brinna abyssor deepmar lagunar barrenor encora profunda itera whirlok gauntlor",
     ),
     "petra": (
-        "gravok tuffa terrok cairnor mesara hushmere exacta bastia rectia quarrix rivetto",
+        "gravok tuffa terrok cairnor mesara hushmere exacta bastia rectia quarrix gauntlor",
         "pebbix dolmar geodan cragmoor mesara echovale impeto solida duplia quarrix gauntlor",
     ),
     "helia": (
-        "luxil halora twilix sunspire meridia echovale dardo solida duplia flarix gauntlor",
+        "luxil halora twilix sunspire meridia echovale dardo solida rectia flarix rivetto",
         "aurix dawnel zenithar lumengar meridia barrenor audacia domina redux flarix gauntlor",
     ),
     "nox": (
-        "murkin duskit noctar vespergar hollowen topsyra certa fortis inversa snarrow gauntlor",
-        "umbrix smogra gloamer nighthal hollowen versava turbula profunda nullia snarrow gauntlor",
+        "murkin shadrel noctar vespergar hollowen versava certa fortis inversa snarrow gauntlor",
+        "umbrix smogra gloamer nighthal hollowen topsyra turbula profunda nullia snarrow gauntlor",
     ),
     "aeola": (
-        "breezik squallo quartzel skyreach aerion barrenor riposta ardora rectia gustrap kannonix",
-        "zephor flittor sirokk galeholm aerion dwindel dardo fortis redux gustrap gauntlor",
+        "breezik squallo quartzel skyreach aerion barrenor dardo ardora nullia gustrap gauntlor",
+        "zephor flittor sirokk galeholm aerion barrenor riposta fortis redux gustrap gauntlor",
     ),
 }
 

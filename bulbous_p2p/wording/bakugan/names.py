@@ -69,11 +69,11 @@ def part_name(part: str) -> str:
 def kit_style(name: str) -> str:
     return {
         "pyra": _("Fire. Hits hard, and shuts abilities out."),
-        "thalas": _("Water. Accurate, with the biggest boost."),
+        "thalas": _("Water. Accurate, and can shift attribute."),
         "petra": _("Earth. Stands first, and is hard to move."),
-        "helia": _("Light. Makes the most of gate bonuses."),
+        "helia": _("Light. Lives on its gates, and resists tricks."),
         "nox": _("Darkness. Weak, but makes the lowest G win."),
-        "aeola": _("Wind. Attacks, and has a clear figure."),
+        "aeola": _("Wind. Has a clear figure, at home anywhere."),
     }[name]
 
 
