@@ -6,24 +6,22 @@ python -m tools.screenshots --all /tmp/pages --lang uk --size 80x24
 
 import asyncio
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
+from bulbous_p2p.games import registry
+from bulbous_p2p.session.start import Me, play
+from bulbous_p2p.session.updates import AtTable, Closed
+from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.look import Look
 from tests.ui.screen import gallery
 from tests.ui.screen.fitting import faults
 from tools.screen_picture import picture
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-PUBLISHED = {
-    "table": ("showdown", (120, 36)),
-    "home": ("home", (80, 24)),
-    "lesson": ("lesson-5", (80, 24)),
-}
-"""Each file in docs/images, with the gallery's page that it shows and the window's size."""
-
 LOOKS = {
     "dark": Look(),
     "light": Look("light"),
@@ -32,12 +30,32 @@ LOOKS = {
 }
 
 
+def real_game() -> Iterator[AtTable]:
+    """Four bots, over the real protocol, as the first seat sees them."""
+    session = play(registry.find("bulbous").setup(4), Me("Ana", auto="casual", pace=0), "casual")
+    try:
+        while not isinstance(update := session.updates.get(), Closed):
+            if isinstance(update, AtTable):
+                yield update
+                if update.finished:
+                    return
+        raise click.ClickException(update.problem or "The game stopped.")
+    finally:
+        session.leave()
+
+
+async def a_good_reveal() -> Canvas:
+    for _attempt in range(20):
+        if found := [canvas async for _, canvas in gallery.showdown(list(real_game()), (120, 36))]:
+            return found[0]
+    raise click.ClickException("No game had a reveal worth showing. Try again.")
+
+
 def published() -> dict[Path, str]:
-    tours = {size: asyncio.run(gallery.tour(size)) for size in {s for _, s in PUBLISHED.values()}}
-    return {
-        IMAGES / f"{name}.svg": picture(tours[size][page])
-        for name, (page, size) in PUBLISHED.items()
-    }
+    pages = asyncio.run(gallery.tour((80, 24)))
+    chosen = {"home": pages["home"], "lesson": pages["lesson-5"]}
+    chosen["table"] = asyncio.run(a_good_reveal())
+    return {IMAGES / f"{name}.svg": picture(canvas) for name, canvas in chosen.items()}
 
 
 def every_page(folder: Path, size: tuple[int, int], look: Look) -> dict[Path, str]:

@@ -64,6 +64,8 @@ class Board(ABC, Generic[S]):
 
     player_counts: tuple[int, ...]
     """For the forms, the default first."""
+    tallest = 33
+    """The most rows that it has a use for."""
 
     @abstractmethod
     def options(self, players: int) -> list[Option]:
@@ -138,6 +140,10 @@ class Board(ABC, Generic[S]):
 
     def side(self, setup: Setup, seat: int) -> str:
         """What a seat plays for, where the setup fixes it. Seats that share a side are a team."""
+        return ""
+
+    def brief(self, setup: Setup) -> str:
+        """The rule set in a word or two, for a header that has no room for the title."""
         return ""
 
     def banner(self, scene: Scene[S]) -> str:

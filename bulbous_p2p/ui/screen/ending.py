@@ -38,7 +38,8 @@ def _result(result: Over, end: AtTable) -> str:
 
 def draw_ending(
     canvas: Canvas, end: AtTable, board: Board[Any], audit: Sequence[Span], said: Span | None
-) -> None:
+) -> int:
+    """Returns a row for buttons."""
     need, width = end.state.need, min(100, canvas.width - 4)
     draw_header(canvas, _("Game over"), voice_of(end.state.setup).title(end.state.setup))
     notes = list(audit)
@@ -51,18 +52,20 @@ def draw_ending(
         lines += [(line, said[1]) for line in abridge(said[0], width, 2)]
 
     ended = isinstance(need, Over)
-    below = len(lines) + (score_rows(end.state) + 3) * ended + 1
+    below = len(lines) + (score_rows(end.state) + 3) * ended + 2
     spare = canvas.height - 1 - below if ended and not end.offence else 0
-    picture = next(rows for rows in (10, 9, 7, 6, 5, 0) if rows <= max(0, spare))
-    body = canvas.part(0, 1, canvas.width, canvas.height - 1).middle(width, picture + below)
+    picture = next(rows for rows in (18, 10, 9, 7, 6, 5, 0) if rows <= max(0, spare))
+    top = 1 + (canvas.height - 1 - picture - below) // 2
+    body = canvas.part((canvas.width - width) // 2, top, width, canvas.height)
     y = picture
     if isinstance(need, Over):
         if picture:
-            board.celebrate(body.part(0, 0, width, picture), end.state, need.winners)
+            board.celebrate(canvas.part(2, top, canvas.width - 4, picture), end.state, need.winners)
         body.centre(y, shorten(f"  {_result(need, end)}  ", width), "ground bold on gold")
         y += 3 + draw_scores(body.part(0, y + 2, width, body.height), end.state, end.names)
     elif end.offence:
-        border = canvas.part(0, 1, canvas.width, canvas.height - 1).middle(width + 4, below + 3)
+        border = canvas.part((canvas.width - width) // 2 - 2, top - 2, width + 4, below + 4)
         border.box("bad", _("The game was stopped"), DOUBLE)
     for row, span in enumerate(lines, start=y):
         body.line(row, [span], "centre")
+    return top + y + len(lines) + 1

@@ -34,7 +34,8 @@ class Form(Page):
         spacing = 2 if 2 * len(rows) + 10 <= below.height else 1
         high = (len(rows) - 1) * spacing + 3
         logo = 6 if high + 3 + 6 <= below.height else 0
-        body = below.middle(76, logo + high + 3)
+        top = (below.height - logo - high - 2) // 2
+        body = below.part((below.width - 76) // 2, top, 76, below.height)
         if logo:
             draw_logo(body.part(0, 0, body.width, 5))
         inside = body.part(5, logo, body.width - 10, high).box()

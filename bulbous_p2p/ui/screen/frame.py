@@ -8,7 +8,7 @@ from typing import Any
 from bulbous_p2p.games.contract import Setup, Toss
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.screen.board import Scene, board_of
-from bulbous_p2p.ui.screen.canvas import Canvas, Span, abridge, width_of, wrap
+from bulbous_p2p.ui.screen.canvas import Canvas, Span, abridge, fitting, width_of, wrap
 from bulbous_p2p.ui.screen.help import Help
 from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
 from bulbous_p2p.ui.screen.reading import Reader
@@ -16,7 +16,6 @@ from bulbous_p2p.ui.screen.scores import draw_scores
 from bulbous_p2p.wording.voice import voice_of
 
 BOARD_WIDTH, BOARD_HEIGHT = 80, 17
-TALLEST_BOARD = 33
 SIDE_WIDTH = 33
 
 
@@ -73,15 +72,15 @@ class Frame(Page):
         main = canvas.part(0, 1, canvas.width, canvas.height - 1)
         beside = canvas.width >= BOARD_WIDTH + SIDE_WIDTH
         if beside:
-            side = max(SIDE_WIDTH, min(48, canvas.width - 112))
+            # The board has first call on columns, up to each width at which its pictures grow.
+            board = 160 if canvas.width >= 160 + SIDE_WIDTH else 112
+            side = max(SIDE_WIDTH, min(48, canvas.width - board))
             self._draw_side(main.part(main.width - side, 0, side, main.height), scene)
             main = main.part(0, 0, main.width - side, main.height)
+            main = main.middle(main.width, min(main.height, self.board.tallest + 6))
         spare = main.height - BOARD_HEIGHT - 5
-        high = BOARD_HEIGHT + (
-            spare if beside else min(spare - spare // 4, TALLEST_BOARD - BOARD_HEIGHT)
-        )
-        if beside and high > TALLEST_BOARD:
-            main, high = main.middle(main.width, TALLEST_BOARD + 5), TALLEST_BOARD
+        below = (spare > 12) if beside else spare // 4
+        high = min(BOARD_HEIGHT + spare - below, self.board.tallest)
         self.board.draw(main.part(0, 0, main.width, high), scene)
         self.draw_below(main.part(0, high, main.width, main.height - high), log=not beside)
 
@@ -113,12 +112,12 @@ class Frame(Page):
         moment = self.voice.moment(scene.state)
         supplies = self.board.supplies(scene)
         draw_header(row, moment[:1].upper() + moment[1:], supplies)
-        title = self.voice.title(self.setup)
         between = row.part(width_of(moment) + 2, 0, row.width - width_of(moment + supplies) - 4, 1)
         if banner := self.board.banner(scene):
             between.centre(0, f" {banner} ", "ground bold on bad")
-        elif width_of(title) + 2 <= between.width:
-            between.centre(0, title, "faint")
+        else:
+            titles = self.voice.title(self.setup), self.board.brief(self.setup), ""
+            between.centre(0, fitting(between.width - 2, *titles), "faint")
 
     def _draw_side(self, canvas: Canvas, scene: Scene[Any]) -> None:
         for y in range(canvas.height):

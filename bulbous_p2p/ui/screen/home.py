@@ -112,6 +112,8 @@ class Home(Page):
             self.stage.close(self)
         elif key in tuple(KEYS[: len(tables)]):
             self._approach(tables[KEYS.index(key)])
+        elif key.startswith("table ") and tables:
+            self._table = int(key.split()[1]) % len(tables)
         elif key in ("tab", "left", "right"):
             self._table = 0 if tables and self._table is None else None
         elif self._table is not None and key in ("up", "down"):

@@ -67,7 +67,8 @@ class LessonTable(Table):
         if move := self.lesson.move:
             keys = " ".join(map(key_name, keys_for(move, self.scene())))
             progress += " · " + _("click, or press: {keys}").format(keys=keys)
-        return [Button("?", _("rules")), Button("q", _("leave")), Button("", progress)]
+        tracker = [] if move else [Button("t", _("tracker"))]
+        return [Button("?", _("rules")), *tracker, Button("q", _("leave")), Button("", progress)]
 
     def refusal(self, view: View[Any], move: Move) -> str | None:
         assert self.prompt is not None

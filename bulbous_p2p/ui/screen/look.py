@@ -42,6 +42,10 @@ INKS = {
     "yellow": ("#f7d154", "#7d5a00"),
     "yellow.fill": ("#e8b424", "#e8b424"),
     "yellow.tint": ("#41391d", "#f6ebbb"),
+    "red.rim": ("#8e2430", "#8e2430"),
+    "blue.rim": ("#1f4896", "#1f4896"),
+    "green.rim": ("#185c34", "#185c34"),
+    "yellow.rim": ("#b07d12", "#b07d12"),
     "accent.fill": ("#7d4cc2", "#7d4cc2"),
     "accent.tint": ("#322650", "#e7dbf3"),
 }
@@ -50,8 +54,12 @@ INKS = {
 _OF_256 = {
     "panel": (235, 254),
     "back": (60, 146),
+    "faint": (249, 240),
+    "yellow.tint": (235, 230),
     "red.fill": (160, 160),
+    "red.rim": (88, 88),
     "green.fill": (28, 28),
+    "green.rim": (22, 22),
     "accent.tint": (238, 189),
     "blue.tint": (235, 153),
 }

@@ -78,8 +78,10 @@ class Nearby:
         for place, listing in list(enumerate(self.tables))[first : first + room]:
             entry = canvas.part(0, 1 + 3 * (place - first), canvas.width, 3)
             _draw_table(entry, listing, KEYS[place], place == cursor)
-        if (more := len(self.tables) - first - room) > 0:
-            canvas.line(canvas.height - 1, [(f" ▼ +{more} ", "accent bold")], "right", "down")
+        if len(self.tables) > room:
+            more = len(self.tables) - first - room
+            label, place = (f" ▼ +{more} ", first + room) if more else (f" ▲ +{first} ", 0)
+            canvas.line(canvas.height - 1, [(label, "accent bold")], "right", f"table {place}")
 
 
 class Invitation(Dialog):

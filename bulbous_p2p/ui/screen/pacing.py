@@ -7,8 +7,9 @@ from bulbous_p2p.games.contract import Event
 from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.ui.screen.board import BEAT, MOMENT, Board
 
-FAR_BEHIND = 80
-"""With more events than this to show, as after a lost link, the present matters more."""
+LAGGING, FAR_BEHIND = 30, 80
+"""With more events to show than the first, pauses halve. Past the second, as after a lost link,
+the present matters more."""
 
 
 class Pacer:
@@ -74,4 +75,5 @@ class Pacer:
     def _hold(self, now: float, suspense: int) -> None:
         pause = self._board.pause(self.log[-1])
         self.suspense, self.holding = suspense, pause >= MOMENT
-        self._until = now + self.stretch * (BEAT if suspense else pause)
+        lagging = len(self.latest.state.log) - len(self.log) > LAGGING
+        self._until = now + self.stretch / (1 + lagging) * (BEAT if suspense else pause)

@@ -47,6 +47,8 @@ class Sitting(Page):
             return
         if isinstance(update, AtTable):
             self.last = update
+        elif isinstance(update, InLobby) and self.last and not self.last.finished:
+            self.last = None  # the game was called off as it started
         match update, self.inner:
             case InLobby(), Lobby() as lobby:
                 lobby.lobby = update
@@ -70,7 +72,13 @@ class Sitting(Page):
                 self._leave()
 
     def _enter(self, inner: Lobby | Table) -> None:
-        said = self.inner.said if isinstance(self.inner, Lobby) else self._early
+        match self.inner:
+            case Lobby() as lobby:
+                said = lobby.said
+            case Table() as table if not table.pacer.latest.finished:
+                said = [line for lines in table.asides.values() for line in lines]
+            case _:
+                said = self._early
         inner.stage, self.inner, self._early = self.stage, inner, []
         for line in said:
             inner.tell(line)

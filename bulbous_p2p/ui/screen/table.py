@@ -95,7 +95,9 @@ class Table(Frame):
         if self.over and not self._looking_back:
             end = self.pacer.shown
             again = [Button("r", _("Rematch"), end.finished)] if end.view else []
-            replay = [Button("v", _("Replay with open hands"), end.finished)]
+            closed = end.offence or end.waiting_for
+            label = _("Replay") if closed else _("Replay with open hands")
+            replay = [Button("v", label, end.finished)]
             return again + replay * bool(end.transcript)
         if self.over:
             return [Button("enter", _("Show the result"))]
@@ -103,17 +105,18 @@ class Table(Frame):
 
     def status(self) -> Span:
         checked = self.pacer.latest.checked
-        if self._pinned and (self.message or len(self.pacer.log) not in self.asides):
-            return self._pinned  # the log is covered, or has moved on since
         if absent := [sitter for sitter in self.pacer.latest.sitters if sitter.presence != "here"]:
             return _presence(absent[0]), "bad"
+        if self._pinned and (self.message or len(self.pacer.log) not in self.asides):
+            return self._pinned  # the log is covered, or has moved on since
         return f"√ {wording.verified_text(checked)}" if checked.tosses else "", "faint"
 
     def draw(self, canvas: Canvas) -> None:
         if self.over and not self._looking_back:
-            above = canvas.part(0, 0, canvas.width, canvas.height - 1)
-            ending.draw_ending(above, self.pacer.shown, self.board, self.verdict(), self.message)
-            draw_buttons(canvas, above.height, self.buttons())
+            y = ending.draw_ending(
+                canvas, self.pacer.shown, self.board, self.verdict(), self.message
+            )
+            draw_buttons(canvas, y, self.buttons())
         else:
             super().draw(canvas)
 
@@ -173,8 +176,8 @@ class Table(Frame):
 
     def add(self, update: AtTable) -> None:
         for before, now in zip(self.pacer.latest.sitters, update.sitters, strict=True):
-            if before.presence != now.presence and not isinstance(update.state.need, Over):
-                self.tell((_presence(now), "good" if now.presence == "here" else "bad"), stays=3)
+            if before.presence != now.presence == "here":
+                self.tell((_presence(now), "good"), stays=3)
         self.pacer.add(update)
 
     def tell(self, line: Span, stays: float = CHAT_STAYS) -> None:

@@ -27,7 +27,7 @@ class Lesson:
     move: Move | None
 
 
-# Translators: in 80 columns the full screen has room for 220 characters of `why`, 76 of `what`.
+# Translators: at 80x24, `why` and `what` share four lines of 78 characters. Each starts one.
 LESSONS = (
     Lesson(
         N_(
@@ -48,7 +48,7 @@ LESSONS = (
     Lesson(
         N_(
             "Bet cards of the creature's colour, face down. The highest sum wins a bulb. "
-            "Your rival sees how many cards you bet, but not which."
+            "Your rival sees only how many cards you bet, so you can bluff."
         ),
         N_("Bet the red 7 (R7)."),
         bet("R7"),
@@ -126,7 +126,7 @@ LESSONS = (
     ),
     Lesson(
         N_(
-            "Your 14 points: 5 bulbs, 3 + 1 for majorities, and 5 for controlling creatures of "
+            "Your 14 points: 5 bulbs, 3 + 1 for majorities, and a bonus of 5, as those are in "
             "both symbols. Creatures were completed, so every hand was refilled."
         ),
         N_("Activate any creature to replace your Red Adult."),

@@ -233,14 +233,14 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
             yield name, player.canvas
 
 
-async def showdown(size, look=None):
+async def showdown(updates, size, look=None):
     """A reveal with three bets or more, over creatures of three sizes or more."""
     async with at(Sitting(Recorder()), size, look) as player:
-        for update in updates_of(practice(seed=3, level="casual"))[0]:
-            player.receive(among_people(update), draw=False)
+        for update in updates:
+            player.receive(update, draw=False)
             pacer = player.table.pacer
             while pacer.behind:
-                bets = getattr(pacer.log[-1], "bets", ())
+                bets = getattr(pacer.log[-1], "bets", ()) if pacer.log else ()
                 sizes = {creature.slots for creature in pacer.shown.state.centre}
                 lively = len(bets) > 2 and len(sizes) > 2 and len(update.view.hand) > 4
                 if lively and pacer.shown.state.round > 2 and not pacer.suspense:
@@ -281,8 +281,14 @@ async def _collected(*parts):
 
 async def tour(size, look=None, names=NAMES):
     """The pages of a classic game of Bulbous."""
-    named = front(size, look, names), game(size, look, names)
-    return await _collected(*named, lessons(size, look), showdown(size, look), refusals(size, look))
+    lively = map(among_people, updates_of(practice(seed=3, level="casual"))[0])
+    return await _collected(
+        front(size, look, names),
+        game(size, look, names),
+        lessons(size, look),
+        showdown(lively, size, look),
+        refusals(size, look),
+    )
 
 
 async def grand_tour(size, look=None):

@@ -4,10 +4,11 @@ from bulbous_p2p import i18n
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.net.discovery import look_up
 from bulbous_p2p.session import start
+from bulbous_p2p.session.updates import Notice
 from bulbous_p2p.store.home import Preferences, games_folder
 from bulbous_p2p.ui.screen.home import Home
 from bulbous_p2p.ui.screen.sitting import Sitting
-from tests.ui.screen.driving import Recorder, at, in_a_loop, me
+from tests.ui.screen.driving import Recorder, at, in_a_loop, me, practice, updates_of
 from tests.ui.screen.gallery import browsing, listing, lobby
 
 
@@ -137,3 +138,24 @@ async def test_the_colours_and_the_speed_change_at_once_and_are_remembered():
             await player.sees("Welcome!")
             assert player.canvas.look.theme == "light" and player.table.pacer.stretch < 1
     assert Preferences.load() == Preferences(theme="light", speed="fast")
+
+
+@in_a_loop
+async def test_the_mouse_reaches_every_table_of_a_long_list():
+    with browsing([listing(f"Table {letter}") for letter in "ABCDE"]):
+        async with at(Home(me())) as player:
+            await player.sees("▼ +2")
+            for label in ("▼ +2", "▼ +1"):
+                await player.click(label)
+            assert "Table E" in player.text and "Table A" not in player.text
+            await player.click("▲ +2")
+            assert "Table A" in player.text
+
+
+@in_a_loop
+async def test_a_game_that_is_called_off_leads_back_to_the_lobby_with_the_reason():
+    started = updates_of(practice())[0][0]
+    sitting = Sitting(Recorder(lobby(), started, Notice("Rui left as it began."), lobby()))
+    async with at(sitting) as player:
+        await player.until(lambda: "Seats" in player.text and "Rui left as" in player.text)
+        assert sitting.last is None

@@ -6,7 +6,7 @@ import pytest
 
 from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.ui.screen.board import BEAT, MOMENT, board_of
-from bulbous_p2p.ui.screen.pacing import FAR_BEHIND, Pacer
+from bulbous_p2p.ui.screen.pacing import FAR_BEHIND, LAGGING, Pacer
 from tests.ui.screen.driving import practice, updates_of
 
 BOARD = board_of("bulbous")
@@ -30,9 +30,11 @@ def test_every_event_stays_for_its_pause_and_no_state_is_shown_ahead_of_its_even
         now += wait + 1e-9
     log = LATER[39].state.log
     assert pacer.log == log and pacer.shown is LATER[39]
+    assert len(log) - len(FIRST.state.log) > LAGGING + 5
     for count in range(len(FIRST.state.log) + 1, len(log)):
         pause = BOARD.pause(log[count - 1]) + BEAT * BOARD.suspense(log[count - 1])
-        assert seen[count] == pytest.approx(stretch * pause)
+        hurry = 2 if len(log) - count > LAGGING else 1
+        assert seen[count] == pytest.approx(stretch * pause / hurry)
 
 
 def test_a_key_hurries_to_the_next_reveal_and_never_past_it():

@@ -308,7 +308,7 @@ async def test_partners_see_their_sum_during_the_game_and_at_its_end():
         rows = [row.split() for row in player.text.splitlines() if "Team " in row]
         assert [int(row[-1]) for row in rows] == sums and rows[0][0] == "►"
         player.tap("enter")
-        assert sorted(map(int, re.findall(r"[●▲](\d+) ", player.text)), reverse=True) == sums
+        assert sorted(map(int, re.findall(r"[●▲] (\d+) ", player.text)), reverse=True) == sums
 
 
 @pytest.mark.parametrize(

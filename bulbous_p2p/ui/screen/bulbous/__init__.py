@@ -25,6 +25,7 @@ from bulbous_p2p.wording.bulbous.story import tell
 
 class BulbousBoard(Board[Bulbous]):
     player_counts = (4, 2, 3)
+    tallest = 42
 
     def __init__(self) -> None:
         self._choosing = Choosing()
@@ -56,7 +57,7 @@ class BulbousBoard(Board[Bulbous]):
     def about_players(self, players: int) -> str:
         return {
             2: _("Each player owns two colours, and has two creatures in play."),
-            3: _("A house rule: one colour is left out, with its creatures and its cards."),
+            3: _("A house rule: the colour that nobody gets stays in the box."),
             4: _("Each player owns one colour, and has one creature in play."),
         }[players]
 
@@ -153,6 +154,10 @@ class BulbousBoard(Board[Bulbous]):
         teams = [side for side in rule_set(setup).sides if len(side) > 1]
         numbers = (number for number, team in enumerate(teams, start=1) if seat in team)
         return "".join(_("Team {number}").format(number=number) for number in numbers)
+
+    def brief(self, setup: Setup) -> str:
+        book = self.options(setup.players)[0].values[setup.option("rules")]
+        return " · ".join(filter(None, [book, self.player_notes().get(setup.players)]))
 
     def banner(self, scene: Scene[Bulbous]) -> str:
         rounds = (event for event in reversed(scene.log) if isinstance(event, events.RoundBegan))

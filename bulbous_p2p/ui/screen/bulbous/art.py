@@ -9,7 +9,7 @@ from bulbous_p2p.ui.screen.canvas import Canvas
 
 Mood = Literal["awake", "eager", "asleep", "happy"]
 
-SMALL, LARGE = (13, 5), (19, 8)
+SMALL, LARGE, HUGE = (13, 5), (19, 8), (38, 16)
 """Columns and rows."""
 
 # Each sheet has the four sizes side by side. c cap, d its rim, s spot, b body, e its shade,
@@ -92,17 +92,32 @@ _LINE_ART = {
 
 # An eye, and a mouth.
 _FACES = {"awake": "•u", "eager": "•O", "asleep": "-.", "happy": "^v"}
-_RIMS = {"red": "#8e2430", "blue": "#1f4896", "green": "#185c34", "yellow": "#b07d12"}
+# A huge creature is a large one doubled, and has room for a face of pixels. One for each mood.
+_HUGE_FACES = """
+    ............ ............ ............ ............
+    .sk......sk. .sk......sk. ............ .kk......kk.
+    .kk......kk. .kk......kk. k..k....k..k k..k....k..k
+    .kk......kk. .kk......kk. .kk......kk. ............
+    ............ .....kk..... ............ ...kkkkkk...
+    ....k..k.... ....kppk.... ............ ...kppppk...
+    .....kk..... ....kppk.... .....kk..... ....kkkk....
+    ............ .....kk..... ............ ............
+"""
 
 
-def _from_sheet(sheet: str, slots: int) -> list[str]:
-    return [row.split()[slots - 1] for row in sheet.strip().splitlines()]
+def _from_sheet(sheet: str, column: int) -> list[str]:
+    return [row.split()[column - 1] for row in sheet.strip().splitlines()]
+
+
+def size_within(canvas: Canvas) -> tuple[int, int]:
+    fit = (it for it in (HUGE, LARGE) if it[0] <= canvas.width and it[1] <= canvas.height)
+    return next(fit, SMALL) if canvas.look.pixels else SMALL
 
 
 def draw_creature(canvas: Canvas, creature: Creature, mood: Mood) -> None:
     """In the middle of the canvas, as large as will fit."""
-    large = canvas.look.pixels and canvas.width >= LARGE[0] and canvas.height >= LARGE[1]
-    area = canvas.middle(*(LARGE if large else SMALL))
+    size = size_within(canvas)
+    area = canvas.middle(*size)
     symbol, (eye, mouth) = SYMBOL[creature.colour], tuple(_FACES[mood])
     if not canvas.look.pixels:
         start = 1 + (creature.slots - 1) * 14
@@ -112,7 +127,7 @@ def draw_creature(canvas: Canvas, creature: Creature, mood: Mood) -> None:
         return
     inks = {
         "c": f"{creature.colour}.fill",
-        "d": _RIMS[creature.colour],
+        "d": f"{creature.colour}.rim",
         "s": "paper",
         "b": "skin",
         "e": "skin.shade",
@@ -120,10 +135,14 @@ def draw_creature(canvas: Canvas, creature: Creature, mood: Mood) -> None:
         "g": "#6cc070",
         "y": "#f2c230",
         "w": "#96673c",
+        "k": "coal",
     }
-    if large:
-        sheet = _LARGE_CAPS[symbol].rstrip() + _LARGE_BODIES
-        area.pixels(0, 0, _from_sheet(sheet, creature.slots), inks)
+    large = _from_sheet(_LARGE_CAPS[symbol].rstrip() + _LARGE_BODIES, creature.slots)
+    if size == HUGE:
+        area.pixels(0, 0, ["".join(2 * dot for dot in row) for row in large for _ in "12"], inks)
+        area.pixels(13, 10, _from_sheet(_HUGE_FACES, list(_FACES).index(mood) + 1), inks)
+    elif size == LARGE:
+        area.pixels(0, 0, large, inks)
         area.centre(5, f"{eye}   {eye}".replace("•", "●"), "coal bold")
         area.centre(6, mouth, "coal bold")
     else:
@@ -133,7 +152,8 @@ def draw_creature(canvas: Canvas, creature: Creature, mood: Mood) -> None:
 
 def draw_parade(canvas: Canvas, colours: Sequence[str], mood: Mood) -> None:
     """One creature of each size, in these colours by turns."""
-    column = min(LARGE[0] + 2, canvas.width // 4)
+    column = size_within(canvas.middle(canvas.width // 4, canvas.height))[0]
+    column = min(max(column, LARGE[0]) + 2, canvas.width // 4)
     row = canvas.middle(4 * column, canvas.height)
     for place, (slots, colour) in enumerate(zip(SIZES, cycle(colours))):
         creature = CREATURES[f"{colour}-{slots}"]

@@ -8,21 +8,20 @@ from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.contract import Card
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.ui.screen.board import Scene
-from bulbous_p2p.ui.screen.bulbous.art import LARGE, SMALL, Mood, draw_creature
+from bulbous_p2p.ui.screen.bulbous.art import HUGE, LARGE, SMALL, Mood, draw_creature, size_within
 from bulbous_p2p.ui.screen.bulbous.cards import SYMBOLS, draw_chip, draw_chips, draw_face, fan
 from bulbous_p2p.ui.screen.bulbous.choosing import Choosing, allowed, offer, phase_of
 from bulbous_p2p.ui.screen.bulbous.seats import FULL_HEIGHT, Seats
 from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Canvas, Span, shorten, width_of
 from bulbous_p2p.wording.bulbous.names import colour_name, creature_name, size_name
 
-WIDEST = 112
-
 
 def _heights(canvas: Canvas) -> list[int]:
     """Of the creatures, the seats and the hand. Each grows in turn while there is room."""
     heights, spare = [7, 4, 6], canvas.height - 17
     roomy = canvas.look.pixels and canvas.width >= 4 * (LARGE[0] + 2)
-    for band, more in ((0, 4 * roomy), (1, 2), (1, 2), (2, 2), (1, 1)):
+    vast = canvas.look.pixels and canvas.width >= 4 * (HUGE[0] + 2)
+    for band, more in ((0, 4 * roomy), (1, 2), (1, 2), (2, 2), (1, 1), (0, 8 * vast)):
         if more <= spare:
             heights[band] += more
             spare -= more
@@ -47,7 +46,7 @@ class Painter:
         high, middle, low = _heights(canvas)
         gap = min(2, (canvas.height - high - middle - low) // 3)
         each = self.state.rules.active_each
-        column = min(WIDEST, canvas.width) // 4
+        column = min(44 if high > HUGE[1] else 28, canvas.width // 4)
         canvas = canvas.middle(column * 4, high + middle + low + gap)
         if self._wants_the_bets_large() and middle < FULL_HEIGHT:
             middle, low, gap = FULL_HEIGHT, middle + low + gap - FULL_HEIGHT, 0
@@ -74,6 +73,9 @@ class Painter:
         places: list[Creature | None] = [*self.table.active(seat)]
         if self.phase == "activate" and seat == self.me:
             places += [CREATURES[name] for name in self.picked or [self.cursor or ""] if name]
+        elif self.scene.view and seat == self.me:
+            sealed = (word for secret in self.scene.view.seals.values() for word in secret.words)
+            places += [it for it in map(CREATURES.get, sealed) if it and it not in places]
         each = self.state.rules.active_each
         return [*places, *[None] * each][:each]
 
@@ -104,8 +106,9 @@ class Painter:
         slots = [self.seats.bulb(seat, canvas) for seat in (*bulbs, *[None] * 4)[: creature.slots]]
         symbol = SYMBOLS[SYMBOL[creature.colour]]
         if inside.height > LARGE[1]:
-            draw_creature(inside.part(0, 0, inside.width, LARGE[1]), creature, mood)
-            inside.line(LARGE[1], [span for slot in slots for span in slot], "centre")
+            rows = size_within(inside)[1]
+            draw_creature(inside.part(0, 0, inside.width, rows), creature, mood)
+            inside.line(rows, [span for slot in slots for span in slot], "centre")
             inside.write(1, 0, symbol, creature.colour)
         else:
             inside = inside.middle(SMALL[0] + 4, SMALL[1])

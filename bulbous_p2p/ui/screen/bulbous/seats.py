@@ -71,8 +71,8 @@ class Seats:
         return SYMBOLS[SYMBOL[self.table.colours[seat][0]]] if teams else ""
 
     def team_scores(self) -> str:
-        return " ".join(
-            f"{symbol}{sum(self._totals[seat] for seat in side)}"
+        return "  ".join(
+            f"{symbol} {sum(self._totals[seat] for seat in side)}"
             for side in self.state.rules.sides
             if (symbol := self._symbol(side[0]))
         )
@@ -98,8 +98,9 @@ class Seats:
 
     def _name(self, plate: Canvas, seat: int) -> None:
         total, name = self._totals[seat], self.names[seat]
-        x = plate.line(0, [*self.bulb(seat, plate), (self._symbol(seat), "text")])
-        room = plate.width - x - 1
+        team = f"{self._symbol(seat)} ".lstrip()
+        x = plate.line(0, [*self.bulb(seat, plate), (team, "text")])
+        room = plate.width - x - 2
         points = fitting(room - width_of(name), _("{points} pt").format(points=total), str(total))
         is_me = self.scene.view is not None and self.scene.view.seat == seat
         name = shorten(name, room - width_of(points))
