@@ -39,7 +39,7 @@ def command(
     from bulbous_p2p.i18n import _
     from bulbous_p2p.store.kits import kit_move, kit_text
     from bulbous_p2p.ui import kits
-    from bulbous_p2p.ui.plain import print_wrapped
+    from bulbous_p2p.ui.printing import print_wrapped
 
     setup = GAME.setup(season=season, big="yes" if big_game else "no")
     starting_point = kit or next(iter(GAME.kits(setup)))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bulbous_p2p.games.bakugan import kits, moves
-from bulbous_p2p.games.bakugan.effects import Charge
+from bulbous_p2p.games.bakugan.effects import Charge, Rule
 from bulbous_p2p.games.bakugan.field import Player
 from bulbous_p2p.games.bakugan.pieces import (
     ACCURACY,
@@ -16,11 +16,12 @@ from bulbous_p2p.games.bakugan.pieces import (
     Figure,
     Gate,
     Piece,
+    Playable,
 )
 from bulbous_p2p.games.bakugan.state import Bakugan
 from bulbous_p2p.games.contract import View
 from bulbous_p2p.i18n import _, pgettext
-from bulbous_p2p.wording.bakugan.cards import in_full, label
+from bulbous_p2p.wording.bakugan.cards import effect_text, effects_text, in_full, label
 from bulbous_p2p.wording.bakugan.names import (
     accuracy_name,
     attribute_name,
@@ -50,6 +51,7 @@ def board(state: Bakugan, names: Sequence[str]) -> list[str]:
             lines.append(heading + " " + _("Nobody stands here."))
     if state.phase == "battle":
         lines += [line for side in state.fight.sums for line in sum_lines(side, names)]
+        lines += [effect_text(rule) for rule in Rule if rule in state.fight.rules]
     return lines
 
 
@@ -168,6 +170,15 @@ def _standing(view: View[Bakugan]) -> str:
     return _("You trail by {g} G.").format(g=-lead) if lead else _("The tie is not yours.")
 
 
+def outlook(view: View[Bakugan], card: Playable) -> str:
+    """How the battle that is on would stand after a card."""
+    battle = view.state.fight.after(view.seat, card)
+    lead = battle.lead(view.seat)
+    if battle.winner == view.seat:
+        return _("You would lead by {g} G.").format(g=lead) if lead else _("You would win the tie.")
+    return _("You would trail by {g} G.").format(g=-lead) if lead else _("You would lose the tie.")
+
+
 def _way_on(view: View[Bakugan]) -> str:
     if moves.playable(view):
         return _("Play a card, or pass.")
@@ -185,7 +196,7 @@ def question(view: View[Bakugan]) -> list[str]:
 
 def _choices(view: View[Bakugan]) -> Iterator[str]:
     state, kit = view.state, moves.kit_in(view)
-    cards = [f"  {slot + 1}. {in_full(card)}" for slot, card in moves.playable(view).items()]
+    cards = [f"  {slot + 1}. {_offer(view, card)}" for slot, card in moves.playable(view).items()]
     match state.phase:
         case "kit":
             yield from _kits(state)
@@ -216,12 +227,18 @@ def _choices(view: View[Bakugan]) -> Iterator[str]:
             yield _("Type: pass")
 
 
+def _offer(view: View[Bakugan], card: Playable) -> str:
+    """It can be played now, so its time and its condition go without saying."""
+    text = f"{label(card)}: {effects_text(card)}"
+    return f"{text} {outlook(view, card)}" if view.state.phase == "battle" else text
+
+
 def _kits(state: Bakugan) -> Iterator[str]:
     for number, (name, kit) in enumerate(kits.ready(state.rules).items(), start=1):
         yield f"  {number}. {name.title()}: {kit_style(name)}"
         figures = (piece for piece in kits.pieces_of(kit) if isinstance(piece, Figure))
         yield "     " + ", ".join(f"{figure.name.title()} {figure.g} G" for figure in figures)
     yield _("Type a kit's name or its number.")
-    yield _("To build your own, list its pieces, or change a ready kit: pyra -ignavar +magmaul")
+    yield _("To build your own, list its pieces, or change one: pyra -ignavar +magmaul")
     yield _("A kit may cost up to this many points: {budget}.").format(budget=state.rules.budget)
     yield _("To read about pieces: show pyra, show scorvan, show fire, show gates")

@@ -157,6 +157,17 @@ def test_the_tracker_tells_what_an_opponent_may_still_bring():
     ]
 
 
+def test_a_battles_question_tells_what_each_card_would_do():
+    game = battle("sootle topsyra", "rillo rectia")
+    assert VOICE.board(game.state, NAMES[:2])[-1] == "The lowest G wins."
+    assert VOICE.question(game.game.view(1))[:3] == [
+        "You trail by 30 G. Play a card, or pass.",
+        "  8. Vigora (ability, blue): You gain 70 G. You would trail by 100 G.",
+        "  9. Rectia (ability, green): The highest G wins after all. You gain 40 G. "
+        "You would lead by 70 G.",
+    ]
+
+
 def test_a_player_with_no_card_is_told_why_they_are_asked():
     game = battle("sootle", "rillo").passes(2)
     assert VOICE.question(game.game.view(1)) == [

@@ -8,7 +8,7 @@ from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.page import Button
 from bulbous_p2p.wording.bakugan.names import attribute_name
-from bulbous_p2p.wording.bakugan.position import chance, task
+from bulbous_p2p.wording.bakugan.position import chance, outlook, task
 
 DIGITS = "1234567890"
 STEPS = {"left": -1, "up": -1, "right": 1, "down": 1}
@@ -38,8 +38,11 @@ class Choosing:
         self.hinted: Move | None = None
         self._target = 0
 
+    def _picked(self, scene: Scene[Bakugan]) -> Piece | None:
+        return kit_of(scene)[self.focus] if self.focus in usable(scene) else None
+
     def aiming(self, scene: Scene[Bakugan]) -> Figure | None:
-        figure = kit_of(scene)[self.focus] if self.focus in usable(scene) else None
+        figure = self._picked(scene)
         return figure if isinstance(figure, Figure) else None
 
     def places(self, scene: Scene[Bakugan]) -> list[int]:
@@ -61,6 +64,8 @@ class Choosing:
         if figure := self.aiming(scene):
             line = _("Throw {figure} at which gate? Its chance is {percent}.")
             return line.format(figure=figure.name.title(), percent=chance(scene.view, figure))
+        if phase_of(scene) == "battle" and isinstance(card := self._picked(scene), Playable):
+            return outlook(scene.view, card)
         if phase_of(scene) == "throw" and moves.playable(scene.view):
             return _("Your turn: pick a figure to throw, or play an ability first.")
         return task(scene.view)
@@ -74,24 +79,14 @@ class Choosing:
         if target is not None:
             throw = Button("enter", _("Throw at gate {gate}").format(gate=target + 1))
             return [throw, Button("escape", _("Another piece"))]
-        buttons = [Button("enter", self._deed(scene))] if self.focus in usable(scene) else []
+        buttons = []
+        if piece := self._picked(scene):
+            deed = _("Place {piece}") if phase == "place" else _("Play {piece}")
+            buttons.append(Button("enter", deed.format(piece=piece.name.title())))
         if phase in ("battle", "after"):
             nothing_else = self.focus is None and not usable(scene)
             buttons.append(Button("enter" if nothing_else else "p", pgettext("button", "Pass")))
         return buttons
-
-    def _deed(self, scene: Scene[Bakugan]) -> str:
-        assert scene.view is not None and self.focus is not None
-        piece, seat = kit_of(scene)[self.focus], scene.view.seat
-        name = piece.name.title()
-        if not isinstance(piece, Playable):
-            return _("Place {gate}").format(gate=name)
-        if scene.state.phase != "battle":
-            return _("Play {card}").format(card=name)
-        sums = scene.state.fight.after(seat, piece).sums
-        other, own = sorted(sums, key=lambda side: side.seat == seat)
-        line = _("Play {card}: {g} G against {other_g} G")
-        return line.format(card=name, g=own.total, other_g=other.total)
 
     def press(self, key: str, scene: Scene[Bakugan]) -> Move | None:
         phase = phase_of(scene)

@@ -249,6 +249,8 @@ class Painter:
             band.write(0, 0, shorten(self.scene.names[seat], 11), "text bold")
             known = self.known.get(seat) or {n: p for n, p in enumerate(player.shown) if p}
             x, y = 12, 0
+            if not known:
+                band.write(x, y, _("Nothing has been shown yet."), "faint")
             for slot in sorted(known, key=lambda slot: slot not in player.unused):
                 name = known[slot].name.title()
                 if x + len(name) + 2 > band.width:

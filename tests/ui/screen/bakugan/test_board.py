@@ -52,7 +52,7 @@ async def test_a_card_shows_what_it_would_do_before_it_is_played():
     async with facing(game) as player:
         assert "You trail by 90 G." in player.text
         await player.click("Vigora")
-        assert "Play Vigora: 500 G against 520 G" in player.text and not made(player)
+        assert "You would trail by 20 G." in player.text and not made(player)
         await player.pilot.press("enter")
         assert made(player) == [moves.play(game.slot(1, "vigora"))]
 
