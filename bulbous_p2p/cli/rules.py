@@ -18,6 +18,6 @@ def command(setup: Any) -> None:
       bulbous rules --players 2 --rules revised
     """
     from bulbous_p2p.ui.narration import rules_lines
-    from bulbous_p2p.ui.plain import print_wrapped
+    from bulbous_p2p.ui.printing import print_wrapped
 
     print_wrapped(rules_lines(setup))
