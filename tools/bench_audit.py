@@ -31,13 +31,13 @@ print(f"status {os.waitstatus_to_exitcode(status)}, {used.ru_utime + used.ru_sti
 
 
 def measure(label: str, *arguments: str | Path) -> None:
-    print(f"{label:44}", end="", flush=True)
+    print(f"{label:48}", end="", flush=True)
     command = [sys.executable, "-m", "bulbous_p2p", *arguments]
     subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], check=True)
 
 
 def long(_folder: Path) -> None:
-    """Everyone passes for 100 rounds, which is also the most shuffling that passes can cause."""
+    """In the longest game, everyone passes for 100 rounds."""
     passing = Table("bulbous", 4, 0, lambda it: PASS if PASS in it.moves() else it.moves()[0], True)
     games = {"ordinary": played(players=4), "100 rounds": Played(passing.play_until())}
     for label, game in games.items():
@@ -78,7 +78,9 @@ def _hostile_files() -> Iterator[tuple[str, str, bytes]]:
 
     game = duel()
     shuffle = game.of_kind(Shuffling)[1]
-    pile = BODIES.decode(shuffle.body).pile
+    body = BODIES.decode(shuffle.body)
+    assert isinstance(body, Shuffling)
+    pile = body.pile
     piles = (tuple(rng.sample(pile, len(pile))) for _ in range(ROOM // (len(shuffle.raw) + 4)))
     rivals = [game.rival(shuffle, pile=pile) for pile in piles]
     yield "audit", "64 MiB of signed false shuffles", game.file(game.entries + rivals)
