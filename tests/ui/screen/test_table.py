@@ -339,3 +339,16 @@ async def test_any_keys_and_clicks_at_any_time_break_nothing(setup):
                 player.tap("escape")
             if player.table.prompt == prompt:
                 player.table.play(rng.choice(player.table.scene().view.moves()))
+
+
+@in_a_loop
+async def test_enter_alone_declares_a_rounds_order():
+    updates, _moves = updates_of(practice(rules="revised"))
+    asked = next(it for it in updates if it.prompt and it.state.phase == "target")
+    async with seated(asked) as player:
+        await player.sees("Pick each in turn")
+        player.tap("3", "enter", "enter", "enter")
+        assert "Declare this order" in player.text and played(player) == []
+        player.tap("enter")
+        first, second, third, fourth = (creature.name for creature in asked.state.centre)
+        assert played(player) == [moves.target(third, first, second, fourth)]

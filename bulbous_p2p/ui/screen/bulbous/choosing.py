@@ -128,6 +128,8 @@ class Choosing:
             picked.remove(name)
         else:
             picked = [*picked, name][0 if phase == "action" else -due :]
+            if len(picked) < due:  # so that Enter alone can go on picking
+                self._cursor = next(it for it in offer(scene).values() if it not in picked)
         self._picked, self._phase = picked, phase
         return None
 
@@ -138,6 +140,8 @@ class Choosing:
         match phase:
             case "activate":
                 return [Button("enter", pgettext("button", "Activate"), ready)]
+            case "target" if _due(scene) > max(1, len(picked)):
+                return [Button("enter", pgettext("button", "Pick each in turn, first to last"))]
             case "target" if _due(scene) > 1:
                 return [Button("enter", pgettext("button", "Declare this order"), ready)]
             case "target":
