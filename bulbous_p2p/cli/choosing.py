@@ -8,7 +8,7 @@ from bulbous_p2p.cli.seating import has_terminal
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games import registry
 from bulbous_p2p.i18n import _
-from bulbous_p2p.net import discovery
+from bulbous_p2p.net import discovery, door
 from bulbous_p2p.net.addresses import looks_like_address
 from bulbous_p2p.net.card import Listing, PublicCard
 from bulbous_p2p.session.me import Me
@@ -28,15 +28,17 @@ def describe(listing: Listing) -> str:
     return f"{card.name} ({listing.address}): {'; '.join(parts)}"
 
 
-def choose(wanted: str | None, me: Me, to_sit: bool, private: bool, quiet: bool) -> Listing:
+def choose(wanted: str | None, me: Me, to_sit: bool, code: str | None, quiet: bool) -> Listing:
     """Finds the table, and shows what is played there before anyone sits down.
 
-    Open tables come first for someone who wants `to_sit`, and `private` ones with a code.
+    Open tables come first for someone who wants `to_sit`, and private ones with a code.
     """
+    if code:
+        door.canonical(code)  # a mistyped one is refused before the search
     may_ask = has_terminal() and not (quiet or me.auto)
     if may_ask:
         click.echo(_("Looking for the table..."))
-    listing = _find(wanted, me, to_sit, private, may_ask)
+    listing = _find(wanted, me, to_sit, bool(code), may_ask)
     if not quiet:
         click.echo(_("Found {table}.").format(table=describe(listing)))
     if to_sit and may_ask and _starts_unseen(listing.card):

@@ -26,4 +26,4 @@ def command(table: str | None, code: str | None, **seat: Any) -> None:
     from bulbous_p2p.session import start
 
     quiet = seat["as_json"]
-    sit(lambda me: start.join(choose(table, me, True, bool(code), quiet), me, code), **seat)
+    sit(lambda me: start.join(choose(table, me, True, code, quiet), me, code), **seat)

@@ -1,5 +1,6 @@
 """From the options of a seat to a running client. Imported only once a command runs."""
 
+import math
 import os
 import signal
 import sys
@@ -31,7 +32,14 @@ def leave_on_signals() -> None:
             signal.signal(number, signal.default_int_handler)
 
 
+def check_seconds(option: str, seconds: float | None) -> None:
+    """`nan` passes every range, and would be waited for without end."""
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("nan is not a number of seconds.", param_hint=option)
+
+
 def who(name: str | None = None, out: str | None = None, **rest: Any) -> Me:
+    check_seconds("--pace", rest.get("pace"))
     if rest.get("pace") is None and not has_terminal():
         rest["pace"] = 0.0
     chosen = usual_name() if name is None else checked_name(name)

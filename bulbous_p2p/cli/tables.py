@@ -28,8 +28,10 @@ def command(wait: float, as_json: bool, interface: str | None) -> None:
     from contextlib import closing
 
     from bulbous_p2p.cli.choosing import describe
+    from bulbous_p2p.cli.seating import check_seconds
     from bulbous_p2p.net import addresses, discovery
 
+    check_seconds("--wait", wait)
     addresses.check_interface(interface)
     with closing(discovery.Browser(interface)) as browser:
         time.sleep(wait)

@@ -23,4 +23,4 @@ def command(table: str | None, code: str | None, **client: Any) -> None:
     from bulbous_p2p.session import start
 
     quiet = client["as_json"]
-    sit(lambda me: start.watch(choose(table, me, False, bool(code), quiet), me, code), **client)
+    sit(lambda me: start.watch(choose(table, me, False, code, quiet), me, code), **client)

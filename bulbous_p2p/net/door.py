@@ -23,7 +23,7 @@ def new_code() -> str:
     return "-".join(groups)
 
 
-def _canonical(code: str) -> str:
+def canonical(code: str) -> str:
     """Forgives case, dashes, spaces, and letters that look like digits."""
     letters = re.sub(r"[\W_]", "", code).upper().translate(str.maketrans("OIL", "011"))
     if len(letters) != _LENGTH or not set(letters) <= set(_ALPHABET):
@@ -44,7 +44,7 @@ class Door:
     @classmethod
     def with_code(cls, code: str, salt: bytes) -> Self:
         scrypt = Scrypt(frame("door", salt), length=32, n=2**14, r=8, p=1)
-        return cls(salt, scrypt.derive(_canonical(code).encode()))
+        return cls(salt, scrypt.derive(canonical(code).encode()))
 
 
 def proof(door: Door | None, role: Role, visitor: bytes, table: bytes) -> bytes:

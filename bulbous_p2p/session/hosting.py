@@ -74,7 +74,8 @@ class Hosting(Phase):
 
     def _show(self, roster: Roster) -> None:
         place = self._place
-        update = replace(place.in_lobby(roster, 0), addresses=self._addresses, code=place.code)
+        seen = place.in_lobby(roster, 0)
+        update = replace(seen, addresses=self._addresses, code=place.code, level=place.level)
         if update != self._shown:
             self._shown = update
             if place.network:

@@ -11,7 +11,7 @@ from bulbous_p2p.net.door import Door
 from bulbous_p2p.net.messages import Message, Roster
 from bulbous_p2p.session.me import Me
 from bulbous_p2p.session.network import Network
-from bulbous_p2p.session.updates import InLobby, Notice, Prompt, Sitter, Update
+from bulbous_p2p.session.updates import USUAL_LEVEL, InLobby, Notice, Prompt, Sitter, Update
 from bulbous_p2p.store.home import KnownPlayers
 from bulbous_p2p.table.charter import Player
 
@@ -59,6 +59,7 @@ class Place:
     network: Network | None
     door: Door | None = None
     code: str | None = field(default=None, repr=False)
+    level: str = USUAL_LEVEL
     updates: SimpleQueue[Update] = field(default_factory=SimpleQueue)
     known: KnownPlayers = field(default_factory=KnownPlayers)
     next_phase: Callable[[], Phase] | None = None

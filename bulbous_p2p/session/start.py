@@ -20,7 +20,7 @@ from bulbous_p2p.session.me import Me, checked_name
 from bulbous_p2p.session.network import Network
 from bulbous_p2p.session.phase import Place
 from bulbous_p2p.session.playing import Playing
-from bulbous_p2p.session.updates import Session
+from bulbous_p2p.session.updates import USUAL_LEVEL, Session
 from bulbous_p2p.session.visiting import REFUSALS, Visiting
 from bulbous_p2p.session.whereabouts import remembered_addresses
 from bulbous_p2p.store import home, saved
@@ -31,7 +31,6 @@ from bulbous_p2p.table.limits import TIMER_SECONDS
 
 __all__ = ["Me", "host", "join", "play", "resume", "watch"]
 
-USUAL_LEVEL = "steady"
 USUAL_TIMER = 20
 
 
@@ -54,6 +53,7 @@ def host(
     timer: int = USUAL_TIMER,
 ) -> Session:
     _check(me, setup)
+    make_bot(level, setup.game, Random())  # it may be wanted only later, in the lobby
     name = checked_name(table) if table else me.name
     if not 0 <= bots < setup.players:
         raise Problem(
@@ -65,7 +65,7 @@ def host(
     door = Door.with_code(code, secrets.token_bytes(32)) if code else None
     with _network(me) as network:
         network.listen(port)
-        place = Place(me, network, door, code)
+        place = Place(me, network, door, code, level)
         seats = dict.fromkeys(range(setup.players - bots, setup.players), level)
         return LiveSession(place, Hosting(place, name, setup, min(timer, TIMER_SECONDS), seats))
 

@@ -12,6 +12,8 @@ from typing import Literal, Protocol
 from bulbous_p2p.games.contract import Move, Setup, State, View
 from bulbous_p2p.table.findings import Checked, Offence
 
+USUAL_LEVEL = "steady"
+
 Presence = Literal["here", "left", "no signal"]
 
 
@@ -44,6 +46,8 @@ class InLobby:
     addresses: tuple[str, ...] = ()
     """What friends type after `bulbous join`."""
     code: str | None = None
+    level: str = USUAL_LEVEL
+    """Of the bots that the host asked for, and so of one that is added."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -237,8 +237,9 @@ class PlainClient(LineClient):
             self._print(_("A rematch is for the players, once the game has ended."))
 
     def _add_bot(self, level: str) -> None:
+        assert self.lobby
         if self._as_host(level.lower() in ("", *LEVELS)):
-            self.session.add_bot(level.lower() or "steady")
+            self.session.add_bot(level.lower() or self.lobby.level)
 
     def _remove(self, text: str) -> None:
         seats = self._seats(text)

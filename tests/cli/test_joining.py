@@ -72,10 +72,12 @@ def test_bad_options_are_refused_before_anyone_waits(net, tmp_path):
         "1 to 24 characters": ana.run("host", "--name", "x" * 25),
         "Cannot write the transcript": ana.run("host", "--out", tmp_path / "no" / "a.bulb"),
         "not an IPv4 address of this computer": ana.run("join", "--interface", "wlan0"),
+        "not a table's code": ana.run("join", "--code", "1234"),
         "no unfinished game": ana.run("resume"),
     }
     for reason, process in refusals.items():
         assert reason in process.ends(1)
+    assert "not a number of seconds" in ana.run("play", "--pace", "nan").ends(2)
 
 
 def test_doctor_passes_a_healthy_table_and_fails_a_missing_one(net):

@@ -40,3 +40,8 @@ def test_a_full_disk_stops_the_seat_with_nothing_lost(net):
     assert "No move is lost" in complaint
     rui.run("resume", *AUTO)
     agreed_audit(ana, rui)
+
+    for transcript in (rui.out, *rui.home.glob("games/*.bulb")):
+        transcript.unlink()
+    rui.run("resume", ana.out, *AUTO)  # with everyone gone, her copy still gives him the end
+    agreed_audit(ana, rui)

@@ -52,7 +52,8 @@ class Wire:
     def caller(self):
         """A TCP connection that says nothing, once the host has taken it."""
         before = set(self.connections())
-        self.sockets.append(socket.create_connection((self.interface, self.address.port)))
+        source, target = (self.interface, 0), (self.interface, self.address.port)
+        self.sockets.append(socket.create_connection(target, source_address=source))
         self.until(lambda: set(self.connections()) - before)
         return self.sockets[-1]
 

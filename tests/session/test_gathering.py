@@ -15,13 +15,13 @@ from bulbous_p2p.store.home import KnownPlayers
 
 
 def test_the_host_arranges_partners_and_guests_see_it_before_the_start(party):
-    ana = party.host(players=4, options={"teams": "yes"})
+    ana = party.host(players=4, options={"teams": "yes"}, level="casual")
     rui = party.join("Rui")
     assert rui.seats("Ana", "Rui", None, None).setup.option("teams") == "yes"
     ana.session.swap_seats(1, 2)
     ana.session.set_timer(0)
     assert rui.until(InLobby, lambda it: it.timer == 0).me == 2
-    ana.session.add_bot("casual")
+    ana.session.add_bot(ana.lobby.level)
     ana.session.add_bot("casual")
     table = rui.until(AtTable)
     assert table.names == ["Ana", "Casual Moss", "Rui", "Casual Fern"]

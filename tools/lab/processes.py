@@ -45,6 +45,8 @@ class Process:
         self._read_to = 0
         self.megabytes = 0.0
         """Its peak resident memory, once it has ended."""
+        if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:  # as in a shell's background job
+            signal.signal(signal.SIGINT, signal.default_int_handler)  # or it would ignore Ctrl+C
         with log.open("wb") as file:
             self._popen = subprocess.Popen(
                 command, env=environment, stdin=subprocess.PIPE, stdout=file, stderr=file, bufsize=0

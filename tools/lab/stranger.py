@@ -56,11 +56,13 @@ def hoard(context: zmq.Context[zmq.Socket[bytes]], table: Listing) -> str:
     """Many connections, each with a multipart message that libzmq would hold until its end."""
     large, small = [zmq.Frame(bytes(200_000))] * 100, [b"x"] * 10_000
     dealers = [_dealer(context, table) for _key in range(CONNECTIONS)]
+    began = time.monotonic()
     for turn in range(SECONDS // 10):
         for number, dealer in enumerate(dealers):
             dealer.send_multipart(small if turn or number % 3 else large, zmq.DONTWAIT, copy=False)
         time.sleep(10)
-    return f"held {CONNECTIONS} connections of multipart messages for {SECONDS} s"
+    lasted = time.monotonic() - began
+    return f"held {CONNECTIONS} connections of multipart messages for {lasted:.0f} s"
 
 
 def main(mode: str, address: str) -> None:
