@@ -1,1 +1,7 @@
 """The full-screen client: pages that draw on a canvas, inside one Textual app."""
+
+import os
+
+# Textual reads this as it is imported. At its usual 60 frames a second, a key's effect would wait
+# up to 17 ms for the next one. No frame is drawn while nothing changes.
+os.environ.setdefault("TEXTUAL_FPS", "240")

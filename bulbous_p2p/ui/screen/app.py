@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 def run(page: Page) -> None:
     # A key crosses three threads, and each would wait 5 ms for its turn while a table is busy.
     sys.setswitchinterval(0.001)
+    gc.freeze()  # or each full collection walks all that was imported, and holds up a key
     terminal = Terminal(page, Preferences.load())
     try:
         terminal.run()

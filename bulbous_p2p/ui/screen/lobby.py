@@ -19,7 +19,7 @@ class Lobby(Page):
         self.session, self.lobby = session, lobby
         self.said: list[Span] = []
         self._board = board_of(lobby.setup.game)
-        self._seat, self._level = 1, "steady"
+        self._seat, self._level = 1, lobby.level
 
     def tell(self, line: Span) -> None:
         self.said.append(line)
@@ -108,7 +108,9 @@ class Lobby(Page):
 
     def _controls(self) -> list[list[Button]]:
         taken = self.lobby.sitters[self._seat] is not None
-        level = _("Level: {level}").format(level=level_names()[self._level])
+        level = _("Level: {level}").format(
+            level=level_names().get(self._level, shorten(self._level, 16))
+        )
         timer = _("Timer: {timer}").format(timer=timer_name(self.lobby.timer))
         sides = [
             self._board.side(self.lobby.setup, seat) for seat in range(len(self.lobby.sitters))

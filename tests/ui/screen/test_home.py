@@ -87,14 +87,14 @@ async def test_the_name_the_language_and_the_settings_are_remembered():
 @in_a_loop
 async def test_the_host_arranges_the_lobby_and_a_guest_cannot():
     keys = ["v", "b", "t", "m", "x", "4", "x"]
-    session = Recorder(lobby())
+    session = Recorder(lobby(level="casual"))
     async with at(Sitting(session)) as player:
         await player.sees("Rui has a different key")
         player.tap(*keys)
         player.receive(lobby(hosting=False, me=1))
         player.tap(*keys)
         assert session.calls == [
-            ("add_bot", "strong"),
+            ("add_bot", "steady"),
             ("set_timer", 40),
             ("swap_seats", 1, 2),
             ("remove", 3),
