@@ -11,6 +11,7 @@ from bulbous_p2p.games.contract import Move, Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store.kits import kit_move, kits_folder, read_kit, saved_kits
 from bulbous_p2p.table.text import likeness
+from bulbous_p2p.ui.printing import print_wrapped
 from bulbous_p2p.wording.bakugan.cards import points_text, priced
 from bulbous_p2p.wording.bakugan.names import kind_name, kit_style, piece_list
 
@@ -64,4 +65,4 @@ def build(name_or_path: str, setup: Setup) -> None:
     saved = next((name for name in saved_kits() if likeness(name) == likeness(name_or_path)), "")
     last: list[Piece] = []
     run(Builder(setup, pieces, saved, None, last.extend))
-    print(piece_list(last))
+    print_wrapped([piece_list(last)])

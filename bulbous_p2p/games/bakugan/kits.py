@@ -30,8 +30,8 @@ _READY = {
         "aurix dawnel zenithar lumengar meridia barrenor audacia domina redux flarix gauntlor",
     ),
     "nox": (
-        "murkin shadrel noctar vespergar hollowen versava certa fortis inversa snarrow gauntlor",
-        "umbrix smogra gloamer nighthal hollowen topsyra turbula profunda nullia snarrow gauntlor",
+        "murkin shadrel noctar vespergar hollowen topsyra certa profunda sifona snarrow gauntlor",
+        "umbrix smogra gloamer nighthal hollowen versava turbula fortis nullia snarrow gauntlor",
     ),
     "aeola": (
         "breezik squallo quartzel skyreach aerion barrenor dardo ardora nullia gustrap gauntlor",

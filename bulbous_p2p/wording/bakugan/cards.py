@@ -171,7 +171,8 @@ def gist(piece: Piece) -> str:
                 return _("Every attribute gains {g} G.").format(g=most)
             if piece.metal == "copper":
                 return effects_text(piece)
-            return f"{best} +{most}  {effects_text(piece)}"
+            favours = (f"{e.figure.title()} +{e.g}" for e in piece.effects if isinstance(e, Favour))
+            return ", ".join((f"{best} +{most}", *favours))
         case Ability(only=only):
             return " ".join((effects_text(piece), *([condition_text(only)] if only else [])))
         case Support():
