@@ -113,14 +113,14 @@ def new_address(lab: Lab) -> str:
     begin(*players, pace=0.3)
     lab.machines[ana].move_to(101)
     lab.machines[rui].move_to(102)
-    ana.latest.expect("No signal from Rui")
-    back = _seconds(ana.latest, "Rui is back")
+    require("Round 2." not in ana.latest.output, "the addresses changed too late")
+    ana.latest.expect(r"Round 3\.")
     still_playing(*players)
     for number, player in enumerate(players, 201):
         player.latest.kill()
         lab.machines[player].move_to(number)
     resume(*players)
-    return f"back {back} after the silence was shown; {outcome(*players)}"
+    return outcome(*players)
 
 
 def one_way(lab: Lab) -> str:
