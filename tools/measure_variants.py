@@ -29,7 +29,7 @@ RULE_SETS = {
 def row(match: Match, games: int) -> list[str]:
     players = match.setup.players
     by_seat, from_governor = [0.0] * players, [0.0] * players
-    rounds, tricks, totals, ran_out, round_100 = [], 0, 0, 0, 0
+    rounds, tricks, totals, ran_out = [], 0, 0, 0
     for number in range(games):
         state, result = match.play(number)
         assert isinstance(state, Bulbous)
@@ -45,7 +45,6 @@ def row(match: Match, games: int) -> list[str]:
         tricks += told[events.TrickBegan]
         totals += max(result.totals)
         ran_out += state.settled
-        round_100 += rounds[-1] == 100
     low, *_, high = quantiles(rounds, n=20)
     return [
         *(
@@ -56,7 +55,6 @@ def row(match: Match, games: int) -> list[str]:
         f"{tricks / games:.1f}",
         f"{totals / games:.1f}",
         f"{ran_out / games:.1%}",
-        str(round_100),
     ]
 
 
@@ -68,8 +66,8 @@ def main() -> None:
     parser.add_argument("--only", choices=RULE_SETS, help="one rule set, such as '2, revised'")
     arguments = parser.parse_args()
     print("| Rule set | Wins by seat, % | From the first Governor, % | Rounds | Tricks", end=" ")
-    print("| Top score | Bulbs ran out | Played to round 100 |")
-    print("|---" * 8 + "|")
+    print("| Top score | Bulbs ran out |")
+    print("|---" * 7 + "|")
     for name, setup in RULE_SETS.items():
         if arguments.only in (None, name):
             match = Match(setup, (arguments.bot,) * setup.players, arguments.seed)
