@@ -1,24 +1,20 @@
-"""Measures `bulbous audit` and `bulbous score` on long games, many files and hostile files.
+"""Measures `bulbous audit` and `bulbous score` on many files and hostile files.
 
-Run from the checkout, on Linux: python -m tools.bench_audit [long] [many] [hostile]
+Run from the checkout, on Linux: python -m tools.bench_audit [many] [hostile]
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from bulbous_p2p.audit.verdict import audit_bytes
-from bulbous_p2p.games.bulbous.moves import PASS
 from bulbous_p2p.store.framing import framed
 from bulbous_p2p.table.bodies import BODIES, Pledge, Shuffling
 from bulbous_p2p.table.limits import FILE_BYTES, FILE_RECORDS
-from tests.audit.games import Played, bakugan, duel, played
-from tests.table.harness import Table
+from tests.audit.games import bakugan, duel
 
 ROOM = FILE_BYTES - 2**18
 # A child's peak memory counts its parent's at the fork, so a small process starts the command.
@@ -34,17 +30,6 @@ def measure(label: str, *arguments: str | Path) -> None:
     print(f"{label:48}", end="", flush=True)
     command = [sys.executable, "-m", "bulbous_p2p", *arguments]
     subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], check=True)
-
-
-def long(_folder: Path) -> None:
-    """In the longest game, everyone passes for 100 rounds."""
-    passing = Table("bulbous", 4, 0, lambda it: PASS if PASS in it.moves() else it.moves()[0], True)
-    games = {"ordinary": played(players=4), "100 rounds": Played(passing.play_until())}
-    for label, game in games.items():
-        data, start = game.file(), time.process_time()
-        assert audit_bytes(data).verdict == "valid"
-        spent, count = time.process_time() - start, len(game.entries)
-        print(f"{label:12}{count:6} entries, {spent:5.1f} s, {1000 * spent / count:.2f} ms each")
 
 
 def many(folder: Path) -> None:
@@ -95,7 +80,7 @@ def _hostile_files() -> Iterator[tuple[str, str, bytes]]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (long, many, hostile)}
+    parts = {part.__name__: part for part in (many, hostile)}
     if not parts.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     for name in sys.argv[1:] or parts:

@@ -114,10 +114,10 @@ def _choice(*values: str) -> click.Choice[str]:
     return click.Choice(values, case_sensitive=False)
 
 
+GAMES = _choice("bulbous", "bakugan")  # spelt out, because --help must not import the games
+
 _setup_options = _all_of(
-    click.option(
-        "--game", type=_choice("bulbous", "bakugan"), default="bulbous", show_default=True
-    ),
+    click.option("--game", type=GAMES, default="bulbous", show_default=True),
     click.option("--players", type=int, metavar="N", help="2 to 4.  [default: 4; Bakugan 2]"),
     click.option("--rules", type=_choice("classic", "revised"), help="Bulbous: the rulebook."),
     click.option("--teams", is_flag=True, help="Bulbous: Circle against Triangle, for 4."),

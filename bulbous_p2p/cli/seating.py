@@ -56,7 +56,7 @@ def sit(
     from bulbous_p2p.ui.printing import print_wrapped
 
     if plain and as_json:
-        raise click.UsageError("Choose --plain or --json, not both.")
+        raise click.UsageError(i18n._("Choose --plain or --json, not both."))
     me = who(**seat)
     if as_json:
         i18n.speak("en")  # the spelling of moves is part of the interface

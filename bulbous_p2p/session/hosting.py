@@ -46,9 +46,10 @@ class Hosting(Phase):
     def add_bot(self, level: str, seat: int | None = None) -> None:
         roster = self.lobby.roster()
         make_bot(level, roster.setup.game, SystemRandom())  # a bad one is refused before the game
-        taken = {likeness(player.name) for player in roster.players if player}
+        # Two bots of different levels would otherwise both be Fern.
+        taken = {likeness(player.name).split(" ")[-1] for player in roster.players if player}
         title = level.capitalize() if level in LEVELS else "Bot"
-        name = next(it for own in _BOT_NAMES if likeness(it := f"{title} {own}") not in taken)
+        name = next(f"{title} {own}" for own in _BOT_NAMES if likeness(own) not in taken)
         credentials = fresh_credentials(self._identity.for_another(name))
         self._bots.append((credentials, level))
         self.lobby.add_bot(credentials.player(name, runner=0), seat)

@@ -1,5 +1,6 @@
 """Prints the table of docs/performance.md: python -m tools.benchmark."""
 
+import os
 import sys
 from itertools import chain
 
@@ -8,7 +9,7 @@ import click
 from tools.benchmark import footprint, in_memory, processes
 from tools.benchmark.unit import Meter, seconds_of
 
-PARTS = "memory", "processes", "footprint"
+PARTS = "memory", "processes", "footprint", "screen"
 
 
 @click.command()
@@ -21,10 +22,15 @@ def main(parts: tuple[str, ...], games: int) -> None:
         "processes": processes.rows(games),
         "footprint": footprint.rows(),
     }
+    if sys.platform != "win32":
+        from tools.benchmark import screen
+
+        rows["screen"] = screen.rows()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     click.echo(f"M is {1e6 * seconds_of(calls=2000):.0f} microseconds.")
     click.echo(f"{'':66}{'measured':>15}{'target':>9}{'libsodium':>11}")
     missed = False
-    for row in chain.from_iterable(rows[part] for part in parts or PARTS):
+    for row in chain.from_iterable(rows.get(part, ()) for part in parts or PARTS):
         figures = (_figure(it) for it in (row.value, row.target, row.in_sodium))
         line = "{:66}{:>9} {unit:5}{:>9}{:>11}".format(row.name, *figures, unit=row.unit)
         click.echo(line + "  MISSED" * row.missed)

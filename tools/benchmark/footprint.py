@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
@@ -17,11 +17,16 @@ WAITING = 20
 
 
 def rows() -> Iterator[Row]:
-    runs = [(_elapsed(*BULBOUS, "--help"), _elapsed(sys.executable, "-c", "")) for _ in range(21)]
-    ours, bare = map(median, zip(*runs, strict=True))
-    yield Row(f"bulbous --help, over a bare Python ({1000 * bare:.0f} ms)", ours / bare, 8, "times")
+    yield start_up("bulbous --help", 8, lambda: _elapsed(*BULBOUS, "--help"))
     if sys.platform == "linux":
         yield from _waiting()
+
+
+def start_up(name: str, target: int, seconds: Callable[[], float]) -> Row:
+    """Medians, with a bare Python started in between so that both meet the same noise."""
+    runs = [(seconds(), _elapsed(sys.executable, "-c", "")) for _ in range(21)]
+    ours, bare = map(median, zip(*runs, strict=True))
+    return Row(f"{name}, over a bare Python's {1000 * bare:.0f} ms", ours / bare, target, "times")
 
 
 def _elapsed(*command: str) -> float:

@@ -1,6 +1,5 @@
 """What can happen to a game on a LAN. Each scenario returns what it saw, or raises `Failure`."""
 
-import os
 import signal
 import sys
 import time
@@ -224,33 +223,6 @@ def _pestered(lab: Lab, mode: str) -> str:
     return f"the stranger {pest.ends().splitlines()[-1]}; {outcome(ana, rui)}"
 
 
-def waiting(lab: Lab) -> str:
-    """What waiting costs: in a lobby, for a move, and for a player who has gone."""
-    ana, *guests = lab.players(4)
-    ana.sit("host", "--auto", "strong").expect(ADDRESS)
-    for guest in guests[:2]:
-        guest.sit("join").expect("Seats:")
-    costs = {"in the lobby": _share_of_a_core(ana.latest)}
-    guests[2].sit("join").expect("Your hand")
-    costs["for a move"] = _share_of_a_core(ana.latest)
-    guests[2].latest.kill()
-    ana.latest.expect("No signal")
-    costs["for a lost player"] = _share_of_a_core(ana.latest)
-    require(max(costs.values()) < 0.01, f"waiting takes over 1% of a core: {costs}")
-    return ", ".join(f"{share:.2%} of a core {when}" for when, share in costs.items())
-
-
-def _share_of_a_core(process: Process, seconds: int = 20) -> float:
-    def used() -> float:
-        fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-    time.sleep(3)
-    before = used()
-    time.sleep(seconds)
-    return (used() - before) / seconds
-
-
 def _seconds(process: Process, pattern: str) -> str:
     began = time.monotonic()
     process.expect(pattern)
@@ -267,6 +239,6 @@ SCENARIOS: dict[str, Callable[[Lab], str]] = {
     scenario.__name__.replace("_", "-"): scenario
     for scenario in (
         *(plain, kill, link_down, sleep, new_address, one_way, through_a_third, lossy),
-        *(no_multicast, dead_address, spectators, junk, hoard, waiting),
+        *(no_multicast, dead_address, spectators, junk, hoard),
     )
 }

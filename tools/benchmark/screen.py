@@ -1,10 +1,4 @@
-"""How fast the full-screen client starts, and answers a key while proofs are running.
-
-    python -m tools.bench_screen
-
-Both are taken from outside, through a pseudo-terminal, so this needs Linux or macOS. The exit
-status is 1 if either misses its target.
-"""
+"""The full-screen client's rows, taken from outside through a pseudo-terminal (not on Windows)."""
 
 import fcntl
 import os
@@ -21,9 +15,10 @@ from contextlib import contextmanager
 from random import Random
 from tempfile import TemporaryDirectory
 
-import click
+from tools.benchmark.footprint import start_up
+from tools.benchmark.unit import Row
 
-START_TARGET, KEY_TARGET = 40, 0.050
+KEYS = 200
 
 # Bots with no pause have all four seats, so the table's thread never rests from the protocol.
 BUSY_TABLE = """
@@ -69,7 +64,7 @@ class Window:
 
     def expect(self, text: bytes) -> None:
         if not self.shows(text):
-            raise click.ClickException(f"The screen never showed {text!r}.")
+            raise TimeoutError(f"the screen never showed {text!r}")
 
 
 @contextmanager
@@ -99,12 +94,6 @@ def seconds_until(text: bytes, *arguments: str) -> float:
         return time.perf_counter() - began
 
 
-def bare_start() -> float:
-    began = time.perf_counter()
-    subprocess.run([sys.executable, "-c", "pass"], check=True)
-    return time.perf_counter() - began
-
-
 def key_delays(size: tuple[int, int]) -> Iterator[float]:
     """Through one game, T opens and closes the tracker, which repaints the whole window."""
     rng = Random(0)
@@ -122,36 +111,13 @@ def key_delays(size: tuple[int, int]) -> Iterator[float]:
             return
 
 
-@click.command(help=__doc__)
-@click.option("--starts", type=click.IntRange(1), default=11, show_default=True)
-@click.option("--keys", type=click.IntRange(20), default=200, show_default=True)
-def main(starts: int, keys: int) -> None:
-    # An installed package has its bytecode. Here a first run, which is not counted, makes it.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    home = "-m", "bulbous_p2p"
-    pairs = [(bare_start(), seconds_until(b" quit", *home)) for _ in range(starts + 1)][1:]
-    bare, first = (statistics.median(times) for times in zip(*pairs, strict=True))
-    met = [first / bare <= START_TARGET]
-    click.echo(
-        f"First screen: {first * 1000:.0f} ms, {first / bare:.1f} times a bare Python's "
-        f"{bare * 1000:.1f} ms (medians of {starts}; target {START_TARGET})"
-    )
+def rows() -> Iterator[Row]:
+    yield start_up("The first screen", 40, lambda: seconds_until(b" quit", "-m", "bulbous_p2p"))
     for size in ((80, 24), (160, 48)):
         delays: list[float] = []
-        while len(delays) < keys:
-            if not (more := list(key_delays(size))):
-                raise click.ClickException("The game ended before any key was answered.")
+        while len(delays) < KEYS:
+            more = list(key_delays(size))
+            assert more, "the game ended before any key was answered"
             delays += more
-        slow = statistics.quantiles(delays, n=20)[-1]
-        met.append(slow <= KEY_TARGET)
-        click.echo(
-            f"A key during proofs, {size[0]}x{size[1]}: median "
-            f"{statistics.median(delays) * 1000:.0f} ms, 95th percentile {slow * 1000:.0f} ms, "
-            f"slowest {max(delays) * 1000:.0f} ms ({len(delays)} keys; target "
-            f"{KEY_TARGET * 1000:.0f} ms)"
-        )
-    sys.exit(not all(met))
-
-
-if __name__ == "__main__":
-    main()
+        name = f"A key during proofs, {size[0]}x{size[1]}, 95th percentile of {len(delays)}"
+        yield Row(name, 1000 * statistics.quantiles(delays, n=20)[-1], 50, "ms")
