@@ -15,7 +15,7 @@ from bulbous_p2p.games.contract import Illegal, Move, Secret
 _READY = {
     "pyra": (
         "scorvan emberic ignavar ashgard hearthen hushmere dardo ardora silentia cindrap rivetto",
-        "sootle caldrax magmaul forgia hearthen barrenor impeto ardora sifona cindrap gauntlor",
+        "sootle caldrax magmaul forgia hearthen barrenor exacta ardora sifona cindrap gauntlor",
     ),
     "thalas": (
         "drizzik siltor undara reefhold lagunar barrenor audacia fortis muta whirlok gauntlor",
@@ -31,7 +31,7 @@ _READY = {
     ),
     "nox": (
         "murkin shadrel noctar vespergar hollowen topsyra certa profunda sifona snarrow gauntlor",
-        "umbrix smogra gloamer nighthal hollowen versava turbula fortis nullia snarrow gauntlor",
+        "umbrix smogra gloamer nighthal hollowen versava impeto fortis nullia snarrow gauntlor",
     ),
     "aeola": (
         "breezik squallo quartzel skyreach aerion barrenor dardo ardora nullia gustrap gauntlor",
