@@ -101,7 +101,7 @@ class BakuganBoard(Board[Bakugan]):
             ("← →", _("Move along the pieces that you can use, or along the gates.")),
             ("↑ ↓", _("Read any piece of your kit.")),
             ("Enter", _("Confirm what is picked.")),
-            ("P", _("Pass.")),
+            ("P", pgettext("what a key does", "Pass.")),
             ("B", _("Open the kit builder, while you choose a kit.")),
             ("Esc", _("Put the piece back.")),
         ]
