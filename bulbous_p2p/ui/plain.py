@@ -219,7 +219,7 @@ class PlainClient(LineClient):
 
     def _tracker(self, _rest: str) -> None:
         if table := self.table:
-            self._print(*voice_of(table.state.setup).tracker(table.state, table.view))
+            self._print(*voice_of(table.state.setup).tracker(table.state, table.view, table.names))
 
     def _hint(self, _rest: str) -> None:
         table = self.table

@@ -80,4 +80,4 @@ def verdict_text(cheated: bool, withheld: Sequence[str]) -> str:
         return _("Audit: valid. Some hands stay closed: no seed came from {names}.").format(
             names=listed(withheld)
         )
-    return _("Audit: valid. Every shuffle, deal and move checks out.")
+    return _("Audit: valid. Every step of the game checks out.")

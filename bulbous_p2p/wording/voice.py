@@ -79,7 +79,7 @@ class Voice(ABC, Generic[S]):
         """Each team's sum, where there are teams: a winner's own total may be the lowest."""
         return []
 
-    def tracker(self, state: S, view: View[S] | None) -> list[str]:
+    def tracker(self, state: S, view: View[S] | None, names: Sequence[str]) -> list[str]:
         """What a careful player could work out about the pieces not yet seen."""
         return []
 

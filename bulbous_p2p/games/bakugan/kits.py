@@ -14,7 +14,7 @@ from bulbous_p2p.games.contract import Illegal, Move, Secret
 # seasons leave out. The Big Game takes both lines.
 _READY = {
     "pyra": (
-        "scorvan emberic ignavar ashgard hearthen hushmere dardo ardora silentia cindrap rivetto",
+        "scorvan emberic ignavar ashgard hearthen hushmere exacta ardora silentia cindrap rivetto",
         "sootle caldrax magmaul forgia hearthen barrenor exacta ardora sifona cindrap gauntlor",
     ),
     "thalas": (

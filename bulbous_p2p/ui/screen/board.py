@@ -66,6 +66,8 @@ class Board(ABC, Generic[S]):
     """For the forms, the default first."""
     tallest = 33
     """The most rows that it has a use for."""
+    timed = False
+    """Whether any decision is timed, so that the forms and the lobby offer the timer."""
 
     @abstractmethod
     def options(self, players: int) -> list[Option]:
@@ -156,7 +158,7 @@ class Board(ABC, Generic[S]):
 
     def draw_tracker(self, canvas: Canvas, scene: Scene[S]) -> int:
         """Draw what has not been seen, 30 columns wide or more, and return the rows used."""
-        told = voice_of(scene.state.setup).tracker(scene.state, scene.view)
+        told = voice_of(scene.state.setup).tracker(scene.state, scene.view, scene.names)
         lines = [line for text in told for line in wrap(text, canvas.width)][: canvas.height]
         for y, line in enumerate(lines):
             canvas.write(0, y, line)

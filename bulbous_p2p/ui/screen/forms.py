@@ -136,7 +136,8 @@ class NewGame(Form):
         )
         timers = {seconds: timer_name(seconds) for seconds in TIMERS}
         note = _("The time for a timed choice, such as a tie-break. Ordinary turns have no limit.")
-        rows.append(choice(_("Timer"), timers, plan.timer, setting("timer"), note))
+        if board.timed:
+            rows.append(choice(_("Timer"), timers, plan.timer, setting("timer"), note))
         if self._hosting:
             note = _("Only those who have the code can sit or watch. The lobby shows it to you.")
             rows += [

@@ -83,14 +83,18 @@ class Lobby(Page):
 
     def _draw_terms(self, canvas: Canvas) -> int:
         """What the host has chosen. Returns the rows used."""
-        timer = _("Timer: {timer}").format(timer=timer_name(self.lobby.timer))
-        terms = [wrap(it, canvas.width - 6) for it in (*self._board.terms(self.lobby.setup), timer)]
+        told = *self._board.terms(self.lobby.setup), *self._timer()
+        terms = [wrap(it, canvas.width - 6) for it in told or [_("Press ? to read them.")]]
         lines = [("  " if place else "• ") + line for it in terms for place, line in enumerate(it)]
         inside = canvas.part(0, 0, canvas.width, len(lines) + 2).box(title=_("Rules"))
         inside.on_click("?")
         for y, line in enumerate(lines):
             inside.write(1, y, line)
         return len(lines) + 2
+
+    def _timer(self) -> list[str]:
+        text = _("Timer: {timer}").format(timer=timer_name(self.lobby.timer))
+        return [text] if self._board.timed else []
 
     def _notes(self) -> Iterator[Span]:
         lobby = self.lobby
@@ -111,14 +115,14 @@ class Lobby(Page):
         level = _("Level: {level}").format(
             level=level_names().get(self._level, shorten(self._level, 16))
         )
-        timer = _("Timer: {timer}").format(timer=timer_name(self.lobby.timer))
+        timer = [Button("t", text) for text in self._timer()]
         sides = [
             self._board.side(self.lobby.setup, seat) for seat in range(len(self.lobby.sitters))
         ]
         in_teams = bool(sides[0]) and sides.count(sides[0]) > 1
         move = _("Move, to change partners") if in_teams else _("Move to the next seat")
         return [
-            [Button("b", _("Add a bot")), Button("v", level), Button("t", timer)],
+            [Button("b", _("Add a bot")), Button("v", level), *timer],
             [
                 Button("x", _("Remove"), taken),
                 Button("m", move, taken and len(self.lobby.sitters) > 2),
@@ -139,7 +143,7 @@ class Lobby(Page):
                 self.session.add_bot(self._level)
             case "v":
                 self._level = following(list(level_names()), self._level)
-            case "t":
+            case "t" if self._board.timed:
                 self.session.set_timer(following(TIMERS, lobby.timer))
             case "x" | "delete" if seated:
                 self.session.remove(self._seat)

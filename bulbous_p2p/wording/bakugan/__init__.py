@@ -56,8 +56,10 @@ class BakuganVoice(Voice[Bakugan]):
     def score_part(self, part: str) -> str:
         return pgettext("score", "Gates")
 
-    def tracker(self, state: Bakugan, view: View[Bakugan] | None) -> list[str]:
-        blocks = position.tracker(state, view)
+    def tracker(
+        self, state: Bakugan, view: View[Bakugan] | None, names: Sequence[str]
+    ) -> list[str]:
+        blocks = position.tracker(state, view, names)
         return [line for first, *rest in blocks for line in (first, *(f"  {it}" for it in rest))]
 
 

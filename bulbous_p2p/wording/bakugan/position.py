@@ -116,11 +116,8 @@ def _in_brief(state: Bakugan, seat: int, slot: int, piece: Piece | None) -> str:
     return f"{text} [{where}]" if (where := whereabouts(state, seat, slot)) else text
 
 
-def tracker(
-    state: Bakugan, view: View[Bakugan] | None, names: Sequence[str] = ()
-) -> list[list[str]]:
+def tracker(state: Bakugan, view: View[Bakugan] | None, names: Sequence[str]) -> list[list[str]]:
     """For each other seat: a heading, and what it may still bring."""
-    names = names or [_("Player {number}").format(number=seat + 1) for seat in state.seats]
     others = (seat for seat in state.seats if not view or seat != view.seat)
     return [list(_still_out(state, seat, names[seat])) for seat in others]
 

@@ -74,7 +74,9 @@ class BulbousVoice(Voice[Bulbous]):
     def sides(self, state: Bulbous, names: Sequence[str]) -> list[str]:
         return position.teams(state, names)
 
-    def tracker(self, state: Bulbous, view: View[Bulbous] | None) -> list[str]:
+    def tracker(
+        self, state: Bulbous, view: View[Bulbous] | None, names: Sequence[str]
+    ) -> list[str]:
         return position.tracker(state, view)
 
     def refusal(self, refusal: Illegal | Unreadable) -> str:

@@ -135,7 +135,13 @@ def said(view):
     state = view.state
     story = [line for event in state.log for line in VOICE.event(event, NAMES)]
     board = VOICE.board(state, NAMES[: len(state.seats)])
-    return [*story, *board, *VOICE.hand(view), *VOICE.question(view), *VOICE.tracker(state, view)]
+    return [
+        *story,
+        *board,
+        *VOICE.hand(view),
+        *VOICE.question(view),
+        *VOICE.tracker(state, view, NAMES),
+    ]
 
 
 @every_table
@@ -149,7 +155,8 @@ def test_nothing_that_is_said_depends_on_a_piece_that_is_sealed_from_the_reader(
 def test_the_tracker_tells_what_an_opponent_may_still_bring():
     game = Scenario("", "").miss().miss("pebbix").stand("sootle", 1).stand("rillo", 1)
     game.play("vigora")
-    assert VOICE.tracker(game.state, game.game.view(0))[1:] == [
+    assert VOICE.tracker(game.state, game.game.view(0), NAMES) == [
+        f"{NAMES[1]} has shown 4 of 28 points.",
         "  Abilities left: red, green.",
         "  Gates not seen: gold, copper.",
         "  Figures: sealed, Rillo 350 G [in play], sealed (earth, sure) [used].",

@@ -120,7 +120,7 @@ def test_a_whole_game_is_told_and_every_move_spelt_reads_back(setup, language):
 
     def player(view):
         told = [*VOICE.board(view.state, names), *VOICE.hand(view), *VOICE.question(view)]
-        assert "{" not in "".join([*told, *VOICE.tracker(view.state, view)])
+        assert "{" not in "".join([*told, *VOICE.tracker(view.state, view, names)])
         move = chance.choice(view.moves())
         assert VOICE.parse(VOICE.spell(move, view), view) == move
         return move

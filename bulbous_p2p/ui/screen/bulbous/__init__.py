@@ -25,6 +25,7 @@ from bulbous_p2p.wording.bulbous.story import tell
 
 class BulbousBoard(Board[Bulbous]):
     player_counts = (4, 2, 3)
+    timed = True
     tallest = 42
 
     def __init__(self) -> None:
@@ -93,7 +94,7 @@ class BulbousBoard(Board[Bulbous]):
             ("← → Space", _("Move along the cards, and pick one.")),
             ("B", _("Bet the picked cards. Those with a double edge can be bet.")),
             ("S", _("Swap the one or two picked cards.")),
-            ("P", _("Pass.")),
+            ("P", pgettext("what a key does", "Pass.")),
             ("N", _("Decline a tie-break.")),
             ("Enter", _("Confirm what is picked.")),
             ("Esc", _("Put the picked cards back.")),

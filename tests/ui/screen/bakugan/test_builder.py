@@ -64,8 +64,9 @@ async def test_an_illegal_kit_is_explained_and_can_be_neither_played_nor_saved()
     async with at_the_shelf() as player:
         player.tap("b", "enter", "home", "down", "enter")
         assert "Emberic is there twice" in player.text
-        player.tap("enter", "home", *["down"] * 8, "enter", "p", "s")
-        assert "over budget: it costs 29" in player.text and "Name of the kit" not in player.text
+        player.tap("enter", "home", *["down"] * 8, "enter")
+        player.tap("down", "enter", "home", *["down"] * 7, "enter", "p", "s")
+        assert "over budget: it costs 30" in player.text and "Name of the kit" not in player.text
         player.tap("escape", "enter")
         assert "over budget" in player.text and player.table.pacer.latest.state.phase == "kit"
 
@@ -74,7 +75,7 @@ async def test_an_illegal_kit_is_explained_and_can_be_neither_played_nor_saved()
 async def test_a_name_that_is_taken_is_refused_and_the_kit_stays():
     async with at_the_shelf() as player:
         await player.pilot.press("b", "enter", "home", "enter", "s", *"nox", "enter")
-        assert "already a kit called nox" in player.text and "points: 23 of 28" in player.text
+        assert "already a kit called nox" in player.text and "points: 22 of 28" in player.text
 
 
 @in_a_loop
