@@ -50,3 +50,19 @@ def pgettext(context: str, message: str) -> str:
 def N_(message: str) -> str:
     """Mark a text for translation where it is defined; pass it to `_` where it is shown."""
     return message
+
+
+_COMMON_CAUSES = (
+    N_("No such file or directory"),
+    N_("Permission denied"),
+    N_("Is a directory"),
+    N_("Not a directory"),
+    N_("No space left on device"),
+    N_("Read-only file system"),
+)
+
+
+def cause_of(error: Exception) -> str:
+    """Why a call to the system failed. The system says it in English, so rare causes stay so."""
+    cause = getattr(error, "strerror", None) or str(error)
+    return _(cause) if cause in _COMMON_CAUSES else cause

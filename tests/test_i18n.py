@@ -5,6 +5,7 @@ import pytest
 from babel.messages import Catalog
 
 from bulbous_p2p import i18n
+from bulbous_p2p.wording.bulbous.position import bulbs_left
 from tools import translations
 
 languages = pytest.mark.parametrize("language", sorted(i18n.LANGUAGES.keys() - {"en"}))
@@ -53,3 +54,27 @@ def test_the_locale_chooses_the_language(monkeypatch, settings, language):
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
         monkeypatch.setenv(name, settings.get(name, ""))
     assert i18n.system_language() == language
+
+
+@pytest.mark.parametrize(
+    ("count", "text"),
+    [
+        (1, "лишилася 1 бульба"),
+        (2, "лишилося 2 бульби"),
+        (5, "лишилося 5 бульб"),
+        (11, "лишилося 11 бульб"),
+        (21, "лишилася 21 бульба"),
+    ],
+)
+def test_uk_has_three_plural_forms(count, text):
+    i18n.speak("uk")
+    assert bulbs_left(count) == text
+
+
+def test_a_common_cause_from_the_system_is_told_in_uk(tmp_path):
+    with pytest.raises(FileNotFoundError) as missing:
+        (tmp_path / "missing").read_bytes()
+    assert i18n.cause_of(missing.value) == "No such file or directory"
+    i18n.speak("uk")
+    assert i18n.cause_of(missing.value) == "Немає такого файлу чи теки"
+    assert i18n.cause_of(OSError(5, "Input/output error")) == "Input/output error"

@@ -18,7 +18,7 @@ from bulbous_p2p.audit.sources import Source, shown
 from bulbous_p2p.audit.verdict import Verdict
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games import registry
-from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.i18n import _, cause_of, pgettext
 from bulbous_p2p.store import seat_file, transcript
 from bulbous_p2p.table.bodies import BODIES, Play
 from bulbous_p2p.table.codec import Malformed
@@ -61,7 +61,7 @@ def _write(path: Path, mode: str, text: str) -> None:
             file.write(text)
     except OSError as error:
         text = _("The report cannot be written to {file}: {cause}.\nChoose another place.")
-        raise Problem(text.format(file=shown(str(path)), cause=error.strerror)) from None
+        raise Problem(text.format(file=shown(str(path)), cause=cause_of(error))) from None
 
 
 def article(file: str, verdict: Verdict) -> str:

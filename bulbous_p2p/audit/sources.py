@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.store import transcript
 from bulbous_p2p.store.transcript import MAGIC, SUFFIX, NotATranscript, Transcript
 from bulbous_p2p.table.limits import FILE_BYTES
@@ -123,7 +123,7 @@ def cannot_read(error: OSError) -> str:
         return _("There is no such file. Check the name and the folder.")
     if isinstance(error, IsADirectoryError):
         return _("This is a folder. Name one file in it.")
-    return _("The file cannot be read: {cause}.").format(cause=error.strerror or error)
+    return _("The file cannot be read: {cause}.").format(cause=cause_of(error))
 
 
 def shown(name: str) -> str:

@@ -11,7 +11,7 @@ from ipaddress import IPv4Address
 import ifaddr
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import _, cause_of
 
 DEFAULT_PORT = 28520
 USUAL_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 20)
@@ -121,7 +121,7 @@ def listen(interface: str | None, *ports: int) -> socket.socket:
         )
     else:
         text = _("Cannot listen on port {port}: {cause}.\nChoose another with --port.")
-    raise Problem(text.format(port=port, cause=failure.strerror))
+    raise Problem(text.format(port=port, cause=cause_of(failure)))
 
 
 def _is_host(text: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from bulbous_p2p.games.contract import Decide, Illegal, Move
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.net import door as doors
 from bulbous_p2p.net.lobby import let_in
 from bulbous_p2p.net.messages import Join, Message, Refuse, Start, Watch
@@ -109,7 +109,7 @@ class Playing(Phase):
     def _keep_copy(self) -> None:
         def failed(path: Path, error: OSError) -> None:
             text = _("Cannot write the copy {path}: {cause}. The transcript is safe in {main}.")
-            self._place.tell(text.format(path=path, cause=error.strerror, main=self._journal.path))
+            self._place.tell(text.format(path=path, cause=cause_of(error), main=self._journal.path))
 
         self._journal.copy_failed = failed
         path = self._place.me.out or self._journal.copy_path

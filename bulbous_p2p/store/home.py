@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from bulbous_p2p.crypto.hashing import digest
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.i18n import LANGUAGES, _
+from bulbous_p2p.i18n import LANGUAGES, _, cause_of
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.table.text import clean, is_name, likeness
@@ -37,7 +37,7 @@ def cannot_write(error: OSError) -> Problem:
         _(
             "Cannot write in {folder}: {cause}.\n"
             "Free some space there, or set BULBOUS_HOME to a folder that you can write in."
-        ).format(folder=folder(), cause=error.strerror or error)
+        ).format(folder=folder(), cause=cause_of(error))
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games import registry
 from bulbous_p2p.games.contract import Illegal, Move, Setup
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.store import home
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.table.limits import NAME_CHARACTERS
@@ -85,7 +85,7 @@ def _load(path: Path) -> Mapping[str, Any]:
         with path.open("rb") as file:
             data = file.read(_LARGEST + 1)
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
+        cause = cause_of(error)
         raise _unusable(path, _("It cannot be read: {cause}.").format(cause=cause)) from None
     if len(data) > _LARGEST:
         raise _unusable(path, _("It is too large to be a kit."))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.store import seat_file, transcript
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.home import games_folder
@@ -72,7 +72,7 @@ def seat_to_resume(path: Path | None) -> tuple[Path, list[bytes]]:
     try:
         given = transcript.read(path)
     except (OSError, transcript.NotATranscript) as error:
-        cause = f"{error.strerror}." if isinstance(error, OSError) else error
+        cause = f"{cause_of(error)}." if isinstance(error, OSError) else error
         text = _("Cannot resume from {path}. {cause}\nLeave it out to resume your latest game.")
         raise Problem(text.format(path=path, cause=cause)) from None
     seats = seat_files(given.charter.table)

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Self
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import _, cause_of
 
 WRONG_USAGE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 _BAR = 30
@@ -32,7 +32,7 @@ def answering() -> Iterator[None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             sys.exit(PIPE_CLOSED)
-        complain(_("The output cannot be written: {cause}.").format(cause=error.strerror or error))
+        complain(_("The output cannot be written: {cause}.").format(cause=cause_of(error)))
         sys.exit(WRONG_USAGE)
 
 
