@@ -15,7 +15,7 @@ from bulbous_p2p.games.contract import Illegal, Move, Secret
 _READY = {
     "pyra": (
         "scorvan emberic ignavar ashgard hearthen hushmere exacta ardora silentia cindrap rivetto",
-        "sootle caldrax magmaul forgia hearthen barrenor exacta ardora sifona cindrap gauntlor",
+        "sootle caldrax magmaul forgia hearthen barrenor dardo ardora sifona cindrap gauntlor",
     ),
     "thalas": (
         "drizzik siltor undara reefhold lagunar barrenor audacia fortis muta whirlok gauntlor",
