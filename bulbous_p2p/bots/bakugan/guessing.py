@@ -60,6 +60,6 @@ def _fits(state: Bakugan, player: Player, slot: int, piece: Piece, kit: dict[int
             alike = sum(isinstance(p, Gate) and p.metal == metal for p in kit.values())
         case Ability(colour=colour):
             alike = sum(isinstance(p, Ability) and p.colour == colour for p in kit.values())
-        case Support(attribute=trap):
-            return trap is not None or state.rules.season == 3
+        case Support():
+            return state.rules.allows(piece)
     return alike < state.rules.scale

@@ -118,7 +118,7 @@ def may_hold(state: Bakugan, seat: int) -> Iterator[Playable]:
         if isinstance(card := shown[slot], Support):
             yield card
         else:
-            yield from (s for s in SUPPORTS.values() if s.attribute or state.rules.season == 3)
+            yield from filter(state.rules.allows, SUPPORTS.values())
 
 
 # What anyone can check

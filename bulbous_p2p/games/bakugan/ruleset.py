@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bulbous_p2p.games.bakugan.catalogue import DIGEST
-from bulbous_p2p.games.bakugan.pieces import KINDS, Kind
+from bulbous_p2p.games.bakugan.pieces import KINDS, Kind, Support
 from bulbous_p2p.games.contract import Illegal, Setup
 
 LAST_TURN = 300
@@ -26,6 +26,10 @@ class RuleSet:
     @property
     def budget(self) -> int:
         return 24 * self.scale + 2 * len(self.slots["supports"])
+
+    def allows(self, support: Support) -> bool:
+        """Traps came with season 2, and battle gear, which has no attribute, with season 3."""
+        return self.season >= (2 if support.attribute else 3)
 
     @cached_property
     def kinds(self) -> tuple[Kind, ...]:

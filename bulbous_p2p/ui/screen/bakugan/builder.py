@@ -40,8 +40,8 @@ def _replacements(rules: RuleSet, piece: Piece) -> list[Piece]:
         match piece, other:
             case (Gate(metal=a), Gate(metal=b)) | (Ability(colour=a), Ability(colour=b)):
                 return a == b
-            case Support(), Support(attribute=trap):
-                return trap is not None or rules.season == 3
+            case Support(), Support() as support:
+                return rules.allows(support)
         return piece.kind == other.kind
 
     return list(filter(fits, PIECES.values()))
