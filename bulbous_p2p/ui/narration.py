@@ -14,10 +14,9 @@ from bulbous_p2p.wording.voice import voice_of
 
 def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
     if before is None:
-        title = voice_of(lobby.setup).title(lobby.setup)
-        yield _("Table {name}: {game}.").format(name=lobby.table, game=title)
-        if ("teams", "yes") in lobby.setup.options:
-            yield _("Seats 1 and 3 play against seats 2 and 4.")
+        voice = voice_of(lobby.setup)
+        yield _("Table {name}: {game}.").format(name=lobby.table, game=voice.title(lobby.setup))
+        yield from voice.seating(lobby.setup)
     if lobby.addresses and (before is None or before.addresses != lobby.addresses):
         code = f" --code {lobby.code}" if lobby.code else ""
         yield _("Friends on this network join with: {command}").format(

@@ -75,6 +75,10 @@ class Voice(ABC, Generic[S]):
         """The part of the story that an event begins: a round, or a trick or battle within one."""
         return None
 
+    def seating(self, setup: Setup) -> list[str]:
+        """For a lobby: what depends on where one sits, such as who one's partner is."""
+        return []
+
     def sides(self, state: S, names: Sequence[str]) -> list[str]:
         """Each team's sum, where there are teams: a winner's own total may be the lowest."""
         return []

@@ -9,7 +9,8 @@ from typing import Any
 from bulbous_p2p.games.contract import Decide, Illegal, Move, Over, View
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.session.countdown import Countdown
-from bulbous_p2p.session.updates import AtTable, Prompt, Session, Sitter
+from bulbous_p2p.session.updates import AtTable, Prompt, Session
+from bulbous_p2p.ui.narration import away_text
 from bulbous_p2p.ui.screen import ending
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.canvas import Canvas, Span
@@ -106,7 +107,7 @@ class Table(Frame):
     def status(self) -> Span:
         checked = self.pacer.latest.checked
         if absent := [sitter for sitter in self.pacer.latest.sitters if sitter.presence != "here"]:
-            return _presence(absent[0]), "bad"
+            return away_text(absent[0]), "bad"
         if self._pinned and (self.message or len(self.pacer.log) not in self.asides):
             return self._pinned  # the log is covered, or has moved on since
         return f"√ {wording.verified_text(checked)}" if checked.tosses else "", "faint"
@@ -177,7 +178,7 @@ class Table(Frame):
     def add(self, update: AtTable) -> None:
         for before, now in zip(self.pacer.latest.sitters, update.sitters, strict=True):
             if before.presence != now.presence == "here":
-                self.tell((_presence(now), "good"), stays=3)
+                self.tell((away_text(now), "good"), stays=3)
         self.pacer.add(update)
 
     def tell(self, line: Span, stays: float = CHAT_STAYS) -> None:
@@ -280,11 +281,6 @@ class Table(Frame):
             self.board.suggest(move, self.scene())
             hint = _("Hint: {move}").format(move=self.voice.spell(move, view))
             self.message = hint, "good bold"
-
-
-def _presence(sitter: Sitter) -> str:
-    away_for = time.monotonic() - sitter.away_since if sitter.away_since else 0.0
-    return wording.presence_text(sitter.name, sitter.presence, away_for)
 
 
 def _advice(view: View[Any]) -> Move:

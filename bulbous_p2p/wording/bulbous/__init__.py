@@ -71,6 +71,10 @@ class BulbousVoice(Voice[Bulbous]):
             "total": pgettext("score", "Total"),
         }[part]
 
+    def seating(self, setup: Setup) -> list[str]:
+        teams = setup.option("teams") == "yes"
+        return [_("Seats 1 and 3 play against seats 2 and 4.")] if teams else []
+
     def sides(self, state: Bulbous, names: Sequence[str]) -> list[str]:
         return position.teams(state, names)
 

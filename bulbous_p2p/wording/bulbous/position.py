@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bulbous_p2p.games.bulbous.moves import pieces_of
-from bulbous_p2p.games.bulbous.pieces import COLOUR, COLOURS, JOKERS, PLAYABLE, SYMBOL, Creature
+from bulbous_p2p.games.bulbous.pieces import COLOUR, COLOURS, JOKERS, SYMBOL, Creature
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.contract import Card, View
 from bulbous_p2p.i18n import _, ngettext
@@ -140,10 +140,10 @@ def question(view: View[Bulbous]) -> list[str]:
         return [task(view), *_menu(view)]
     if state.phase == "discard":
         return [task(view), _("Type the card, such as: {card}").format(card=view.hand[0])]
-    playable = [card for card in view.hand if card in PLAYABLE[state.contested.colour]]
+    playable = {card for move in view.moves() if move.verb != "swap" for card in move.spent}
     if state.phase == "tiebreak":
         line = _("You can add: {cards}. Type the card, or: no")
-        return [task(view), line.format(cards=card_list(set(playable) - JOKERS))]
+        return [task(view), line.format(cards=card_list(playable))]
     return [
         task(view),
         _("You can bet: {cards}").format(cards=card_list(playable)),

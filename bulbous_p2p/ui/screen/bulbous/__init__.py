@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bulbous_p2p.games.bulbous import events
+from bulbous_p2p.games.bulbous.moves import pieces_of
 from bulbous_p2p.games.bulbous.pieces import SYMBOL
 from bulbous_p2p.games.bulbous.ruleset import rule_set
 from bulbous_p2p.games.bulbous.state import Bulbous
@@ -10,7 +11,7 @@ from bulbous_p2p.games.contract import Event, Move, Setup
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.ui.screen.board import GLANCE, MOMENT, Board, Option, Scene
 from bulbous_p2p.ui.screen.bulbous.art import draw_parade
-from bulbous_p2p.ui.screen.bulbous.choosing import Choosing, named_in
+from bulbous_p2p.ui.screen.bulbous.choosing import Choosing
 from bulbous_p2p.ui.screen.bulbous.figures import figures
 from bulbous_p2p.ui.screen.bulbous.painter import Painter
 from bulbous_p2p.ui.screen.bulbous.seats import Seats
@@ -83,7 +84,7 @@ class BulbousBoard(Board[Bulbous]):
             play(move)
 
     def suggest(self, move: Move, scene: Scene[Bulbous]) -> None:
-        self._choosing.hinted = named_in(move)
+        self._choosing.hinted = pieces_of(move)
 
     def played(self) -> None:
         self._choosing = Choosing()

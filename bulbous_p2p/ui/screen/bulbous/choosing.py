@@ -42,17 +42,10 @@ def offer(scene: Scene[Bulbous]) -> dict[str, str]:
     return dict(zip(DIGITS, in_order(view.hand), strict=False))
 
 
-def named_in(move: Move) -> tuple[str, ...]:
-    """The cards or creatures that are picked to make a move."""
-    if move.verb == "target":
-        return move.words
-    return move.secrets[0].words if move.verb == "activate" else move.spent
-
-
 def keys_for(move: Move, scene: Scene[Bulbous]) -> list[str]:
     """What makes a move, starting with nothing picked."""
     key_of = {name: key for key, name in offer(scene).items()}
-    keys = [key_of[name] for name in named_in(move)]
+    keys = [key_of[name] for name in moves.pieces_of(move)]
     if move.verb == "target" and len(keys) == 1:
         return keys
     return [*keys, {"bet": "b", "swap": "s", "pass": "p"}.get(move.verb, "enter" if keys else "n")]
