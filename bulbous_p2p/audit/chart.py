@@ -25,20 +25,21 @@ class Chart:
 def chart(totals: Sequence[Sequence[int]]) -> Chart:
     """Of each seat's total after round 0, after round 1, and so on."""
     last, seats = len(totals) - 1, len(totals[0])
-    highest = max(1, *map(max, totals))
-    rise = _stride(highest, _MOST_ROWS)
-    top = -(-highest // rise) * rise
+    lowest = min(0, *map(min, totals))
+    highest = max(lowest + 1, 0, *map(max, totals))
+    rise = _stride(highest - lowest, _MOST_ROWS)
+    bottom, top = lowest // rise * rise, -(-highest // rise) * rise
 
     def across(number: int) -> float:
         return round(100 * number / last, 2)
 
     def down(score: int, seat: float = (seats - 1) / 2) -> float:
-        return round(100 - 100 * score / top + _APART * (seat - (seats - 1) / 2), 2)
+        return round(100 * (top - score) / (top - bottom) + _APART * (seat - (seats - 1) / 2), 2)
 
     return Chart(
         [[(across(n), down(row[s], s)) for n, row in enumerate(totals)] for s in range(seats)],
         last <= _MOST_DOTS,
-        [(score, down(score)) for score in range(0, top + 1, rise)],
+        [(score, down(score)) for score in range(bottom, top + 1, rise)],
         [(n, across(n)) for n in range(0, last + 1, _stride(last, _MOST_COLUMNS)) if n],
     )
 

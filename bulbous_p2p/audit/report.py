@@ -103,7 +103,7 @@ def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:
         "exhibits": list(map(Entry.parse, verdict.offence.evidence if verdict.offence else ())),
         "gist": _gist,
         "has_cards": bool(game.deck),
-        "rounds": rounds if any(passage.lines for passage in rounds[0].passages) else [],
+        "rounds": rounds if any(it.lines for part in rounds for it in part.passages) else [],
         "chart": chart([part.totals for part in rounds]) if len(rounds) > 1 else None,
         "pieces": _splitter(charter.names, game.deck),
     }
@@ -112,7 +112,7 @@ def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:
 def _splitter(names: Sequence[str], deck: Sequence[str]) -> Callable[[str], list[Piece]]:
     special = {card: Piece(card, card=True) for card in deck}
     special |= {_STAND_INS[seat]: Piece(name, seat) for seat, name in enumerate(names)}
-    pattern = "|".join([f"[{_STAND_INS}]", *(rf"\b{re.escape(card)}\b" for card in deck)])
+    pattern = "|".join([f"[{_STAND_INS}]", *(rf"(?<!\w){re.escape(it)}(?!\w)" for it in deck)])
     return lambda text: [special.get(run, Piece(run)) for run in re.split(f"({pattern})", text)]
 
 

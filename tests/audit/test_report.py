@@ -11,7 +11,11 @@ import pytest
 
 from bulbous_p2p.audit.chart import chart
 from bulbous_p2p.audit.export import open_record
+from bulbous_p2p.audit.report import _splitter
+from bulbous_p2p.games.bakugan.events import GatesPlaced, Started
 from bulbous_p2p.table.bodies import Pledge
+from bulbous_p2p.wording.bakugan import VOICE
+from bulbous_p2p.wording.bakugan.story import tell
 from tests.audit.games import bakugan, duel, played, run
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -78,6 +82,26 @@ def test_the_chart_keeps_its_labels_few_in_the_longest_game():
     drawn = chart([(number, 0) for number in range(101)])
     assert [number for number, _x in drawn.columns] == list(range(10, 101, 10))
     assert drawn.rows[0] == (0, 100) and drawn.rows[-1] == (100, 0) and not drawn.dotted
+
+
+@pytest.mark.parametrize("end", [(-9, -3), (-40, 25), (0, 0)])
+def test_the_chart_has_room_for_a_game_of_penalties(end):
+    drawn = chart([(0, 0), end])
+    assert all(-1 < y < 101 for line in drawn.lines for _x, y in line)
+    assert drawn.rows[0][0] <= min(end) and drawn.rows[-1][0] >= max(end)
+
+
+def test_the_story_is_told_of_a_game_with_nothing_to_set_up(tmp_path, monkeypatch):
+    def event(event, names):
+        return [] if isinstance(event, Started | GatesPlaced) else tell(event, names)
+
+    monkeypatch.setattr(VOICE, "event", event)
+    assert "move by move</h2>" in report(tmp_path, bakugan().save(tmp_path / "game.bulb"))
+
+
+def test_a_card_is_found_in_a_sentence_whatever_signs_its_name_has():
+    pieces = _splitter([], ["3♠", "R7"])("Takes 3♠, R7 and 13♠ or R77.")
+    assert [piece.text for piece in pieces if piece.card] == ["3♠", "R7"]
 
 
 @pytest.fixture
