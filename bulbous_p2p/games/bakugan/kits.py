@@ -134,7 +134,7 @@ def check_so_far(rules: RuleSet, pieces: Sequence[Piece]) -> None:
                         "These are of one colour: {names}.",
                         names=", ".join(alike).title(),
                     )
-            case Support(attribute=None) if rules.season < 3:
+            case Support(attribute=None) if not rules.allows(piece):
                 raise Illegal(
                     "kit-gear",
                     "{name} is battle gear, which only season 3 allows.",
