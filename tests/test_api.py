@@ -2,6 +2,7 @@
 
 import doctest
 import json
+import pickle
 import re
 from pathlib import Path
 from random import Random
@@ -113,3 +114,11 @@ def test_a_senseless_setup_or_seat_is_refused():
         api.Game(players=3, teams=True)
     with pytest.raises(IndexError):
         api.Game().view(-1)
+
+
+def test_a_refusal_can_be_passed_between_processes():
+    with pytest.raises(api.Illegal) as refused:
+        api.Game("chess")
+    passed = pickle.loads(pickle.dumps(refused.value))
+    assert (type(passed), passed.code) == (api.Illegal, "unknown-game")
+    assert str(passed) == str(refused.value)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 if TYPE_CHECKING:
@@ -31,6 +31,10 @@ class Illegal(Exception):
         self.code = code
         self.template = template
         self.values = values
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can leave a worker process: `Exception` would pass on the message alone."""
+        return partial(type(self), self.code, self.template, **self.values), ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +143,10 @@ Need = Toss | Shuffle | Deal | Decide | Open | Over
 
 
 class Event:
-    """Something that everyone saw happen. Each game has its own, as frozen dataclasses."""
+    """Something that everyone saw happen. Each game has its own, as frozen dataclasses.
+
+    The JSON client passes on the class's name and its fields, so those are a public interface.
+    """
 
     __slots__ = ()
 
@@ -168,8 +175,8 @@ class State(ABC):
     need: Need
     log: list[Event]
 
-    @abstractmethod
-    def tossed(self, value: int) -> None: ...
+    def tossed(self, value: int) -> None:
+        raise TypeError(f"{self.setup.game} asks for no toss")
 
     def shuffled(self) -> None:
         raise TypeError(f"{self.setup.game} has no deck")
@@ -285,11 +292,17 @@ class Game(ABC):
 
     @abstractmethod
     def judge(self, record: Mapping[str, Any], /) -> Judgement:
-        """Play an open record through the rules. Raises `Unreadable`."""
+        """Play an open record through the rules. Raises `Unreadable`.
+
+        The record may be typed by hand, so any key may be missing or hold anything.
+        """
 
     @abstractmethod
     def record(self, setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
-        """Write a game as an open record."""
+        """Write a game as an open record: `game` is its name, and `events` a list of texts.
+
+        The story may stop anywhere, and hold `UNKNOWN` cards and seals that were never opened.
+        """
 
     def kits(self, setup: Setup) -> Mapping[str, Move]:
         """The ready answers to a decision with the topic `kit`, by name. Most games have none."""

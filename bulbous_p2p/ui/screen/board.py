@@ -1,4 +1,4 @@
-"""What a game adds to the table screen: its board, found as `ui.screen.<game>.BOARD`."""
+"""What a game adds to the table screen: its board, whose class is `ui.screen.<game>.BOARD`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
