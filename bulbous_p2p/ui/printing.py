@@ -1,5 +1,6 @@
 """Printing for commands whose exit status is an answer, and a progress bar beside it."""
 
+import errno
 import os
 import shutil
 import sys
@@ -30,7 +31,8 @@ def answering() -> Iterator[None]:
         # Or Python would try the same write again on its way out, and report that.
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        windows_pipe = sys.platform == "win32" and error.errno == errno.EINVAL
+        if windows_pipe or isinstance(error, BrokenPipeError):
             sys.exit(PIPE_CLOSED)
         complain(_("The output cannot be written: {cause}.").format(cause=cause_of(error)))
         sys.exit(WRONG_USAGE)
