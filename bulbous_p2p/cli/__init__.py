@@ -1,6 +1,5 @@
 """The commands. Wiring only: each is a small module that imports its work when it runs."""
 
-import io
 import sys
 from importlib import import_module
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import click
 
 from bulbous_p2p import __version__
-from bulbous_p2p.cli import options
+from bulbous_p2p.cli import options, streams
 from bulbous_p2p.errors import Problem
 
 COMMANDS = (
@@ -26,6 +25,13 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """An unset shell variable must not pass for an argument that was left out."""
+        if "" in args and not ctx.resilient_parsing:
+            before = ["bulbous", *args][args.index("")]
+            ctx.fail(f"The argument after {before!r} is empty. Give a value, or leave it out.")
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -73,7 +79,16 @@ def bulbous(ctx: click.Context, name: str | None, interface: str | None) -> None
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a name must never crash an old console
-    bulbous(prog_name="bulbous")
+    streams.prepare()
+    streams.leave_on_signals()
+    try:
+        bulbous(prog_name="bulbous")
+    except OSError as error:
+        from bulbous_p2p.i18n import _, cause_of
+
+        streams.give_up_on_output()
+        if error.filename:
+            text = _("Cannot use {path}: {cause}.")
+        else:
+            text = _("The output cannot be written: {cause}.")
+        sys.exit(text.format(path=error.filename, cause=cause_of(error)))

@@ -25,9 +25,8 @@ def command(pace: float | None, interface: str | None) -> None:
     """
     import sys
 
-    from bulbous_p2p.cli.seating import check_seconds, leave_on_signals
+    from bulbous_p2p.cli.seating import check_seconds
     from bulbous_p2p.ui.demo import run_demo
 
     check_seconds("--pace", pace)
-    leave_on_signals()
     run_demo(0.1 * sys.stdout.isatty() if pace is None else pace)

@@ -31,8 +31,6 @@ def command(
       bulbous kits pyra --toml > mine.toml
       bulbous kits mine.toml
     """
-    if pieces + toml + build > 1 or (pieces and kit):
-        raise click.UsageError("Use one of --pieces, --toml and --build. --pieces takes no kit.")
     from bulbous_p2p.cli.seating import has_terminal
     from bulbous_p2p.errors import Problem
     from bulbous_p2p.games.bakugan.game import GAME
@@ -41,6 +39,8 @@ def command(
     from bulbous_p2p.ui import kits
     from bulbous_p2p.ui.printing import print_wrapped
 
+    if pieces + toml + build > 1 or (pieces and kit):
+        raise click.UsageError(_("Use one of --pieces, --toml and --build. --pieces takes no kit."))
     setup = GAME.setup(season=season, big="yes" if big_game else "no")
     starting_point = kit or next(iter(GAME.kits(setup)))
     if build and not has_terminal():

@@ -23,11 +23,10 @@ def command(name: str | None, plain: bool) -> None:
 
     name = seating.who(name).name
     if plain or not seating.has_terminal():
-        from bulbous_p2p.ui.plain import PlainClient
-        from bulbous_p2p.ui.tutorial import Tutorial
+        from bulbous_p2p.ui.plain_lesson import PlainLesson
 
         with suppress(KeyboardInterrupt):
-            PlainClient(Tutorial(name, Random(), narrated=True)).run()
+            PlainLesson(name, Random()).run()
     else:
         from bulbous_p2p.ui.screen.app import run
         from bulbous_p2p.ui.screen.lesson import lesson_sitting

@@ -116,16 +116,25 @@ def _choice(*values: str) -> click.Choice[str]:
 
 GAMES = _choice("bulbous", "bakugan")  # spelt out, because --help must not import the games
 
+_RULE_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "rules": ("--rules", {"type": _choice("classic", "revised"), "help": "Bulbous: the rulebook."}),
+    "teams": ("--teams", {"is_flag": True, "help": "Bulbous: Circle against Triangle, for 4."}),
+    "symbol": (
+        "--symbol",
+        {"type": _choice("circle", "triangle"), "help": "Bulbous for 2: the host's."},
+    ),
+    "season": (
+        "--season",
+        {"type": _choice("1", "2", "3"), "help": "Bakugan: which supports.  [default: 3]"},
+    ),
+    "big": ("--big-game", {"is_flag": True, "help": "Bakugan: double kits, and six gates."}),
+}
+"""By the name that a game's `setup` knows each by."""
+
 _setup_options = _all_of(
     click.option("--game", type=GAMES, default="bulbous", show_default=True),
     click.option("--players", type=int, metavar="N", help="2 to 4.  [default: 4; Bakugan 2]"),
-    click.option("--rules", type=_choice("classic", "revised"), help="Bulbous: the rulebook."),
-    click.option("--teams", is_flag=True, help="Bulbous: Circle against Triangle, for 4."),
-    click.option("--symbol", type=_choice("circle", "triangle"), help="Bulbous for 2: the host's."),
-    click.option(
-        "--season", type=_choice("1", "2", "3"), help="Bakugan: which supports.  [default: 3]"
-    ),
-    click.option("--big-game", "big", is_flag=True, help="Bakugan: double kits, and six gates."),
+    *(click.option(flag, name, **how) for name, (flag, how) in _RULE_OPTIONS.items()),
     click.option("--first", type=int, metavar="SEAT", help="Bakugan: who starts. The host is 1."),
 )
 
@@ -139,7 +148,7 @@ def setup_options(function: Callable[..., None]) -> Callable[..., None]:
         from bulbous_p2p.games.contract import Illegal
         from bulbous_p2p.wording.voice import explain
 
-        given = {name: rest.pop(name) for name in ("rules", "teams", "symbol", "season", "big")}
+        given = {name: rest.pop(name) for name in _RULE_OPTIONS}
         given["first"] = first is not None and str(first - 1)
         chosen = {name: "yes" if it is True else it for name, it in given.items() if it}
         if players is None and "," in str(rest.get("bots")):

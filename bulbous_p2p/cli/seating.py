@@ -2,34 +2,26 @@
 
 import math
 import os
-import signal
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 
 from bulbous_p2p import i18n
+from bulbous_p2p.cli.streams import output_kept_for_this_thread
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games.contract import Over
 from bulbous_p2p.session.me import Me, checked_name
 from bulbous_p2p.session.updates import AtTable, Session
-from bulbous_p2p.store.home import Preferences, usual_name
+from bulbous_p2p.store.home import Preferences, typed_path, usual_name
 
 
 def has_terminal() -> bool:
-    streams = sys.stdin, sys.stdout
+    streams = sys.stdin, sys.stdout, sys.stderr  # the full screen is drawn on the last
     return all(it and it.isatty() for it in streams) and os.environ.get("TERM") != "dumb"
-
-
-def leave_on_signals() -> None:
-    """Being told to stop, or losing the terminal, is taken as Ctrl+C. `nohup` is honoured."""
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
 
 
 def check_seconds(option: str, seconds: float | None) -> None:
@@ -43,57 +35,75 @@ def who(name: str | None = None, out: str | None = None, **rest: Any) -> Me:
     if rest.get("pace") is None and not has_terminal():
         rest["pace"] = 0.0
     chosen = usual_name() if name is None else checked_name(name)
-    return Me(chosen, name is None, Path(out).expanduser() if out else None, **rest)
+    return Me(chosen, name is None, typed_path(out) if out else None, **rest)
 
 
 def sit(
     open_session: Callable[[Me], Session], plain: bool = False, as_json: bool = False, **seat: Any
 ) -> None:
     """Open a session, and run the client that the options and the terminal call for."""
-    from bulbous_p2p.ui import narration
-    from bulbous_p2p.ui.json_lines import JsonClient, emit
-    from bulbous_p2p.ui.plain import PlainClient
-    from bulbous_p2p.ui.printing import print_wrapped
-
     if plain and as_json:
         raise click.UsageError(i18n._("Choose --plain or --json, not both."))
-    me = who(**seat)
     if as_json:
-        i18n.speak("en")  # the spelling of moves is part of the interface
-    elif has_terminal() and not me.auto and not me.any_name:
-        replace(Preferences.load(), name=me.name).save()
-    full_screen = has_terminal() and not (plain or as_json or me.auto)
-    if not full_screen:
-        leave_on_signals()
-    try:
-        session = open_session(me)
-        if full_screen:
-            from bulbous_p2p.ui.screen.app import run_table
-
-            table = run_table(session, me)
-            if table and table.finished:
-                print_wrapped(narration.ending_lines(table))
-        elif as_json:
-            table = JsonClient(session, listens=not me.auto).run()
-        else:
-            table = _until_interrupted(PlainClient(session, not me.auto, plain or not me.auto))
-    except Problem as problem:
-        if as_json:
-            emit("problem", reason=str(problem))
-        raise
-    if not as_json:
-        print_wrapped(narration.parting_lines(table))
+        table = _as_program(open_session, seat)
+    else:
+        table = _as_person(open_session, who(**seat), plain)
     if table and table.finished and not isinstance(table.state.need, Over):
         sys.exit(1)
 
 
-def _until_interrupted(client: Any) -> AtTable | None:
+def _as_program(open_session: Callable[[Me], Session], seat: dict[str, Any]) -> AtTable | None:
+    """Nothing but JSON lines may reach standard output, whatever a user's bot prints."""
+    from bulbous_p2p.ui.json_lines import JsonClient, emit
+
+    i18n.speak("en")  # the spelling of moves is part of the interface
+    with output_kept_for_this_thread():
+        try:
+            me = who(**seat)
+            with redirect_stdout(sys.stderr):  # the bot is loaded on this thread
+                session = open_session(me)
+            return JsonClient(session, listens=not me.auto).run()
+        except Problem as problem:
+            emit("problem", reason=str(problem))
+            raise
+
+
+def _as_person(open_session: Callable[[Me], Session], me: Me, plain: bool) -> AtTable | None:
+    from bulbous_p2p.ui import narration
+    from bulbous_p2p.ui.printing import print_wrapped
+
+    session = open_session(me)
+    if has_terminal() and not me.auto and not me.any_name:
+        replace(Preferences.load(), name=me.name).save()
+    if has_terminal() and not (plain or me.auto):
+        from bulbous_p2p.ui.screen.app import run_table
+
+        table = run_table(session, me)
+        if table and table.finished:
+            print_wrapped(narration.ending_lines(table))
+    else:
+        table = _line_by_line(session, me, plain)
+    print_wrapped(narration.parting_lines(table))
+    return table
+
+
+def _line_by_line(session: Session, me: Me, plain: bool) -> AtTable | None:
     """Ctrl+C is an ordinary way for a person to leave. Only a game's end is success for a bot."""
+    from bulbous_p2p.ui.plain import PlainClient
+
+    client = PlainClient(session, not me.auto, plain or not me.auto)
     try:
         client.run()
     except KeyboardInterrupt:
         print()
-        if not client.listens:
+        if me.auto:
             raise
-    table: AtTable | None = client.table
-    return table
+    else:
+        if client.lobby and client.lobby.me is not None and not client.is_live:
+            print(
+                i18n._(
+                    "Your input ended before the game began, so you left the table.\n"
+                    "For a seat that needs no input, add: --auto steady"
+                )
+            )
+    return client.table

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bulbous_p2p.cli.options import LEVELS, language_option, setup_options
+from bulbous_p2p.cli.streams import output_withheld
 
 if TYPE_CHECKING:
     from bulbous_p2p.games.contract import Setup
@@ -45,9 +46,10 @@ def command(
     from bulbous_p2p.bots.simulator import Match, simulate
     from bulbous_p2p.wording.voice import voice_of
 
-    match = Match.between("steady" if bots is None else bots, setup, seed)
-    with closing(report.Progress(games, sys.stderr)) as progress:
-        tally = simulate(match, games, jobs, progress)
+    with output_withheld():  # a user's bot may print
+        match = Match.between("steady" if bots is None else bots, setup, seed)
+        with closing(report.Progress(games, sys.stderr)) as progress:
+            tally = simulate(match, games, jobs, progress)
     if as_json:
         click.echo(json.dumps(report.as_json(match, tally)))
     else:

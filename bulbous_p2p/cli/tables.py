@@ -35,7 +35,7 @@ def command(wait: float, as_json: bool, interface: str | None) -> None:
     addresses.check_interface(interface)
     with closing(discovery.Browser(interface)) as browser:
         time.sleep(wait)
-        tables = browser.tables()
+        tables = browser.settled_tables()
     for other in browser.other_versions():
         click.echo(other, err=True)
     if as_json:

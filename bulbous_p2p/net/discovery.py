@@ -40,6 +40,16 @@ class Browser:
         tables = {it.card.table or it.card.key: it for it in self.peers()}
         return sorted(tables.values(), key=lambda it: (it.card.started, it.card.name, it.card.key))
 
+    def settled_tables(self) -> list[Listing]:
+        """For a list that is shown once. A table that has just started must not also seem open."""
+        if any(it.card.started for it in self.peers()):
+            with self._changed:
+                answers = dict(self._answers)
+            for name, was in answers.items():
+                if isinstance(was, Listing) and not was.card.started:
+                    self._ask(name, [was.address])
+        return self.tables()
+
     def other_versions(self) -> list[OtherVersion]:
         with self._changed:
             return [it for it in self._answers.values() if isinstance(it, OtherVersion)]
@@ -74,15 +84,19 @@ class Browser:
                     del self._services[name]
                     self._answers.pop(name, None)
                     return
-            answer: Listing | OtherVersion | None
-            try:
-                answer = card.fetch(candidates, self._interface, _REFRESH)
-            except OtherVersion as other:
-                answer = other
-            with self._changed:
-                self._answers[name] = answer
-                self._changed.notify_all()
+            self._ask(name, candidates)
             self._closed.wait(_REFRESH)
+
+    def _ask(self, name: str, candidates: list[Address]) -> None:
+        answer: Listing | OtherVersion | None
+        try:
+            answer = card.fetch(candidates, self._interface, _REFRESH)
+        except OtherVersion as other:
+            answer = other
+        with self._changed:
+            if name in self._services:
+                self._answers[name] = answer
+            self._changed.notify_all()
 
 
 def search(
@@ -95,7 +109,7 @@ def search(
             time.sleep(_STRAGGLERS)
         if browser.other_versions() and not any(map(wanted, browser.peers())):
             raise browser.other_versions()[0]
-        if tables := browser.tables():
+        if tables := browser.settled_tables():
             return tables
         raise Problem(nothing_found(browser, seconds))
 

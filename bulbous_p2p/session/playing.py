@@ -1,5 +1,6 @@
 """The phase in which the game is played, or watched."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -94,7 +95,6 @@ class Playing(Phase):
         self._now, self._start_by = now, now + STARTING
         self._whereabouts = Whereabouts(place, self._peer, self._journal, now)
         self._whereabouts.dial(self._first_addresses)
-        self._keep_copy()
         if place.network:
             seats = len(charter.players)
             place.network.show_card(charter.name, charter.setup, seats, place.door, charter.table)
@@ -103,6 +103,7 @@ class Playing(Phase):
             place.known.remember((it.name, it.identity.raw) for it in people)
         self._in_backlog = True
         self._peer.adopt(self._extra_entries)
+        self._keep_copy()
         self._in_backlog = False
         self._beat(now, searching=self._resuming)
 
@@ -113,7 +114,10 @@ class Playing(Phase):
 
         self._journal.copy_failed = failed
         path = self._place.me.out or self._journal.copy_path
-        if path and (moved := self._journal.copy_to(path.resolve())):
+        if path is None:
+            return
+        self._peer.adopt(self._journal.entries_in(path))
+        if moved := self._journal.copy_to(Path(os.path.realpath(path))):
             self._place.tell(
                 _("{path} held something else, now in {moved}.").format(path=path, moved=moved)
             )

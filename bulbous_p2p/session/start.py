@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import stat
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from random import Random
 
@@ -25,7 +26,7 @@ from bulbous_p2p.session.visiting import REFUSALS, Visiting
 from bulbous_p2p.session.whereabouts import remembered_addresses
 from bulbous_p2p.store import home, saved
 from bulbous_p2p.store.disk import Disk
-from bulbous_p2p.store.journal import Journal
+from bulbous_p2p.store.journal import Journal, SeatBusy
 from bulbous_p2p.store.kits import kit_move
 from bulbous_p2p.table.limits import TIMER_SECONDS
 
@@ -108,12 +109,9 @@ def resume(path: Path | None, me: Me, peers: tuple[str, ...] = ()) -> Session:
     """`path` is any transcript of the game, or a seat file. Without one, the latest unfinished."""
     addresses.check_interface(me.interface)
     hints = [address for text in peers for address in addresses.typed(text, me.interface)]
-    seat_path, extra_entries = saved.seat_to_resume(path)
+    seats, extra_entries = saved.seats_to_resume(path, None if me.any_name else me.name, me.out)
     with ExitStack() as on_failure:
-        try:
-            journal = Journal.reopen(Disk(), seat_path)
-        except OSError as error:
-            raise home.cannot_write(error) from None
+        journal = _first_free(seats)
         on_failure.callback(journal.close)
         assert journal.keys
         charter = journal.referee.charter
@@ -130,6 +128,17 @@ def resume(path: Path | None, me: Me, peers: tuple[str, ...] = ()) -> Session:
         return session
 
 
+def _first_free(seats: list[Path]) -> Journal:
+    """Taking the lock is the test, so that two players who resume at once get a seat each."""
+    try:
+        for seat in seats[:-1]:
+            with suppress(SeatBusy):
+                return Journal.reopen(Disk(), seat)
+        return Journal.reopen(Disk(), seats[-1])
+    except OSError as error:
+        raise home.cannot_write(error) from None
+
+
 def _check(me: Me, setup: Setup) -> None:
     """Whatever would fail later fails now, before anyone has waited for us."""
     if checked_name(me.name) != me.name:
@@ -138,16 +147,25 @@ def _check(me: Me, setup: Setup) -> None:
         make_bot(me.auto, setup.game, Random())
     if me.kit:
         kit_move(me.kit, setup)
-    if me.out:
-        folder = me.out.resolve().parent
-        is_other = me.out.exists() and not me.out.is_file()
-        if is_other or not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise Problem(
-                _(
-                    "Cannot write the transcript to {path}.\n"
-                    "Give --out a file name, in a folder that exists and that you can write in."
-                ).format(path=me.out)
-            )
+    if me.out and not _can_be_written(me.out):
+        raise Problem(
+            _(
+                "Cannot write the transcript to {path}.\n"
+                "Give --out a file name, in a folder that exists and that you can write in."
+            ).format(path=me.out)
+        )
+
+
+def _can_be_written(path: Path) -> bool:
+    """`-` is refused, since whoever types it means standard output and not a file of that name."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            return False
+    except FileNotFoundError:
+        pass
+    except OSError:
+        return False
+    return str(path) != "-" and os.access(Path(os.path.realpath(path)).parent, os.W_OK)
 
 
 @contextmanager

@@ -25,7 +25,15 @@ FORMAT = 1
 
 def folder() -> Path:
     chosen = os.environ.get("BULBOUS_HOME")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("bulbous", False)
+    return typed_path(chosen) if chosen else platformdirs.user_data_path("bulbous", False)
+
+
+def typed_path(text: str) -> Path:
+    """As in a shell, a `~` that stands for nobody's home stays as it is."""
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        return Path(text)
 
 
 def games_folder() -> Path:
@@ -41,18 +49,32 @@ def cannot_write(error: OSError) -> Problem:
     )
 
 
+class _Newer(ValueError):
+    """A later version wrote the file."""
+
+
 def _load(name: str) -> dict[str, Any]:
     """Raises `OSError` or `ValueError`."""
     try:
         stored = json.loads(Disk().read(folder() / name))
     except RecursionError:
         stored = None
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-        raise ValueError("unknown format")
-    return stored
+    match stored:
+        case {"format": int(version)} if version == FORMAT:
+            return dict(stored)
+        case {"format": int(version)} if version > FORMAT:
+            raise _Newer
+    raise ValueError("unknown format")
 
 
 def _save(name: str, values: dict[str, Any]) -> None:
+    """A later version's file is left as it is, for that version."""
+    try:
+        _load(name)
+    except _Newer:
+        return
+    except (OSError, ValueError):
+        pass
     text = json.dumps({"format": FORMAT, **values}, indent=2, ensure_ascii=False) + "\n"
     Disk().replace(folder() / name, text.encode(), private=True)
 
@@ -138,6 +160,9 @@ class KnownPlayers:
 
     def __init__(self) -> None:
         self._keys: dict[str, list[str]] = {}
+        self._read()
+
+    def _read(self) -> None:
         with suppress(OSError, ValueError):
             stored = _load("players.json").get("keys")
             if isinstance(stored, dict):
@@ -147,6 +172,7 @@ class KnownPlayers:
         return key.hex() not in self._keys.get(likeness(name), [key.hex()])
 
     def remember(self, players: Iterable[tuple[str, bytes]]) -> None:
+        self._read()  # another window may have added to it since
         for name, key in players:
             keys = self._keys.setdefault(likeness(name), [])
             if key.hex() not in keys:

@@ -24,6 +24,10 @@ SPARE_RECORDS = 128
 """A file with more superseded records is written afresh, so that no cheat can fill the disk."""
 
 
+class SeatBusy(Problem):
+    """Another process holds the seat's lock."""
+
+
 def stem(table: bytes, seat: int | str) -> str:
     """Files are named by table id and seat, never by anything that a player typed."""
     return f"{table.hex()[:16]}-{seat}"
@@ -115,7 +119,7 @@ class Journal:
         with ExitStack() as opened:
             release = disk.lock(seat_path.with_suffix(".lock"))
             if release is None:
-                raise Problem(
+                raise SeatBusy(
                     _(
                         "This seat is already being played by another Bulbous on this computer.\n"
                         "Go back to that window, or close it and try again."
@@ -210,6 +214,13 @@ class Journal:
     def copy_path(self) -> Path | None:
         copies = [record for record in self.records if isinstance(record, Copy)]
         return Path(os.fsdecode(copies[-1].path)) if copies else None
+
+    def entries_in(self, copy: Path) -> list[bytes]:
+        """What an earlier copy of this game holds. It may be more than we still do."""
+        with suppress(OSError, NotATranscript):
+            if copy.is_file() and (stored := transcript.read(copy)).charter == self.referee.charter:
+                return stored.entries
+        return []
 
     def copy_to(self, path: Path) -> Path | None:
         """Keep a copy from now on. Returns where another file that stood there was moved."""

@@ -14,6 +14,7 @@ from bulbous_p2p.store.home import games_folder
 from bulbous_p2p.store.journal import read_seat
 from bulbous_p2p.store.seat_file import Copy, Ended
 from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.text import likeness
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,9 @@ class SavedGame:
     played: float
     """When it was last written, by `time.time`."""
     ended: Ended | None
+
+    def is_of(self, name: str) -> bool:
+        return likeness(self.charter.names[self.seat]) == likeness(name)
 
 
 def seat_files(table: bytes | None = None) -> list[Path]:
@@ -52,34 +56,31 @@ def saved_games() -> Iterator[SavedGame]:
             yield saved_game(path)
 
 
-def seat_to_resume(path: Path | None) -> tuple[Path, list[bytes]]:
-    """The seat file for a file that the user named, and the entries that the file may add."""
+def seats_to_resume(
+    path: Path | None, name: str | None = None, copy: Path | None = None
+) -> tuple[list[Path], list[bytes]]:
+    """The seat files of one table, the likeliest first, and the entries that `path` may add.
+
+    Several players may share this folder. Their `name`, or their `copy`, tells them apart.
+    """
     if path is None:
-        unfinished = (game for game in saved_games() if game.ended is None)
-        latest_first = (game.transcript.with_suffix(seat_file.SUFFIX) for game in unfinished)
-        if latest := _first_free(latest_first):
-            return latest, []
-        raise Problem(
-            _("There is no unfinished game in {folder}.\nStart one with: bulbous play").format(
-                folder=games_folder()
-            )
-        )
-    if path.suffix == seat_file.SUFFIX and path.is_file():
-        return path, []
+        return _likeliest(_latest_unfinished(name), name, copy), []
     own = games_folder() / path.with_suffix(seat_file.SUFFIX).name if path.name else path
-    if own.is_file() and own.resolve().parent == path.resolve().parent:
-        return own, []  # even if the transcript is lost, peers can send it again
+    is_seat_file = path.suffix == seat_file.SUFFIX
+    in_folder = os.path.realpath(own.parent) == os.path.realpath(path.parent)
+    if own.is_file() and (in_folder or is_seat_file):
+        # Peers can send a lost transcript again. A backup of a seat file would rewind the seat.
+        return [own], []
+    if is_seat_file and path.is_file():
+        return [path], []
     try:
         given = transcript.read(path)
     except (OSError, transcript.NotATranscript) as error:
         cause = f"{cause_of(error)}." if isinstance(error, OSError) else error
         text = _("Cannot resume from {path}. {cause}\nLeave it out to resume your latest game.")
         raise Problem(text.format(path=path, cause=cause)) from None
-    seats = seat_files(given.charter.table)
-    # Several seats of one table may share this folder. Prefer the one that this is the copy of.
-    seats.sort(key=lambda seat: Copy(os.fsencode(path.resolve())) not in read_seat(Disk(), seat)[1])
-    if seat := _first_free(seats):
-        return seat, given.entries
+    if games := _readable(seat_files(given.charter.table)):
+        return _likeliest(games, name, copy or path), given.entries
     raise Problem(
         _(
             "You have no seat in that game: its secrets are not in {folder}.\n"
@@ -88,13 +89,40 @@ def seat_to_resume(path: Path | None) -> tuple[Path, list[bytes]]:
     )
 
 
-def _first_free(seats: Iterable[Path]) -> Path | None:
-    """Pass over a seat that is being played, but only for another at the same table."""
+def _latest_unfinished(name: str | None) -> list[SavedGame]:
+    """The unfinished seats of the latest table, or of the latest with that name at it."""
     first = None
-    for seat in seats:
-        first = first or seat
-        same_table = seat.name.partition("-")[0] == first.name.partition("-")[0]
-        if same_table and (release := Disk().lock(seat.with_suffix(".lock"))):
-            release()
-            return seat
-    return first
+    for game in (game for game in saved_games() if game.ended is None):
+        first = first or game
+        if name is None or game.is_of(name):
+            first = game
+            break
+    if first is None:
+        _readable(seat_files()[:1])  # if the latest is damaged, that is the answer
+        raise Problem(
+            _("There is no unfinished game in {folder}.\nStart one with: bulbous play").format(
+                folder=games_folder()
+            )
+        )
+    at_table = _readable(seat_files(first.charter.table))
+    return [game for game in at_table if game.ended is None] or [first]
+
+
+def _readable(paths: Iterable[Path]) -> list[SavedGame]:
+    """If none is, raises the reason."""
+    games, problem = [], None
+    for path in paths:
+        try:
+            games.append(saved_game(path))
+        except Problem as damaged:
+            problem = damaged
+    if problem and not games:
+        raise problem
+    return games
+
+
+def _likeliest(games: list[SavedGame], name: str | None, copy: Path | None) -> list[Path]:
+    games = [game for game in games if name and game.is_of(name)] or games
+    wanted = copy and Copy(os.fsencode(os.path.realpath(copy)))
+    seats = [game.transcript.with_suffix(seat_file.SUFFIX) for game in games]
+    return sorted(seats, key=lambda seat: wanted not in read_seat(Disk(), seat)[1])

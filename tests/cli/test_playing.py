@@ -1,12 +1,15 @@
 """A person at the line-by-line client, on a terminal and through a pipe."""
 
+import os
 import re
 import signal
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
-from tools.lab.processes import BULBOUS
+from tools.lab.processes import BULBOUS, until
 
 ON_A_TERMINAL = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))"
 SAVED = "The game is saved. To carry on: bulbous resume"
@@ -90,3 +93,46 @@ def test_a_bot_that_is_interrupted_does_not_report_success(net):
     game.expect("draws")
     game.signal(signal.SIGINT)
     game.ends(130)
+
+
+@pytest.fixture
+def full_screen(net, monkeypatch):
+    """The terminal of a host in its lobby, and the host's process id."""
+    monkeypatch.setenv("TERM", "xterm")
+    script = "sh", "-c", 'echo "pid $$."; exec "$@"', "sh", *BULBOUS, "host"
+    window = net.player("Ana").launch(sys.executable, "-c", ON_A_TERMINAL, *script)
+    pid = int(window.expect(r"pid (\d+)\.")[1])
+    window.expect(r"\x1b\[\?1049h(?s:.*)Bulbous")
+    return window, pid
+
+
+def test_the_full_screen_gives_the_terminal_back_when_told_to_stop(full_screen):
+    window, pid = full_screen
+    os.kill(pid, signal.SIGTERM)
+    assert "\x1b[?1049l" in window.ends(130)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks for the process in /proc")
+def test_the_full_screen_ends_with_its_window(full_screen):
+    window, pid = full_screen
+    window.kill()
+
+    def has_ended():
+        with suppress(OSError):
+            return "zombie" in Path(f"/proc/{pid}/status").read_text()
+        return True
+
+    until(has_ended, lambda: "it outlived its window")
+
+
+def test_the_screen_is_not_drawn_into_a_file_of_errors(net, monkeypatch, tmp_path):
+    monkeypatch.setenv("TERM", "xterm")
+    script = "sh", "-c", f'exec "$@" 2>"{tmp_path}/errors"', "sh", *BULBOUS, "host"
+    net.player("Ana").launch(sys.executable, "-c", ON_A_TERMINAL, *script).expect("Seats: 1")
+    assert not (tmp_path / "errors").read_text()
+
+
+def test_a_host_with_no_input_is_told_why_the_table_closed(net):
+    game = net.player("Ana").sit("host")
+    game.end_input()
+    assert "--auto steady" in game.ends()

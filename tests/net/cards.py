@@ -27,15 +27,16 @@ class Kiosk:
         self._listener = socket.create_server((host, 0))
         self._listener.settimeout(0.05)
         self.address = Address(host, self._listener.getsockname()[1])
+        self.raw = raw
         self._open = True
-        self._thread = threading.Thread(target=self._serve, args=[raw], daemon=True)
+        self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
-    def _serve(self, raw):
+    def _serve(self):
         with self._listener:
             while self._open:
                 with suppress(OSError), self._listener.accept()[0] as caller:
-                    caller.sendall(raw)
+                    caller.sendall(self.raw)
 
     def close(self):
         self._open = False

@@ -54,6 +54,17 @@ def test_a_running_game_is_listed_once_after_the_open_tables(interface, announce
         assert names(browser) == ["Kitchen", "Attic"]
 
 
+def test_a_table_that_has_just_started_is_not_also_open(interface, announce, monkeypatch):
+    monkeypatch.setattr(discovery, "_REFRESH", 1000)
+    host = announce(card.to_bytes(a_card()))
+    with closing(Browser(interface)) as browser:
+        until(browser.tables, lambda: "never listed")
+        host.raw = card.to_bytes(a_card(table=bytes(32)))
+        announce(card.to_bytes(a_card(table=bytes(32), key=a_card("Guest").key)))
+        until(lambda: len(browser.peers()) == 2, browser.peers)
+        assert [it.card.started for it in browser.settled_tables()] == [True]
+
+
 def test_another_version_is_refused_without_waiting_out_the_search(interface, announce):
     announce(of_protocol(99))
     with pytest.raises(OtherVersion, match="protocol 99"):

@@ -56,3 +56,16 @@ def test_a_private_table_is_still_private_afterwards(party):
     [listing] = party.peers(1)
     assert "not this table's code" in party.watch(listing, "0000-0000-0000").problem()
     party.watch(listing, ana.lobby.code).until(AtTable, lambda it: it.words)
+
+
+def test_a_copy_that_knows_more_than_the_transcript_is_not_cut_back(party, tmp_path):
+    ana, rui = party.at_first_decision()
+    ana.session.leave()
+    rui.session.leave()
+    path, copy = ana.table.transcript, tmp_path / "copy.bulb"
+    head = audit_file(path).head
+    path.rename(copy)
+    back = party.resume(path, out=copy)
+    back.until(AtTable)
+    back.session.leave()
+    assert audit_file(copy).head == audit_file(path).head == head

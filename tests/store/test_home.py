@@ -67,3 +67,23 @@ def test_a_known_name_is_flagged_only_with_a_key_that_it_never_had():
     assert known.has_new_key("RUI", b"two")
     assert not known.has_new_key("Rui", b"one")
     assert not known.has_new_key("Ana", b"two")
+
+
+def test_two_windows_do_not_forget_each_other_s_players():
+    one, other = KnownPlayers(), KnownPlayers()
+    one.remember([("Rui", b"one")])
+    other.remember([("Ana", b"one")])
+    assert KnownPlayers().has_new_key("Rui", b"two")
+
+
+def test_the_files_of_a_later_version_are_left_for_it():
+    paths = [put(name, NEWER) for name in ("preferences.json", "players.json")]
+    Preferences("Rui").save()
+    KnownPlayers().remember([("Rui", b"one")])
+    assert [path.read_bytes() for path in paths] == [NEWER, NEWER]
+
+
+def test_damaged_preferences_are_written_afresh():
+    put("preferences.json", b"{")
+    Preferences("Rui").save()
+    assert Preferences.load().name == "Rui"

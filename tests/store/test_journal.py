@@ -156,9 +156,36 @@ def test_resuming_takes_the_latest_unfinished_game_or_the_one_named(tmp_path):
     for when, it in enumerate(sittings):
         it.journal.close()
         os.utime(it.secrets, (when, when))
-    assert saved.seat_to_resume(None) == (new.secrets, [])
+    assert saved.seats_to_resume(None) == ([new.secrets], [])
     (friends := tmp_path / "from a friend").write_bytes(old.transcript.read_bytes())
-    assert saved.seat_to_resume(friends) == (old.secrets, entries)
+    assert saved.seats_to_resume(friends) == ([old.secrets], entries)
     old.secrets.unlink()
     with pytest.raises(Problem, match="no seat in that game"):
-        saved.seat_to_resume(friends)
+        saved.seats_to_resume(friends)
+
+
+def test_a_backup_of_the_secrets_is_never_played_in_place_of_them(sitting, tmp_path):
+    (backup := tmp_path / sitting.secrets.name).write_bytes(sitting.secrets.read_bytes())
+    assert saved.seats_to_resume(backup) == ([sitting.secrets], [])
+
+
+def test_damaged_secrets_are_not_passed_off_as_no_game(sitting):
+    sitting.secrets.write_bytes(b"BULBSEAT\x00\x02")
+    with pytest.raises(Problem, match="damaged, or were saved by a newer version"):
+        saved.seats_to_resume(None)
+
+
+def test_players_who_share_a_folder_are_told_apart_by_name_or_by_copy(tmp_path):
+    charter, credentials = make_charter(registry.find("bakugan").setup(2), Random(0))
+    seats = []
+    for number, own in enumerate(credentials):
+        journal = Journal.create(Disk(), home.games_folder(), Keys(charter.raw, (own,), (), None))
+        journal.copy_to(tmp_path.resolve() / f"{number}.bulb")
+        journal.close()
+        seats.append(journal.path.with_suffix(".seat"))
+    for number, seat in enumerate(seats):
+        copy, name = tmp_path / f"{number}.bulb", charter.names[number].upper()
+        assert saved.seats_to_resume(None, name)[0] == [seat]
+        assert saved.seats_to_resume(tmp_path / "0.bulb", name)[0] == [seat]
+        assert saved.seats_to_resume(None, copy=copy)[0] == [seat, seats[1 - number]]
+        assert saved.seats_to_resume(copy)[0] == [seat, seats[1 - number]]
