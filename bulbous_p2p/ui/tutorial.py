@@ -5,10 +5,10 @@ from typing import Any
 
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.games.bulbous.game import GAME
-from bulbous_p2p.games.contract import Decide, Move, View
+from bulbous_p2p.games.contract import Move, View
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.practice import Practice
-from bulbous_p2p.session.updates import Notice, Prompt
+from bulbous_p2p.session.updates import Prompt
 from bulbous_p2p.wording.bulbous.lessons import GUIDES_MOVES, LESSONS, TOP_OF_THE_PILE, Lesson
 
 
@@ -28,14 +28,11 @@ class _StackedLuck:
 
 
 class Tutorial(Practice):
-    """With `narrated`, each lesson follows its prompt as a `Notice`, and so does a correction."""
+    """Each prompt has the next lesson. A client asks for a `correction` before it plays."""
 
-    def __init__(self, name: str, rng: Random, narrated: bool = False) -> None:
-        self._narrated = narrated
+    def __init__(self, name: str, rng: Random) -> None:
         self._script = iter(GUIDES_MOVES)
         self._bot = make_bot("casual", GAME.name, rng)
-        self._learnt = 0
-        self._asked: dict[int, int] = {}
         setup = GAME.setup(2, symbol="triangle")
         super().__init__(setup, [name, _("Guide")], self._guide, _StackedLuck(rng))
 
@@ -43,11 +40,7 @@ class Tutorial(Practice):
         return next(self._script, None) or self._bot.choose(view)
 
     def lesson(self, prompt: Prompt) -> Lesson | None:
-        number = self.number(prompt)
-        return LESSONS[number - 1] if number <= len(LESSONS) else None
-
-    def number(self, prompt: Prompt) -> int:
-        return self._asked[prompt.step] + 1
+        return LESSONS[prompt.step - 1] if prompt.step <= len(LESSONS) else None
 
     def correction(self, prompt: Prompt, move: Move) -> str | None:
         """What to say if a move would leave the script."""
@@ -55,21 +48,3 @@ class Tutorial(Practice):
         if lesson is None or lesson.move in (None, move):
             return None
         return _("That is allowed, but for now: {task}").format(task=_(lesson.what))
-
-    def ask(self, need: Decide) -> None:
-        step = len(self._asked) + 1
-        self._asked[step] = self._learnt
-        super().ask(need)
-        if self._narrated and (lesson := self.lesson(Prompt(step))):
-            self.updates.put(Notice(f"{_(lesson.why)}\n{_(lesson.what)}"))
-
-    def answer(self, move: Move) -> None:
-        need = self.game.state.need
-        assert isinstance(need, Decide)
-        if correction := self.correction(Prompt(len(self._asked)), move):
-            self._asked[len(self._asked) + 1] = self._learnt
-            super().ask(need)
-            self.updates.put(Notice(correction))
-        else:
-            self._learnt += 1
-            super().answer(move)

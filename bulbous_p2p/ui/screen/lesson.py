@@ -62,8 +62,7 @@ class LessonTable(Table):
     def footer(self) -> list[Button]:
         if not (self.prompt and self.lesson):
             return super().footer()
-        number = self._tutorial.number(self.prompt)
-        progress = f"{number}/{len(LESSONS)}"
+        progress = f"{self.prompt.step}/{len(LESSONS)}"
         if move := self.lesson.move:
             keys = " ".join(map(key_name, keys_for(move, self.scene())))
             progress += " · " + _("click, or press: {keys}").format(keys=keys)

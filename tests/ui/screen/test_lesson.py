@@ -1,12 +1,10 @@
-"""The guided first game, in the full-screen client and as the plain one hears it."""
+"""The guided first game, in the full-screen client."""
 
 from random import Random
 
-from bulbous_p2p.games.bulbous import events, moves
+from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.games.bulbous.scoring import Score
-from bulbous_p2p.session.updates import AtTable, Notice
 from bulbous_p2p.ui.screen.lesson import lesson_sitting
-from bulbous_p2p.ui.tutorial import Tutorial
 from bulbous_p2p.wording.bulbous.lessons import LESSONS
 from tests.ui.screen.driving import at, in_a_loop
 
@@ -39,21 +37,3 @@ async def test_a_move_off_the_script_is_gently_refused():
         await player.pilot.press(*player.text.split("or press: ")[1].lower().split())
         await player.next_turn()
         assert " 2/15 " in player.text
-
-
-def test_the_plain_client_is_told_each_lesson_and_asked_again_after_a_stray_move():
-    tutorial = Tutorial("Ana", Random(1), narrated=True)
-
-    def hear():
-        heard = [tutorial.updates.get() for _ in range(tutorial.updates.qsize())]
-        *_, asked, told = heard
-        assert isinstance(asked, AtTable) and isinstance(told, Notice)
-        return asked.prompt, told.text
-
-    first, _ = hear()
-    tutorial.play(first, moves.activate("red-1", "red-4"))
-    for lesson in SCRIPTED:
-        prompt, text = hear()
-        assert prompt != first and lesson.what in text
-        tutorial.play(prompt, lesson.move)
-    assert "14 points" in hear()[1]
