@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from bulbous_p2p.games.contract import Setup, Toss
@@ -132,12 +131,14 @@ class Frame(Page):
         log.on_click("l")
 
     def _draw_log(self, canvas: Canvas) -> None:
-        lines = (
-            (line, style)
-            for text, style in self._backwards()
-            for line in reversed(wrap(text, canvas.width))
-        )
-        for y, span in enumerate(reversed(list(islice(lines, canvas.height)))):
+        """The latest entries that fit whole: the tail of a sentence means nothing alone."""
+        lines: list[Span] = []
+        for text, style in self._backwards():
+            rows = wrap(text, canvas.width)
+            if len(lines) + len(rows) > canvas.height:
+                break
+            lines[:0] = [(row, style) for row in rows]
+        for y, span in enumerate(lines):
             canvas.line(y, [span])
 
     def _backwards(self) -> Iterator[Span]:

@@ -84,8 +84,7 @@ class Choosing:
             deed = _("Place {piece}") if phase == "place" else _("Play {piece}")
             buttons.append(Button("enter", deed.format(piece=piece.name.title())))
         if phase in ("battle", "after"):
-            nothing_else = self.focus is None and not usable(scene)
-            buttons.append(Button("enter" if nothing_else else "p", pgettext("button", "Pass")))
+            buttons.append(Button("p", pgettext("button", "Pass")))
         return buttons
 
     def press(self, key: str, scene: Scene[Bakugan]) -> Move | None:

@@ -198,8 +198,7 @@ class Painter:
             canvas.write(0, y, abbreviated(kind_name(kind), margin - 1) if margin else "", "faint")
             for index, slot in enumerate(slots):
                 self._chip(canvas.part(margin + index * width, y, width, 1), me, slot)
-        focus = self.choosing.focus
-        if piece := self.table.card if focus is None else self.kit[focus]:
+        if piece := self._being_read(canvas.width):
             # A long text borrows the row of the supports, whose own texts are short.
             high = 2 + (len(wrap(in_full(piece), canvas.width)) > 2)
             details = canvas.part(0, KIT - high, canvas.width, high)
@@ -209,6 +208,15 @@ class Painter:
         elif self.kit:
             text = _("Click a piece, or press ↑ or ↓, to read it.")
             draw_text(canvas.part(0, 4, canvas.width, 1), text, "faint", "centre")
+
+    def _being_read(self, width: int) -> Piece | None:
+        """The piece in focus, or else the card just played, unless it is in a decision's way."""
+        if self.choosing.focus is not None:
+            return self.kit[self.choosing.focus]
+        card, phase = self.table.card, phase_of(self.scene)
+        if card and phase and (phase == "place" or len(wrap(in_full(card), width)) > 2):
+            return None
+        return card
 
     def _chip(self, canvas: Canvas, me: int, slot: int) -> None:
         piece, where = self.kit[slot], whereabouts(self.state, me, slot)

@@ -66,6 +66,25 @@ async def test_a_card_that_cannot_be_played_says_why():
 
 
 @in_a_loop
+async def test_a_played_card_leaves_the_board_when_the_next_gate_is_placed():
+    game = battle("sootle", "rillo").settle().stand("pebbix", 1)
+    game.stand("pebbix", 1).play("vigora")
+    async with facing(game) as player:
+        assert "Click a piece" not in player.text
+    async with facing(game.settle(), seat=0) as player:
+        assert game.state.phase == "place" and "Click a piece" in player.text
+
+
+@in_a_loop
+async def test_the_log_shows_no_tail_of_a_sentence():
+    async with facing(battle("sootle", "rillo")) as player:
+        player.table.tell(("word " * 17 + "tail", "text"))
+        player.table.tell(("Short.", "text"))
+        shown = player.redrawn().text()
+        assert "Short." in shown and "tail" not in shown
+
+
+@in_a_loop
 async def test_enter_passes_only_when_there_is_nothing_else():
     async with facing(battle("sootle", "rillo")) as player:
         player.tap("enter")
