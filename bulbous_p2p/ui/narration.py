@@ -60,7 +60,7 @@ def presence_lines(table: AtTable, before: AtTable | None) -> Iterator[str]:
     for seat, sitter in enumerate(table.sitters):
         was = before.sitters[seat] if before else Sitter(sitter.name)
         if sitter.wants_rematch and not was.wants_rematch:
-            yield _("{name} wants a rematch. Type again to play.").format(name=sitter.name)
+            yield _('{name} wants a rematch. Type "again" to play.').format(name=sitter.name)
         if sitter.presence != was.presence and not isinstance(table.state.need, Over):
             yield away_text(sitter)
 

@@ -134,7 +134,7 @@ class PlainClient(LineClient):
         assert self.table
         self._print("", *narration.ending_lines(self.table))
         if self.table.view and self.is_live:
-            self._print(_("Type again for a rematch, or press Enter to leave."))
+            self._print(_('Type "again" for a rematch, or press Enter to leave.'))
         else:
             self.done = self.next_line() != "again"
 
@@ -207,7 +207,8 @@ class PlainClient(LineClient):
 
     def _show_table(self, _rest: str) -> None:
         if table := self.table:
-            lines = self._position(table)
+            lines = voice_of(table.state.setup).put_aside(table.state, table.names)
+            lines += self._position(table)
             lines += [narration.away_text(it) for it in table.sitters if it.presence != "here"]
             lines += [words.words_text(table.words)] if table.words else []
             lines += [words.verified_text(table.checked)] if table.transcript else []

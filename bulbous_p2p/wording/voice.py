@@ -45,7 +45,7 @@ class Voice(ABC, Generic[S]):
 
     @abstractmethod
     def board(self, state: S, names: Sequence[str]) -> list[str]:
-        """All that lies open on the table, with the scores."""
+        """All that lies open and is in play, with the scores. It is told before each question."""
 
     @abstractmethod
     def hand(self, view: View[S]) -> list[str]:
@@ -74,6 +74,10 @@ class Voice(ABC, Generic[S]):
     def opens(self, event: Event) -> Literal["round", "trick"] | None:
         """The part of the story that an event begins: a round, or a trick or battle within one."""
         return None
+
+    def put_aside(self, state: S, names: Sequence[str]) -> list[str]:
+        """What lies open but is out of play. It is told only to a player who asks."""
+        return []
 
     def seating(self, setup: Setup) -> list[str]:
         """For a lobby: what depends on where one sits, such as who one's partner is."""

@@ -94,6 +94,14 @@ def test_asking_about_the_game_makes_no_move(run, her_turn):
     assert "Hints are for your turn, in games against bots." in shown
 
 
+def test_completed_creatures_are_listed_only_on_request(run, her_turn):
+    state = her_turn.state.copy()
+    state.bulbs[state.reserves[0][0]] = (0,) * state.reserves[0][0].slots
+    table = replace(her_turn, state=state)
+    assert "Completed earlier" not in run(table)[1]
+    assert "Completed earlier" in run(table, typed=b"table\n")[1]
+
+
 def test_against_bots_there_is_a_hint(run, her_turn):
     table = replace(her_turn, sitters=(ANA, Sitter("Fern", runner=0)))
     assert "A strong player would type" in run(table, typed=b"hint\n")[1]

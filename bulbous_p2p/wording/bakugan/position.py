@@ -179,7 +179,7 @@ def outlook(view: View[Bakugan], card: Playable) -> str:
 def _way_on(view: View[Bakugan]) -> str:
     if moves.playable(view):
         return _("Play a card, or pass.")
-    return _("No card of yours fits, but only you know it.")
+    return _("You can only pass, but nobody else knows that.")
 
 
 def chance(view: View[Bakugan], figure: Figure) -> str:

@@ -48,6 +48,9 @@ class BulbousVoice(Voice[Bulbous]):
     def board(self, state: Bulbous, names: Sequence[str]) -> list[str]:
         return position.board(state, names)
 
+    def put_aside(self, state: Bulbous, names: Sequence[str]) -> list[str]:
+        return position.put_aside(state, names)
+
     def hand(self, view: View[Bulbous]) -> list[str]:
         return position.hand(view)
 

@@ -22,9 +22,6 @@ def board(state: Bulbous, names: Sequence[str]) -> list[str]:
     if state.phase == "seating":
         return []
     lines = [_creature(state, creature, names) for creature in state.centre]
-    if complete := [c for c in state.bulbs if c not in state.centre]:
-        lines.append(_("Completed earlier:"))
-        lines += ["  " + _creature(state, creature, names) for creature in complete]
     lines += [_player(state, seat, name) for seat, name in enumerate(names)]
     lines += teams(state, names)
     for seat, count in state.bets.items():
@@ -40,6 +37,11 @@ def board(state: Bulbous, names: Sequence[str]) -> list[str]:
         line.format(name=names[state.governor], pile=state.pile, discards=len(state.discards))
     )
     return [*lines, _("This is the last round!")] if state.last_round else lines
+
+
+def put_aside(state: Bulbous, names: Sequence[str]) -> list[str]:
+    lines = ["  " + _creature(state, it, names) for it in state.bulbs if it not in state.centre]
+    return [_("Completed earlier:"), *lines] if lines else []
 
 
 def _creature(state: Bulbous, creature: Creature, names: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 
 from bulbous_p2p.games.bulbous import moves
@@ -15,6 +15,7 @@ from bulbous_p2p.games.bulbous.pieces import (
     PLAYABLE,
     SIZES,
     SYMBOL,
+    Creature,
 )
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.contract import Card, Move, View
@@ -187,20 +188,32 @@ def _creatures(text: str, view: View[Bulbous]) -> list[str]:
     whole = {_fold(creature_name(name)): name for name in CREATURES}
     pattern = (
         rf"(?P<whole>{_any_of(whole)})\b|(?P<number>[0-9]{{1,2}})\b|"
-        rf"(?P<colour>{_any_of(colours)})(?: ?(?P<size>{_any_of(sizes)}))?\b"
+        rf"(?P<colour>{_any_of(colours)})(?: ?(?P<size>{_any_of(sizes)}))?\b|"
+        rf"(?P<size_alone>{_any_of(sizes)})\b"
     )
     names = []
     for found in _scan(pattern, text):
-        colour = colours.get(found["colour"])
+        colour, slots = colours.get(found["colour"]), sizes.get(found["size_alone"])
         if found["whole"]:
-            like = [whole[found["whole"]]]
+            names.append(whole[found["whole"]])
         elif found["size"]:
-            like = [f"{colour}-{sizes[found['size']]}"]
+            names.append(f"{colour}-{sizes[found['size']]}")
+        elif not offered:
+            raise NotUnderstood(task(view))
+        elif found["number"]:
+            names.append(_numbered(int(found["number"]), offered).name)
         else:
-            number = int(found["number"] or -1)
-            like = [c.name for n, c in offered.items() if n == number or c.colour == colour]
-        if len(like) != 1:
-            line = _('Which creature is "{text}"? Type its number in the list, or such as: red 2')
-            raise NotUnderstood(line.format(text=found[0].strip()))
-        names += like
+            like = [it for it in offered.values() if it.colour == colour or it.slots == slots]
+            if len(like) != 1:
+                line = _('Which creature is "{text}"? Type one of: {creatures}')
+                listed = creature_list(like or offered.values())
+                raise NotUnderstood(line.format(text=found[0].strip(), creatures=listed))
+            names.append(like[0].name)
     return names
+
+
+def _numbered(number: int, offered: Mapping[int, Creature]) -> Creature:
+    if number not in offered:
+        line = _("There is no {number} in the list. Type one of: {numbers}")
+        raise NotUnderstood(line.format(number=number, numbers=", ".join(map(str, offered))))
+    return offered[number]

@@ -178,7 +178,7 @@ def test_a_battles_question_tells_what_each_card_would_do():
 def test_a_player_with_no_card_is_told_why_they_are_asked():
     game = battle("sootle", "rillo").passes(2)
     assert VOICE.question(game.game.view(1)) == [
-        "The battle is over. No card of yours fits, but only you know it.",
+        "The battle is over. You can only pass, but nobody else knows that.",
         "Type: pass",
     ]
 

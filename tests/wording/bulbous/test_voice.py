@@ -51,8 +51,8 @@ def facing(phase):
         ("action", ["bet all"], moves.bet("R4", "R7", "Rx2", "JT")),
         ("action", ["bet b7", "b b7"], moves.bet("B7")),
         ("target", ["red 2", "r2", "1", "Red-2", "red", "pick Red Adult"], moves.target("red-2")),
-        ("target", ["b1", "b 1", "blue", "2"], moves.target("blue-1")),
-        ("activate", ["2", "r2", "activate red 2"], moves.activate("red-2")),
+        ("target", ["b1", "b 1", "blue", "2", "juvenile"], moves.target("blue-1")),
+        ("activate", ["2", "r2", "activate red 2", "Adult"], moves.activate("red-2")),
         ("discard", ["b7", "B 7", "d b7", "discard blue 7"], moves.discard("B7")),
         ("discard", ["j"], moves.discard("JT")),
         ("tiebreak", ["7", "r7", "add 7", "bet r7"], moves.tiebreak("R7")),
@@ -75,8 +75,9 @@ def test_moves_are_read_as_people_type_them(phase, texts, move):
         ("action", "bet 77", '"77" is not understood'),
         ("action", "pass r7", '"r7" is not understood'),
         ("action", "swap 7", "B7 R7"),
-        ("target", "9", "Which creature"),
+        ("target", "9", "no 9 in the list. Type one of: 1, 2, 3, 4$"),
         ("activate", "red", "Which creature"),
+        ("activate", "juvenile", "one of: Red Adult, Red Bailiff, Red Leader$"),
     ],
 )
 def test_what_is_unclear_is_never_guessed(phase, text, reason):
