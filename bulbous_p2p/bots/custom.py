@@ -1,5 +1,6 @@
 """Runs a bot that a user wrote, and explains its failures."""
 
+import os
 import sys
 import traceback
 from collections.abc import Iterator
@@ -105,7 +106,8 @@ def _load(source: str, folder: Path) -> ModuleType:
         ).format(source=repr(source))
     )
     if source.endswith(".py"):
-        path = (folder / Path(source).expanduser()).resolve()
+        # Path.expanduser would raise for a user that does not exist.
+        path = (folder / os.path.expanduser(source)).resolve()  # noqa: PTH111
         if not path.is_file():
             raise missing
         return _run_file(path)

@@ -7,6 +7,7 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from io import BufferedReader
 from typing import Self
 
 from bulbous_p2p.errors import Problem
@@ -60,10 +61,19 @@ def complain(text: str) -> None:
 
 
 def named_or_piped(paths: tuple[str, ...], example: str) -> tuple[str, ...]:
-    """With no path, standard input, unless that would leave a person staring at nothing."""
-    if not paths and (not sys.stdin or sys.stdin.isatty()):
+    """With no path, standard input, if something is piped into it."""
+    if not paths and not _is_piped():
         raise Problem(_("No file was given.\nFor example: {example}").format(example=example))
     return paths or ("-",)
+
+
+def _is_piped() -> bool:
+    if not sys.stdin or sys.stdin.isatty():
+        return False
+    with suppress(OSError):  # nohup leaves an input that cannot be read
+        source = sys.stdin.buffer
+        return not isinstance(source, BufferedReader) or bool(source.peek(1))
+    return False
 
 
 class Progress:

@@ -103,3 +103,8 @@ def test_a_bot_cannot_change_the_game_by_accident(folder):
     stage = Stage()
     assert choice("mine:Mine", stage).words == ("blue-4",)
     assert len(stage.state.waiting) == 4
+
+
+def test_a_path_in_nobodys_home_is_not_found_and_is_no_crash():
+    with pytest.raises(Problem, match="was not found"):
+        make_bot("~no-such-user/bot.py:Bot", "bulbous", Random())
