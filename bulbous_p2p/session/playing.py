@@ -1,6 +1,5 @@
 """The phase in which the game is played, or watched."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -81,7 +80,8 @@ class Playing(Phase):
         seats = (own, *(credentials for credentials, _level in bots))
         door = (place.door.salt, place.door.secret) if place.door else None
         keys = Keys(charter.raw, seats, tuple(level for _keys, level in bots), door)
-        return cls(place, Journal.create(Disk(), home.games_folder(), keys), addresses)
+        journal = Journal.create(Disk(), home.games_folder(), keys, place.me.out)
+        return cls(place, journal, addresses)
 
     @classmethod
     def watched(cls, place: Place, charter: Charter, addresses: Addresses) -> Self:
@@ -117,7 +117,7 @@ class Playing(Phase):
         if path is None:
             return
         self._peer.adopt(self._journal.entries_in(path))
-        if moved := self._journal.copy_to(Path(os.path.realpath(path))):
+        if moved := self._journal.copy_to(path):
             self._place.tell(
                 _("{path} held something else, now in {moved}.").format(path=path, moved=moved)
             )

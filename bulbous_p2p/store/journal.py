@@ -102,7 +102,8 @@ class Journal:
         return journal
 
     @classmethod
-    def create(cls, disk: Disk, folder: Path, keys: Keys) -> Self:
+    def create(cls, disk: Disk, folder: Path, keys: Keys, copy: Path | None = None) -> Self:
+        """`copy` is stored with the keys, so that no crash can come between the two."""
         charter = transcript.playable_charter(keys.charter)
         seat = keys.seats[0].seat_in(charter)
         assert seat is not None
@@ -110,7 +111,7 @@ class Journal:
         with suppress(FileNotFoundError):
             disk.read(path)
             raise FileExistsError(path)  # a new file would forget what this seat has signed
-        disk.replace(path, seat_file.whole(keys, ()), private=True)
+        disk.replace(path, seat_file.whole(keys, [Copy.at(copy)] if copy else []), private=True)
         return cls.reopen(disk, path)
 
     @classmethod
@@ -224,7 +225,8 @@ class Journal:
 
     def copy_to(self, path: Path) -> Path | None:
         """Keep a copy from now on. Returns where another file that stood there was moved."""
-        self.record(Copy(os.fsencode(path)))
+        self.record(Copy.at(path))
+        path = Path(os.path.realpath(path))
         if path == self.path.resolve():
             return None
         try:

@@ -123,6 +123,6 @@ def _readable(paths: Iterable[Path]) -> list[SavedGame]:
 
 def _likeliest(games: list[SavedGame], name: str | None, copy: Path | None) -> list[Path]:
     games = [game for game in games if name and game.is_of(name)] or games
-    wanted = copy and Copy(os.fsencode(os.path.realpath(copy)))
+    wanted = copy and Copy.at(copy)
     seats = [game.transcript.with_suffix(seat_file.SUFFIX) for game in games]
     return sorted(seats, key=lambda seat: wanted not in read_seat(Disk(), seat)[1])

@@ -3,10 +3,12 @@
 Records are only ever appended, and each ends in a checksum.
 """
 
+import os
 import struct
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import ClassVar
+from pathlib import Path
+from typing import ClassVar, Self
 
 from bulbous_p2p.crypto.hashing import digest
 from bulbous_p2p.store.framing import OVERHEAD, end_of_record, framed
@@ -46,6 +48,10 @@ class Copy:
 
     kind: ClassVar = "copy"
     path: bytes
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        return cls(os.fsencode(os.path.realpath(path)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,7 @@ def terminal(net, monkeypatch):
 
 def test_a_whole_game_typed_from_what_the_screen_offers_and_then_a_rematch(terminal):
     game = terminal("Ana", "play", "--players", 2, "--level", "casual", "--timer", 0)
-    while "Type again" not in (screen := game.expect(r"(?s).*?(\n> |Type again)")[0]):
+    while "for a rematch" not in (screen := game.expect(r"(?s).*?(\n> |for a rematch)")[0]):
         question = screen.rpartition("Your hand")[2]
         if example := re.search(r"such as: (.*)", question):
             game.type(example[1])

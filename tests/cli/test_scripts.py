@@ -75,3 +75,8 @@ def test_what_a_bot_prints_stays_out_of_the_json(shell, tmp_path, line):
 
 def test_a_program_is_told_of_a_bad_name(shell):
     assert json.loads(shell(f"play --json --name {'n' * 25}", 1).stdout)["type"] == "problem"
+
+
+@pytest.mark.parametrize("command", ["audit", "score"])
+def test_no_file_and_no_input_is_wrong_usage(shell, command):
+    assert "No file was given" in shell(command, 2).stderr

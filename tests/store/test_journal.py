@@ -179,9 +179,10 @@ def test_players_who_share_a_folder_are_told_apart_by_name_or_by_copy(tmp_path):
     charter, credentials = make_charter(registry.find("bakugan").setup(2), Random(0))
     seats = []
     for number, own in enumerate(credentials):
-        journal = Journal.create(Disk(), home.games_folder(), Keys(charter.raw, (own,), (), None))
-        journal.copy_to(tmp_path.resolve() / f"{number}.bulb")
+        keys = Keys(charter.raw, (own,), (), None)
+        journal = Journal.create(Disk(), home.games_folder(), keys, tmp_path / f"{number}.bulb")
         journal.close()
+        (tmp_path / f"{number}.bulb").write_bytes(journal.path.read_bytes())
         seats.append(journal.path.with_suffix(".seat"))
     for number, seat in enumerate(seats):
         copy, name = tmp_path / f"{number}.bulb", charter.names[number].upper()
