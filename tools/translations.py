@@ -18,7 +18,15 @@ from babel.messages.pofile import read_po, write_po
 from bulbous_p2p import i18n
 
 PACKAGE = Path(i18n.__file__).parent
-LOCALES = {"pt": "pt_PT", "uk": "uk"}
+LOCALES = {
+    "pt": ("pt_PT", "nplurals=2; plural=n != 1;"),
+    "uk": (
+        "uk",
+        "nplurals=3; plural=n%10 == 1 && n%100 != 11 ? 0 : "
+        "n%10 >= 2 && n%10 <= 4 && (n%100 < 12 || n%100 > 14) ? 1 : 2;",
+    ),
+}
+"""Each language's locale and plural forms. Babel's own forms differ from release to release."""
 
 _MARKERS = {
     "_": ("text",),
@@ -53,8 +61,9 @@ def marked() -> Iterator[Message]:
 
 def updated(language: str) -> Catalog:
     """Every text of the source, with the translation that the catalogue has for it."""
+    locale, plural_forms = LOCALES[language]
     new = Catalog(
-        LOCALES[language],
+        locale,
         header_comment="# Written by a language model. Corrections are welcome.",
         project="Bulbous P2P",
         version="1",
@@ -65,6 +74,7 @@ def updated(language: str) -> Catalog:
         language_team=" ",
         fuzzy=False,
     )
+    new.mime_headers = [("Plural-Forms", plural_forms)]
     old = Catalog()
     if po_path(language).exists():
         old = read_po(BytesIO(po_path(language).read_bytes()))

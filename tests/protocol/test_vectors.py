@@ -78,7 +78,7 @@ CHECKS = {
 
 @pytest.mark.parametrize("name", VECTORS)
 def test_the_code_still_makes_the_published_vectors(name):
-    assert (FOLDER / f"{name}.json").read_text() == as_json(VECTORS[name]())
+    assert (FOLDER / f"{name}.json").read_text("utf-8") == as_json(VECTORS[name]())
 
 
 @pytest.mark.parametrize("name", CHECKS)
@@ -89,6 +89,6 @@ def test_a_vector_is_accepted_unless_it_says_why_it_fails(name):
         except ValueError:
             return False
 
-    cases = json.loads((FOLDER / f"{name}.json").read_text())
+    cases = json.loads((FOLDER / f"{name}.json").read_text("utf-8"))
     assert [accepted(case) for case in cases] == ["fails" not in case for case in cases]
     assert {"fails" in case for case in cases} == {True, False}

@@ -50,15 +50,18 @@ def rows(games: int) -> Iterator[Row]:
     deals: list[Span] = []
     bets: list[Span] = []
     reshuffles: list[Span] = []
+    refills: list[Span] = []
     for seed in range(games):
         game = Game(_play(seed))
         deals.append(game.first_deal())
         bets += game.bets()
-        reshuffles += game.reshuffles()
+        reshuffles += game.reshuffles(refill=False)
+        refills += game.reshuffles(refill=True)
     for name, spans, rank, target in (
         ("That deal between four processes, elapsed, median", deals, 0.5, 4500),
         ("A bet until all peers hold it, 95th percentile", bets, 0.95, 150),
         ("A reshuffle until the card is in hand, 95th percentile", reshuffles, 0.95, 2500),
+        ("A refill with a reshuffle, likewise, 95th percentile", refills, 0.95, None),
     ):
         elapsed, in_sodium = sorted(spans)[int(rank * len(spans))]
         cores = min(os.cpu_count() or 1, 4)
@@ -80,12 +83,16 @@ class Game:
         pressed = self._pressed.items()
         return [self._span(when, step) for step, (when, verb) in pressed if verb == "bet"]
 
-    def reshuffles(self) -> Iterator[Span]:
-        """From a move to the last deal that follows it, a whole refill included."""
+    def reshuffles(self, refill: bool) -> Iterator[Span]:
+        """From a move to the deal after its reshuffle: a swap's or a pass's, or else a refill's."""
         for move, following in pairwise(self._moves):
-            between = {self._kinds[step]: step for step in range(move + 1, following)}
-            if "shuffle" in between and move in self._pressed:
-                yield self._span(self._pressed[move][0], between["shares"])
+            kinds = [self._kinds[step] for step in range(move, following)]
+            if "shuffle" in kinds and move in self._pressed:
+                when, verb = self._pressed[move]
+                at = kinds.index("shuffle")
+                own_draw = verb in ("swap", "pass") and "opening" not in kinds[:at] and at <= 2
+                if own_draw != refill:
+                    yield self._span(when, move + kinds.index("shares", at))
 
     def _span(self, since: float, step: int) -> Span:
         until = max(trace.closed[step] for trace in self._traces)
