@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _THREADS = min(os.cpu_count() or 1, 4)
-_SMALLEST_RUN = 4  # with fewer items, waking a thread costs more than it saves
+_SMALLEST_RUN = 8  # with fewer items, waking a thread costs more than it saves
 
 
 @cache

@@ -78,7 +78,7 @@ def prove(seed: Seed, ctx: bytes, K: Point, E: Pile, E_new: Pile, mix: Mix) -> S
     w1, w2, w3, w4 = nonces("w", 4)
 
     place_of = {j: i for i, j in enumerate(mix.p)}
-    C = each(lambda j: r[j] @ G + H[place_of[j]], range(N))
+    C = [r[j] @ G + H[place_of[j]] for j in range(N)]  # too cheap to spread
     u = _weights(statement, C)
     v = [u[j] for j in mix.p]
 
@@ -87,8 +87,10 @@ def prove(seed: Seed, ctx: bytes, K: Point, E: Pile, E_new: Pile, mix: Mix) -> S
     for i in range(N):
         Q.append(q[i] + v[i] * Q[i])
         V.append(v[i] * V[i])
-    D = each(lambda i: Q[i + 1] @ G + V[i + 1] @ H0, range(N))
-    U = each(lambda i: (a[i] + b[i] * Q[i]) @ G + (b[i] * V[i]) @ H0, range(N))
+    on_G = [*Q[1:], *(a[i] + b[i] * Q[i] for i in range(N))]
+    on_H0 = [*V[1:], *(b[i] * V[i] for i in range(N))]
+    D_and_U = each(lambda g, h: g @ G + h @ H0, on_G, on_H0)
+    D, U = D_and_U[:N], D_and_U[N:]
     T = [
         w1 @ G,
         w2 @ G,

@@ -63,7 +63,7 @@ def test_the_generators_are_distinct_points_of_the_group():
 
 
 @pytest.mark.parametrize("threads", [1, 2, 4])
-@pytest.mark.parametrize("count", [0, 1, 8, 35])
+@pytest.mark.parametrize("count", [0, 1, 16, 35])
 def test_spreading_work_over_threads_changes_no_result(monkeypatch, threads, count):
     monkeypatch.setattr(parallel, "_THREADS", threads)
     assert parallel.each(pow, range(count), [2] * count) == [n**2 for n in range(count)]
