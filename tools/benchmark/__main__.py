@@ -15,10 +15,11 @@ PARTS = "memory", "processes", "footprint", "screen"
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--games", default=11, show_default=True, help="How many games each part plays.")
-def main(parts: tuple[str, ...], games: int) -> None:
+@click.option("--threads", default=1, show_default=True, help="For the rows of CPU time.")
+def main(parts: tuple[str, ...], games: int, threads: int) -> None:
     """Measure every row, or those of some PARTS. Exits 1 if a target is missed."""
     rows = {
-        "memory": in_memory.rows(Meter(), games),
+        "memory": in_memory.rows(Meter(threads), games),
         "processes": processes.rows(games),
         "footprint": footprint.rows(),
     }

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from statistics import median
 from typing import Any
+from unittest.mock import patch
 
 from nacl import bindings as sodium
+
+from bulbous_p2p.crypto import parallel
 
 _WIDE = os.urandom(64)
 _SCALAR = sodium.crypto_core_ed25519_scalar_reduce(_WIDE)
@@ -55,8 +58,8 @@ def prices() -> dict[str, float]:
 class Meter:
     """Counts every operation on points in this process from now on, at its price."""
 
-    def __init__(self) -> None:
-        self.spent = 0.0
+    def __init__(self, threads: int = 1) -> None:
+        self.spent, self._threads = 0.0, threads
         for name, price in prices().items():
             setattr(sodium, name, self._counted(_BARE[name], price))
 
@@ -68,8 +71,12 @@ class Meter:
         return counted
 
     def cpu(self, work: Callable[[], object]) -> tuple[float, float]:
-        """The CPU time of all threads, and the part of it in libsodium, both in M."""
+        """The CPU time, and the part of it in libsodium, both in M.
+
+        One thread is the default, as for M: virtual cores slow each other when both are busy.
+        """
         before, spent, started = seconds_of(), self.spent, time.process_time()
-        work()
+        with patch.object(parallel, "_THREADS", self._threads):
+            work()
         taken = time.process_time() - started
         return 2 * taken / (before + seconds_of()), self.spent - spent
