@@ -7,6 +7,7 @@ cheaply as it can, and picks the creatures that suit its hand. The others differ
 one habit, as someone would who looked for a cheap way to beat a learnt player.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb, prod
@@ -104,11 +105,11 @@ class Thrifty:
         ]
 
 
-class Habit(Thrifty):
+class Habit(Thrifty, ABC):
     """Bets what `pick` takes from its playable cards, and passes if that is nothing."""
 
-    def pick(self, cheapest_first: list[Card]) -> list[Card]:
-        raise NotImplementedError
+    @abstractmethod
+    def pick(self, cheapest_first: list[Card]) -> list[Card]: ...
 
     def act(self, view: View[Bulbous]) -> Move:
         playable = suit(view.hand, view.state.contested)
