@@ -23,10 +23,13 @@ def prepare() -> None:
 
 
 def leave_on_signals() -> None:
-    """Being told to stop, or losing the terminal, is taken as Ctrl+C. `nohup` is honoured."""
+    """Being told to stop, or losing the terminal, is taken as Ctrl+C.
+
+    `nohup` is honoured, but not while we write to a terminal: a screen cannot outlive its window.
+    """
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
-        if number and signal.getsignal(number) == signal.SIG_DFL:
+        if number and (signal.getsignal(number) == signal.SIG_DFL or sys.stdout.isatty()):
             signal.signal(number, _interrupt)
 
 

@@ -99,7 +99,8 @@ def test_a_bot_that_is_interrupted_does_not_report_success(net):
 def full_screen(net, monkeypatch):
     """The terminal of a host in its lobby, and the host's process id."""
     monkeypatch.setenv("TERM", "xterm")
-    script = "sh", "-c", 'echo "pid $$."; exec "$@"', "sh", *BULBOUS, "host"
+    # Hang-ups are ignored, as they are in whatever was once started under nohup.
+    script = "sh", "-c", 'trap "" HUP; echo "pid $$."; exec "$@"', "sh", *BULBOUS, "host"
     window = net.player("Ana").launch(sys.executable, "-c", ON_A_TERMINAL, *script)
     pid = int(window.expect(r"pid (\d+)\.")[1])
     window.expect(r"\x1b\[\?1049h(?s:.*)Bulbous")
