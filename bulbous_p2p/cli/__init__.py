@@ -85,8 +85,9 @@ def main() -> None:
         bulbous(prog_name="bulbous")
     except OSError as error:
         from bulbous_p2p.i18n import _, cause_of
+        from bulbous_p2p.ui.printing import give_up_on_output
 
-        streams.give_up_on_output()
+        give_up_on_output()
         if error.filename:
             text = _("Cannot use {path}: {cause}.")
         else:

@@ -51,12 +51,6 @@ def _raise_interrupt() -> None:
     raise KeyboardInterrupt
 
 
-def give_up_on_output() -> None:
-    """Or Python would try a failed write again on its way out, and report that."""
-    with suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 @contextmanager
 def output_kept_for_this_thread() -> Iterator[None]:
     """What a user's bot prints on a table's thread goes to standard error."""

@@ -29,14 +29,18 @@ def answering() -> Iterator[None]:
         complain(str(problem))
         sys.exit(getattr(problem, "status", WRONG_USAGE))
     except OSError as error:
-        # Or Python would try the same write again on its way out, and report that.
-        with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        give_up_on_output()
         windows_pipe = sys.platform == "win32" and error.errno == errno.EINVAL
         if windows_pipe or isinstance(error, BrokenPipeError):
             sys.exit(PIPE_CLOSED)
         complain(_("The output cannot be written: {cause}.").format(cause=cause_of(error)))
         sys.exit(WRONG_USAGE)
+
+
+def give_up_on_output() -> None:
+    """Or Python would try a failed write again on its way out, and report that."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_wrapped(lines: Iterable[str]) -> None:
