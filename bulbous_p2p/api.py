@@ -16,6 +16,7 @@ from bulbous_p2p.games import contract as _contract
 from bulbous_p2p.games import open_game as _open_game
 from bulbous_p2p.games import registry as _registry
 from bulbous_p2p.games.contract import Illegal, Move, View
+from bulbous_p2p.wording import self_test as _self_test
 from bulbous_p2p.wording import voice as _voice
 
 __all__ = ["Audit", "Game", "Illegal", "Move", "Step", "View", "audit"]
@@ -70,7 +71,11 @@ class Audit:
 
 
 def audit(transcript: str | PathLike[str] | bytes, /) -> Audit:
-    """Check a transcript, given its path or its bytes. Raises `OSError` if it cannot be read."""
+    """Check a transcript, given its path or its bytes.
+
+    Raises `OSError` if it cannot be read, and `RuntimeError` if this computer fails the self-test.
+    """
+    _self_test.require_self_test()
     if isinstance(transcript, bytes | bytearray | memoryview):
         return Audit(_verdict.audit_bytes(bytes(transcript)))
     return Audit(_verdict.audit_file(transcript))

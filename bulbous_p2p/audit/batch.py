@@ -11,6 +11,7 @@ from bulbous_p2p.audit import summary
 from bulbous_p2p.audit.sources import Source, shown, source
 from bulbous_p2p.audit.verdict import Verdict, audit_of
 from bulbous_p2p.i18n import _
+from bulbous_p2p.wording.self_test import SelfTestFailed, require_self_test
 
 STATUSES = {"cheated": 1, "error": 70, "damaged": 4, "unfinished": 3, "valid": 0}
 """The exit statuses. For several files, the first that applies."""
@@ -40,6 +41,8 @@ def status(verdicts: Collection[str]) -> int:
 
 def our_fault(error: Exception) -> str:
     """It gives the kind of error alone: its text may quote the file, which is anyone's."""
+    if isinstance(error, SelfTestFailed):
+        return str(error)
     return _(
         "The audit failed through a fault in this program ({kind}). That says nothing about "
         "the game or its players. Please report it, with the file."
@@ -48,6 +51,7 @@ def our_fault(error: Exception) -> str:
 
 def _audited(form: Form, article: bool, file: Source) -> Audited:
     try:
+        require_self_test()
         verdict = audit_of(file.read)
         if form == "json":
             lines = [json.dumps({"file": file.name, **summary.as_json(verdict)})]

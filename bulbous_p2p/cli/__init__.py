@@ -38,7 +38,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except Problem as problem:
             click.echo(problem, err=True)
-            ctx.exit(1)
+            ctx.exit(getattr(problem, "status", 1))
         except KeyboardInterrupt:
             click.echo(err=True)
             ctx.exit(130)
@@ -74,7 +74,9 @@ def bulbous(ctx: click.Context, name: str | None, interface: str | None) -> None
         click.echo(ctx.get_help())
         return
     from bulbous_p2p.ui.screen.app import run_home
+    from bulbous_p2p.wording.self_test import require_self_test
 
+    require_self_test()
     run_home(seating.who(name, interface=interface))
 
 

@@ -25,8 +25,8 @@ def command(paths: tuple[str, ...], as_json: bool, html: Path | None, jobs: int 
 
     Each FILE is a transcript, a folder to search for them, or - for standard input.
 
-    Exit status: 0 valid, 1 cheated, 2 wrong usage, 3 unfinished, 4 damaged. For several files,
-    the first that applies of 1, 4, 3, 0.
+    Exit status: 0 valid, 1 cheated, 2 wrong usage, 3 unfinished, 4 damaged, 70 a fault of this
+    program or its libraries. For several files, the first that applies of 1, 70, 4, 3, 0.
 
     \b
     Examples:
@@ -40,9 +40,12 @@ def command(paths: tuple[str, ...], as_json: bool, html: Path | None, jobs: int 
     from bulbous_p2p import cores
     from bulbous_p2p.audit import batch, sources, summary
     from bulbous_p2p.ui.printing import Progress, answering, named_or_piped, print_wrapped
+    from bulbous_p2p.wording.self_test import require_self_test
 
     verdicts = Counter[str]()
     with answering(), ExitStack() as stack:
+        if html or not as_json:  # a program still gets its object for each file
+            require_self_test()
         paths = named_or_piped(paths, "bulbous audit game.bulb")
         total = sources.count_in(paths)
         form: batch.Form = "json" if as_json else "full" if total == 1 else "brief"

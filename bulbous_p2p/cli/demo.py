@@ -27,6 +27,8 @@ def command(pace: float | None, interface: str | None) -> None:
 
     from bulbous_p2p.cli.seating import check_seconds
     from bulbous_p2p.ui.demo import run_demo
+    from bulbous_p2p.wording.self_test import require_self_test
 
+    require_self_test()
     check_seconds("--pace", pace)
     run_demo(0.1 * sys.stdout.isatty() if pace is None else pace)

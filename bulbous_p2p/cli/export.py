@@ -22,8 +22,10 @@ def command(file: str) -> None:
 
     from bulbous_p2p.audit import export
     from bulbous_p2p.ui.printing import answering, complain
+    from bulbous_p2p.wording.self_test import require_self_test
 
     with answering():
+        require_self_test()
         verdict = export.game_in(file)
         record = export.open_record(verdict)
         print(json.dumps(record), flush=True)

@@ -34,10 +34,12 @@ def command(
     from bulbous_p2p.i18n import _
     from bulbous_p2p.store.home import games_folder
     from bulbous_p2p.ui.printing import Progress, answering, complain
+    from bulbous_p2p.wording.self_test import require_self_test
 
     if as_json and as_csv:
         raise click.UsageError(_("Choose one of --json and --csv."))
     with answering():
+        require_self_test()
         sources.require(paths)
         own = [str(games_folder())] if games_folder().is_dir() else []
         tables = league.by_table(map(sources.source, sources.names_in(paths or own)))

@@ -24,8 +24,10 @@ def command(file: str, plain: bool, marks: bool) -> None:
     from bulbous_p2p.audit import chronicle, export
     from bulbous_p2p.cli.seating import has_terminal
     from bulbous_p2p.ui.printing import answering, print_wrapped
+    from bulbous_p2p.wording.self_test import require_self_test
 
     with answering():
+        require_self_test()
         verdict = export.game_in(file)
         if plain or file == "-" or not has_terminal():
             print_wrapped(chronicle.plain_story(verdict, marks))

@@ -24,9 +24,11 @@ def command(paths: tuple[str, ...], as_json: bool) -> None:
     from bulbous_p2p.audit.scoring import STATUSES, score_file
     from bulbous_p2p.audit.sources import shown
     from bulbous_p2p.ui.printing import answering, named_or_piped, print_wrapped
+    from bulbous_p2p.wording.self_test import require_self_test
 
     seen = set()
     with answering():
+        require_self_test()
         for path in named_or_piped(paths, "bulbous score games.jsonl"):
             for scored in score_file(path):
                 seen.add(scored.fields["status"])

@@ -17,6 +17,7 @@ from bulbous_p2p.games.contract import Over
 from bulbous_p2p.session.me import Me, checked_name
 from bulbous_p2p.session.updates import AtTable, Session
 from bulbous_p2p.store.home import Preferences, typed_path, usual_name
+from bulbous_p2p.wording.self_test import require_self_test
 
 
 def has_terminal() -> bool:
@@ -47,6 +48,7 @@ def sit(
     if as_json:
         table = _as_program(open_session, seat)
     else:
+        require_self_test()  # before any search for tables
         table = _as_person(open_session, who(**seat), plain)
     if table and table.finished and not isinstance(table.state.need, Over):
         sys.exit(1)
@@ -59,6 +61,7 @@ def _as_program(open_session: Callable[[Me], Session], seat: dict[str, Any]) -> 
     i18n.speak("en")  # the spelling of moves is part of the interface
     with output_kept_for_this_thread():
         try:
+            require_self_test()
             me = who(**seat)
             with redirect_stdout(sys.stderr):  # the bot is loaded on this thread
                 session = open_session(me)

@@ -14,6 +14,8 @@ from nacl.exceptions import CryptoError
 from bulbous_p2p.crypto.hashing import Part, digest, wide_digest
 from bulbous_p2p.crypto.parallel import in_parts
 
+_ORDER = 2**252 + 27742317777372353535851937790883648493
+
 
 class NotInGroup(ValueError):
     """Bytes that are not the canonical encoding of a point of prime order."""
@@ -27,14 +29,19 @@ class Scalar:
 
     @classmethod
     def decode(cls, raw: bytes) -> Scalar:
-        """Raises `ValueError` unless the bytes are a reduced scalar."""
-        if len(raw) != 32 or sodium.crypto_core_ed25519_scalar_reduce(raw + bytes(32)) != raw:
+        """For a scalar that is public. Raises `ValueError` unless it is reduced."""
+        if len(raw) != 32 or int.from_bytes(raw, "little") >= _ORDER:
             raise ValueError("not a reduced scalar")
         return cls(raw)
 
     @classmethod
+    def reduced(cls, wide: bytes) -> Scalar:
+        """64 little-endian bytes, modulo the group order."""
+        return cls(sodium.crypto_core_ed25519_scalar_reduce(wide))
+
+    @classmethod
     def hashed(cls, label: str, *parts: Part) -> Scalar:
-        return cls(sodium.crypto_core_ed25519_scalar_reduce(wide_digest(label, *parts)))
+        return cls.reduced(wide_digest(label, *parts))
 
     @classmethod
     def small(cls, number: int) -> Scalar:

@@ -1,39 +1,43 @@
 """Identity keys, which sign, and transport keys, which CURVE authenticates."""
 
-from functools import lru_cache
+import hashlib
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from nacl import bindings as sodium
-from nacl.exceptions import CryptoError
 
-from bulbous_p2p.crypto.group import Point
+from bulbous_p2p.crypto.group import IDENTITY, G, Point, Scalar
 from bulbous_p2p.crypto.hashing import Part, frame
 
 _FIELD = 2**255 - 19
+_SMALL_ORDER = (
+    0,
+    1,
+    _FIELD - 1,
+    0x57119FD0DD4E22D8868E1C58C45C44045BEF839C55B1D0B1248C50A3BC959C5F,
+    0x00B8495F16056286FDB1329CEB8D09DA6AC49FF1FAE35616AEB8413B7C7AEBE0,
+)
+"""Every X25519 key whose order divides 8, on the curve or on its twist."""
 
 
 class Signer:
     """The private half of an Ed25519 identity key."""
 
     def __init__(self, secret: bytes) -> None:
-        self._key = Ed25519PrivateKey.from_private_bytes(secret)
-        self.public = Point(self._key.public_key().public_bytes_raw())
+        public, self._key = sodium.crypto_sign_seed_keypair(secret)
+        self.public = Point(public)
 
     def sign(self, label: str, *parts: Part) -> bytes:
-        return self._key.sign(frame(label, *parts))
-
-
-_public_key = lru_cache(maxsize=64)(Ed25519PublicKey.from_public_bytes)
+        return sodium.crypto_sign(frame(label, *parts), self._key)[: sodium.crypto_sign_BYTES]
 
 
 def is_signed(key: Point, signature: bytes, label: str, *parts: Part) -> bool:
-    """The key is a validated `Point` because anyone can sign for one of small order."""
+    """The specification's own equation, since libraries disagree about an R of unusual order."""
+    R = signature[:32]
+    k = Scalar.reduced(hashlib.sha512(R + key.raw + frame(label, *parts)).digest())
     try:
-        _public_key(key.raw).verify(signature, frame(label, *parts))
-    except InvalidSignature:
+        S = Scalar.decode(signature[32:])
+        return key != IDENTITY and (S @ G - k @ key).raw == R
+    except ValueError:  # S is not reduced, or the key is not in the group
         return False
-    return True
 
 
 def transport_key(secret: bytes) -> bytes:
@@ -43,10 +47,5 @@ def transport_key(secret: bytes) -> bytes:
 
 def is_transport_key(key: bytes) -> bool:
     """Whether an X25519 key is canonical, and not of small order."""
-    if len(key) != 32 or int.from_bytes(key, "little") >= _FIELD:
-        return False
-    try:
-        sodium.crypto_scalarmult(bytes([9]) * 32, key)
-    except CryptoError:
-        return False
-    return True
+    u = int.from_bytes(key, "little")
+    return len(key) == 32 and u < _FIELD and u not in _SMALL_ORDER

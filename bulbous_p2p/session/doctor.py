@@ -19,6 +19,7 @@ from bulbous_p2p.net.messages import Knock
 from bulbous_p2p.session.network import LINK_PORT_OFFSET, Network
 from bulbous_p2p.store import home
 from bulbous_p2p.store.disk import Disk
+from bulbous_p2p.wording.self_test import SelfTestFailed, require_self_test
 
 _PATIENCE = 4.0
 _ROOM_FOR_GAMES = 8 * 2**20
@@ -38,6 +39,7 @@ class Finding:
 
 
 def examine(interface: str | None, port: int | None, address: str | None) -> Iterator[Finding]:
+    yield _self_test()
     yield _data_folder()
     try:
         addresses.check_interface(interface)
@@ -48,6 +50,14 @@ def examine(interface: str | None, port: int | None, address: str | None) -> Ite
             yield from _table(interface, address)
     except Problem as problem:
         yield Finding("fail", str(problem))
+
+
+def _self_test() -> Finding:
+    try:
+        require_self_test()
+    except SelfTestFailed as problem:
+        return Finding("fail", str(problem))
+    return Finding("ok", _("The self-test passed: the libraries give the known answers."))
 
 
 def _data_folder() -> Finding:

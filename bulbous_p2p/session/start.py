@@ -29,6 +29,7 @@ from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import Journal, SeatBusy
 from bulbous_p2p.store.kits import kit_move
 from bulbous_p2p.table.limits import TIMER_SECONDS
+from bulbous_p2p.wording.self_test import require_self_test
 
 __all__ = ["Me", "host", "join", "play", "resume", "watch"]
 
@@ -107,6 +108,7 @@ def _visit(listing: Listing, me: Me, code: str | None, identity: bytes | None) -
 
 def resume(path: Path | None, me: Me, peers: tuple[str, ...] = ()) -> Session:
     """`path` is any transcript of the game, or a seat file. Without one, the latest unfinished."""
+    require_self_test()
     addresses.check_interface(me.interface)
     hints = [address for text in peers for address in addresses.typed(text, me.interface)]
     seats, extra_entries = saved.seats_to_resume(path, None if me.any_name else me.name, me.out)
@@ -141,6 +143,7 @@ def _first_free(seats: list[Path]) -> Journal:
 
 def _check(me: Me, setup: Setup) -> None:
     """Whatever would fail later fails now, before anyone has waited for us."""
+    require_self_test()
     if checked_name(me.name) != me.name:
         raise Problem(_("A name cannot hold control characters.\nChoose another."))
     if me.auto:

@@ -29,6 +29,7 @@ from bulbous_p2p.table.text import clean, is_name
 
 T = TypeVar("T")
 LONGEST_ARRAY = 256
+_DEEPER_THAN_ANY_SHAPE = b"\x91" * 16 + b"\xc0"
 
 
 class Malformed(ValueError):
@@ -94,7 +95,13 @@ def _unpack(raw: bytes) -> object:
         )
         if msgpack.packb(value) == raw:
             return value
-    except (ValueError, RecursionError, OverflowError, msgpack.UnpackException):
+    except (RecursionError, msgpack.StackError):
+        # Either the bytes nest too deeply, or our own stack ran out, which is no sender's fault.
+        try:
+            msgpack.packb(msgpack.unpackb(_DEEPER_THAN_ANY_SHAPE))
+        except msgpack.StackError:
+            raise RecursionError("too little stack is left to decode a value") from None
+    except (ValueError, OverflowError, msgpack.UnpackException):
         pass
     raise Malformed("not canonical msgpack")
 

@@ -33,6 +33,7 @@ from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.codec import Malformed
 from bulbous_p2p.table.deck import Deck
 from bulbous_p2p.table.findings import Forbidden
+from bulbous_p2p.table.self_test import first_failure
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,8 @@ Served = Tossed | Shuffled | range | Mapping[int, Act] | Opened
 
 class Position:
     def __init__(self, charter: Charter) -> None:
+        if check := first_failure():  # every game and every verdict begins here
+            raise RuntimeError(f"{check.library} failed the self-test: {check.name}")
         self.charter = charter
         self.state = registry.start(charter.setup)
         self.deck = Deck(registry.find(charter.setup.game).deck)

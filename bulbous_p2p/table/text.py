@@ -11,11 +11,14 @@ _UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f"
     "\ud800-\udfff\ufeff\ufff9-\ufffb\U000e0000-\U000e007f]"
 )
+# Listed for the same reason: `str.split` follows the Unicode tables of the Python that runs it.
+_WHITE_SPACE = re.compile("[\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+")
 
 
 def clean(text: str) -> str:
     """The text on one line, with nothing that a terminal would obey."""
-    return " ".join(_UNSAFE.sub("", " ".join(text.split())).split())
+    safe = _UNSAFE.sub("", _WHITE_SPACE.sub(" ", text))
+    return _WHITE_SPACE.sub(" ", safe).strip(" ")
 
 
 def is_name(text: str) -> bool:
@@ -24,5 +27,8 @@ def is_name(text: str) -> bool:
 
 
 def likeness(name: str) -> str:
-    """Two names with the same likeness would be taken for one."""
+    """Two names with the same likeness would be taken for one.
+
+    It varies with the version of Python, so no verdict may rest on it.
+    """
     return unicodedata.normalize("NFKC", name).casefold()

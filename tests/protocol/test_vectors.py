@@ -8,9 +8,10 @@ import pytest
 from bulbous_p2p.crypto import shares, shuffle
 from bulbous_p2p.crypto.cards import Masked
 from bulbous_p2p.crypto.group import Point, Scalar
-from bulbous_p2p.crypto.signing import is_signed
+from bulbous_p2p.crypto.signing import is_signed, is_transport_key
 from bulbous_p2p.games.contract import Secret
 from bulbous_p2p.net import door
+from bulbous_p2p.table import codec
 from bulbous_p2p.table.bodies import BODIES, pledge_of, seal_of
 from tools.vectors.primitives import VECTORS, as_json
 
@@ -55,7 +56,14 @@ def check_door(code, salt, proof, role, visitor, table, **_secrets):
     return door.is_proved(known, unhex(proof), role, unhex(visitor), unhex(table))
 
 
+def check_text(case):
+    shape = {"name": codec.Name, "line": codec.Line, "word": codec.Word}[case["type"]]
+    return isinstance(codec.decode(shape, unhex(case["encoded"])), str)
+
+
 CHECKS = {
+    "texts": check_text,
+    "transport-keys": lambda it: is_transport_key(unhex(it["key"])),
     "points": lambda it: point(it["point"]),
     "scalars": lambda it: scalar(it["scalar"]),
     "signatures": lambda it: is_signed(

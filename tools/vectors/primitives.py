@@ -1,5 +1,6 @@
 """A list of cases for each primitive. A case that must fail says why, under `fails`."""
 
+import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, is_dataclass, replace
@@ -19,7 +20,7 @@ from bulbous_p2p.table.bodies import BODIES
 from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.words import table_words
-from tests.crypto.bad_points import BAD_POINTS, ORDER_2
+from tests.crypto.bad_points import BAD_POINTS, ORDER_2, ORDER_8
 from tests.table.harness import Table
 
 Case = dict[str, Any]
@@ -82,6 +83,61 @@ def signatures() -> Iterator[Case]:
     yield {**case, "signature": unreduced, "fails": "S is not under L"}
     anyones = IDENTITY.raw + ZERO.raw
     yield {**case, "key": IDENTITY, "signature": anyones, "fails": "anyone can sign for this key"}
+
+    # Only the key's owner can make these, and libraries disagree on them.
+    clamped = int.from_bytes(hashlib.sha512(SEED.raw).digest()[:32], "little")
+    a = clamped & (2**254 - 8) | 2**254
+
+    def signed_with(r: int, R: bytes) -> Case:
+        hashed = hashlib.sha512(R + signer.public.raw + frame("example", b"hello")).digest()
+        S = (r + int.from_bytes(hashed, "little") * a) % L
+        return {**case, "signature": R + S.to_bytes(32, "little")}
+
+    yield {**signed_with(0, IDENTITY.raw), "note": "R is the identity"}
+    yield {**signed_with(1, (G + ORDER_8).raw), "fails": "R has a part of order 8"}
+    yield {**signed_with(1, (G + ORDER_2).raw), "fails": "R has a part of order 2"}
+    yield {**signed_with(0, ORDER_8.raw), "fails": "R is of order 8"}
+    for name in ("identity-with-sign", "identity-unreduced"):
+        yield {**signed_with(0, BAD_POINTS[name]), "fails": f"R is not canonical: {name}"}
+
+
+def transport_keys() -> Iterator[Case]:
+    p, key = 2**255 - 19, transport_key(SEED.raw)
+    yield {"secret": SEED.raw, "key": key}
+    yield {"key": (2).to_bytes(32, "little"), "note": "on the twist"}
+    # The u of a point of edwards25519 is (1 + y) / (1 - y), whatever the sign of x.
+    ys = (int.from_bytes(it.raw, "little") % 2**255 for it in (ORDER_8, ORDER_8 + ORDER_2))
+    for u in (0, 1, p - 1, *((1 + y) * pow(1 - y, -1, p) % p for y in ys)):
+        yield {"key": u.to_bytes(32, "little"), "fails": "of small order"}
+    for u in (p, p + 9, int.from_bytes(key, "little") + 2**255):
+        yield {"key": u.to_bytes(32, "little"), "fails": "not under 2^255 - 19"}
+    yield {"key": key[:31], "fails": "too short"}
+
+
+def texts() -> Iterator[Case]:
+    for kind, text, note in (
+        ("name", "\U0001f0a1" * 24, "24 code points"),
+        ("name", "e\u0301\ufb01", "not normalised"),
+        ("name", "\u0378\U0010ffff", "unassigned"),
+        ("name", "\xa0Ana\u3000", "only U+0020 is barred from the ends"),
+        ("line", "a\u2800\u3164b c", "blank, but not white space"),
+        ("line", "", "empty"),
+        ("word", "!~", "the first and last characters"),
+    ):
+        yield {"type": kind, "encoded": codec.encode(text), "note": note}
+    for kind, text, why in (
+        ("name", "e\u0301" * 13, "26 code points"),
+        ("name", "Ana ", "a space at the end"),
+        ("name", "A\u180ena", "unsafe, and white space before Unicode 6.3"),
+        ("name", "A\u2065na", "unsafe, though unassigned"),
+        ("line", "a  b", "two spaces"),
+        *(("line", f"a{it}b", "other white space") for it in "\xa0\u1680\u200a\u202f\u205f\u3000"),
+        ("word", "\u0663", "a digit that is not ASCII"),
+        ("word", "3\n", "a line end"),
+    ):
+        yield {"type": kind, "encoded": codec.encode(text), "fails": why}
+    for encoded, why in (("a3eda080", "a surrogate"), ("a2c1a1", "an overlong form of UTF-8")):
+        yield {"type": "name", "encoded": bytes.fromhex(encoded), "fails": why}
 
 
 def key_proofs() -> Iterator[Case]:
@@ -183,6 +239,9 @@ def entry_bodies() -> Iterator[Case]:
         (f"95 {move} a3612062 90 c0 90", "a word with a space"),
         (f"95 {move} a470617373 80 c0 90", "a map"),
         ("91 a3776f77", "an unknown kind"),
+        (f"95 {move} a470617373 c70000 c0 90", "an empty extension where an array is due"),
+        (f"95 {move} a470617373 90 c2 90", "false where nil is due"),
+        (f"95 {move} a470617373 {'91' * 1100}90 c0 90", "arrays nested 1,100 deep"),
     ):
         yield {"body": bytes.fromhex(body_hex), "fails": why}
     for body, why in (
@@ -235,6 +294,8 @@ VECTORS: dict[str, Callable[[], Iterator[Case]]] = {
     "points": points,
     "scalars": scalars,
     "signatures": signatures,
+    "transport-keys": transport_keys,
+    "texts": texts,
     "key-proofs": key_proofs,
     "share-proofs": share_proofs,
     "shuffles": shuffles,
