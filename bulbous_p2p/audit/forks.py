@@ -6,7 +6,7 @@ equivocate has built. They are always followed. Any other step is tried while a 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import islice, product
@@ -43,6 +43,27 @@ class _Chain:
     earlier: "_Chain | None"
 
 
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """Where a complete chain ends, and the seats that signed on that head at the closing step."""
+
+    head: bytes
+    result: Over
+    signers: frozenset[int]
+
+
+def signers_of(result: Over, endings: Iterable[Ending]) -> set[int]:
+    """The seats that signed any ending with these totals and winners."""
+    return {seat for it in endings if it.result == result for seat in it.signers}
+
+
+def agreed_result(endings: Collection[Ending], steady: set[int]) -> Over | None:
+    """The only result that each of the `steady` seats has signed, on one ending or another."""
+    results = {it.result for it in endings}
+    agreed = [result for result in results if steady <= signers_of(result, endings)]
+    return agreed[0] if len(agreed) == 1 else None
+
+
 class Forks:
     """The signed entries of one table, each once, arranged by the head that they build on."""
 
@@ -63,13 +84,18 @@ class Forks:
         """The seats that signed anything on top of a head, right or wrong."""
         return tuple(sorted(self._on.get((step, head), ())))
 
-    def endings(self) -> list[Referee]:
-        """The ending that counts. If several compete and none does, two of those."""
+    def settle(self) -> tuple[list[Ending], Referee | None]:
+        """Every ending that was found, and a referee for the one that counts, if one does."""
         steady = set(range(len(self._charter.players))) - self.equivocators
-        endings = list(self._search())
-        agreed = [chain for place, chain in endings if steady <= set(self.signers(*place))]
-        chains = agreed if len(agreed) == 1 else [chain for _place, chain in endings[:2]]
-        return list(map(self._followed, chains))
+        chains = dict(self._search())
+        results = {it.result for it in chains}
+        result = results.pop() if len(results) == 1 else agreed_result(chains, steady)
+        counts = min(
+            (it for it in chains if it.result == result),
+            key=lambda it: (-len(it.signers & steady), it.head),
+            default=None,
+        )
+        return list(chains), self._followed(chains[counts]) if counts else None
 
     def _trodden(self) -> dict[_Place, list[_Step]]:
         """Works back from the last step. Who was owed is not known yet, so any seats may close."""
@@ -85,8 +111,8 @@ class Forks:
                     trodden[number, head].append(tuple(step))
         return trodden
 
-    def _search(self) -> Iterator[tuple[_Place, _Chain]]:
-        """The last place and the chain of each branch that ends the game, depth first."""
+    def _search(self) -> Iterator[tuple[Ending, _Chain]]:
+        """The ending and the chain of each branch that ends the game, depth first."""
         trodden = self._trodden()
         start = Position(self._charter)
         pending: list[tuple[Position, _Chain | None, Iterator[_Step]]]
@@ -103,7 +129,8 @@ class Forks:
             findings = {entry.seat: self._passed(entry) for entry in step}
             position.close(findings, next_head(position.head, list(step)))
             if isinstance(position.state.need, Over):
-                yield (position.step, position.head), chain
+                signers = frozenset(self.signers(position.step, position.head))
+                yield Ending(position.head, position.state.need, signers), chain
             else:
                 pending.append((position, chain, self._steps(position, trodden)))
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bulbous_p2p.audit.batch import our_fault
+from bulbous_p2p.audit.forks import Ending, agreed_result
 from bulbous_p2p.audit.sources import Source
 from bulbous_p2p.audit.verdict import Verdict, audit
+from bulbous_p2p.games.contract import Over
 from bulbous_p2p.store.transcript import NotATranscript, Transcript, table_in
 from bulbous_p2p.table.charter import Charter
 
@@ -122,8 +124,13 @@ def _agreed_winners(copies: Sequence[Source], merged: Verdict) -> tuple[int, ...
     """Cheats together can sign more rivals than a search can combine. An honest copy lacks them."""
     steady = set(range(len(merged.players))) - set(merged.equivocators)
     verdicts = (audit(file.read()) for file in copies if steady)
-    agreed = {it.head: it.winners for it in verdicts if steady <= set(it.signers)}
-    return agreed.popitem()[1] if len(agreed) == 1 else None
+    endings: list[Ending] = []
+    for it in verdicts:
+        if it.head and it.totals and it.winners is not None:
+            endings.append(Ending(it.head, Over(it.totals, it.winners), frozenset(it.signers)))
+        endings += it.rival_endings
+    result = agreed_result(endings, steady)
+    return result.winners if result else None
 
 
 def _outcome(verdict: Verdict, seat: int) -> Outcome:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from bulbous_p2p.audit.forks import signers_of
 from bulbous_p2p.audit.retelling import Retelling
 from bulbous_p2p.audit.verdict import Verdict
 from bulbous_p2p.games.contract import Over
@@ -60,7 +61,17 @@ def findings(verdict: Verdict) -> list[str]:
         lines.append(_when(verdict, verdict.offence.step, verdict.offence.code))
     if verdict.verdict != "valid" and verdict.totals:
         lines.append(_("The file also holds the whole game, correctly played, so it has a result."))
-    if verdict.referee and verdict.referee.result and not verdict.totals:
+    results = {ending.result for ending in verdict.rival_endings}
+    if len(results) == 1:
+        lines.append(_("The file holds several endings, which all give the same result."))
+    elif results and verdict.totals:
+        lines.append(
+            _(
+                "The file holds several endings. Everyone who kept to one version of the game "
+                "signed this result."
+            )
+        )
+    elif results:
         lines.append(_("The file holds several endings, and the players agreed on none of them."))
     return lines
 
@@ -101,16 +112,21 @@ def assurances(verdict: Verdict) -> list[str]:
     if absent := names(verdict.speakers):
         text = _("Nothing here is signed by {names}, so nothing shows that they took part.")
         lines.append(text.format(names=absent))
-    if verdict.totals:
-        if silent := names(verdict.signers):
+    if verdict.totals and verdict.winners is not None:
+        result = Over(verdict.totals, verdict.winners)
+        elsewhere = sorted(signers_of(result, verdict.rival_endings) - set(verdict.signers))
+        if silent := names([*verdict.signers, *elsewhere]):
             text = _("Not signed after the end by {names}. The result was already final.")
             lines.append(text.format(names=silent))
         else:
             lines.append(_("Every player signed the result."))
-        if closed := names(verdict.revealed):
+        if elsewhere:
+            text = _("{names} signed another ending with the same result. Those hands stay closed.")
+            lines.append(text.format(names=listed([verdict.players[seat] for seat in elsewhere])))
+        if closed := names([*verdict.revealed, *elsewhere]):
             text = _("Some hands stay closed: no true seed came from {names}.")
             lines.append(text.format(names=closed))
-        else:
+        elif not elsewhere:
             lines.append(_("Every seed was revealed, so all hands can be opened."))
     return lines
 

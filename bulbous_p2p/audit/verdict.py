@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from bulbous_p2p.audit.forks import Forks
+from bulbous_p2p.audit.forks import Ending, Forks
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store import transcript as transcripts
 from bulbous_p2p.store.transcript import NotATranscript, Transcript
@@ -45,6 +45,8 @@ class Verdict:
     """How many happenings of the story precede the offence, if the chain gets that far."""
     referee: Referee | None = field(default=None, repr=False, compare=False)
     """Holds the chain that `head` ends."""
+    rival_endings: tuple[Ending, ...] = field(default=(), repr=False, compare=False)
+    """All the endings that were found, if an equivocation made more than one."""
 
 
 def audit_file(path: str | PathLike[str]) -> Verdict:
@@ -69,9 +71,9 @@ def audit(transcript: Transcript) -> Verdict:
     walk = _Walk(charter, transcript.entries)
     forks = Forks(charter, walk.signed.values())
     # Past an equivocation, the walk may have taken a dead branch, or a false ending.
-    endings = forks.endings() if forks.equivocators else []
-    referee = endings[0] if endings else walk.referee
-    result = None if len(endings) > 1 else referee.result
+    endings, settled = forks.settle() if forks.equivocators else ([], None)
+    referee = settled or walk.referee
+    result = None if endings and not settled else referee.result
     verdict = Verdict(
         "valid",
         table=charter.table,
@@ -85,6 +87,7 @@ def audit(transcript: Transcript) -> Verdict:
         speakers=tuple(sorted({entry.seat for entry in walk.signed.values()})),
         equivocators=tuple(sorted(forks.equivocators)),
         referee=referee,
+        rival_endings=tuple(endings) if len(endings) > 1 else (),
     )
     if offence := walk.referee.offence:
         return replace(

@@ -2,6 +2,7 @@
 
 import json
 import random
+from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import count
@@ -12,10 +13,12 @@ from click.testing import CliRunner
 from bulbous_p2p.audit.verdict import audit
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.cli import bulbous
+from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.games.bulbous.moves import PASS
 from bulbous_p2p.store.transcript import Transcript, to_bytes
-from bulbous_p2p.table.bodies import BODIES, Play
-from bulbous_p2p.table.entry import Entry
+from bulbous_p2p.table.bodies import BODIES, Closing, Opening, Play
+from bulbous_p2p.table.entry import Entry, next_head
+from bulbous_p2p.table.seat import Seat
 from tests.table import harness
 
 RULE_SETS = {
@@ -82,6 +85,30 @@ class Played:
         move = moves[len(moves) // 2]
         return [*self.before(move.step), self.rival(move, verb=verb)]
 
+    @cached_property
+    def _before_the_last_step(self):
+        return self.audit(self.before(self.referee.step - 1)).referee
+
+    def reopened(self, seat, nonce=0):
+        """The same game, but the proof in a seat's last opening has another nonce."""
+        opening, referee = self.of_kind(Opening, seat)[-1], self._before_the_last_step
+        own = Seat(referee, self.table.credentials[seat])
+        own._seed = Seed(nonce.to_bytes(32))
+        [secret] = referee.check(opening).secrets.values()
+        [seal] = BODIES.decode(opening.body).seals
+        rival = self.rival(opening, seals=(replace(seal, cards=own.show(secret.cards)),))
+        game = copy(self)
+        vars(game).pop("verdict", None)
+        game.entries = [rival if entry is opening else entry for entry in self.unclosed]
+        game.head = next_head(opening.parent, [e for e in game.entries if e.step == opening.step])
+        for closing in self.of_kind(Closing):
+            body = BODIES.decode(closing.body)
+            game.entries.append(self.sign(closing.seat, closing.step, game.head, body))
+        return game
+
+    def closed_by(self, *seats):
+        return [*self.unclosed, *(e for e in self.of_kind(Closing) if e.seat in seats)]
+
     @property
     def loser(self):
         seats = range(len(self.charter.players))
@@ -92,7 +119,8 @@ class Played:
 def played(game="bulbous", players=2, seed=0, names=harness.NAMES, bots=(), last=None, **options):
     """One seed gives the same identity keys at every table. Seat 0 runs the `bots`.
 
-    With `last`, the final trick has one bettor, who acts last and makes that one of their bets.
+    With `last`, those who act last in the final trick make that one of their bets, and the rest
+    pass. They are two seats, or one in a duel.
     """
 
     def make_charter(setup, rng):
@@ -106,7 +134,8 @@ def played(game="bulbous", players=2, seed=0, names=harness.NAMES, bots=(), last
         if last is None or not state.last_round or state.waiting or state.phase != "action":
             return bot.choose(view)
         bets = [move for move in view.moves() if move.verb == "bet"]
-        return bets[last] if bets and view.seat != state.governor else PASS
+        is_late = (view.seat - state.governor) % players >= max(1, players - 2)
+        return bets[last] if bets and is_late else PASS
 
     ordinary, bot = harness.make_charter, make_bot("steady", game, random.Random(seed))
     with patch.object(harness, "make_charter", make_charter):
@@ -128,6 +157,19 @@ def two_endings():
     pairs = ((played(seed=seed, last=0), played(seed=seed, last=-1)) for seed in count())
     one, other = next(pair for pair in pairs if pair[0].head != pair[1].head)
     return one, other, one.of_kind(Play)[-1].seat
+
+
+def two_results():
+    """Two games for four with other totals, which part at the last two bets.
+
+    Also the two bettors, a loser of the first game first, and the two seats that signed nothing
+    in between.
+    """
+    one, other = (played(players=4, seed=3, last=last) for last in (0, -1))
+    assert one.result.totals != other.result.totals
+    bettors = [entry.seat for entry in one.of_kind(Play)[-2:]]
+    bettors.sort(key=lambda seat: seat in one.result.winners)
+    return one, other, bettors, [seat for seat in range(4) if seat not in bettors]
 
 
 def run(*arguments, stdin=None):

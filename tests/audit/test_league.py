@@ -8,8 +8,8 @@ import pytest
 
 from bulbous_p2p.audit import forks
 from bulbous_p2p.store.home import games_folder
-from bulbous_p2p.table.bodies import Closing, Pledge
-from tests.audit.games import bakugan, duel, played, run, two_endings
+from bulbous_p2p.table.bodies import Pledge
+from tests.audit.games import bakugan, duel, played, run, two_results
 
 
 def league(*arguments):
@@ -96,15 +96,30 @@ def test_a_conflict_in_another_file_costs_only_its_signer(tmp_path, seat):
     assert outcomes(tmp_path) == result_of(game) | cheat
 
 
-def test_of_two_endings_the_agreed_one_counts_or_neither(tmp_path):
-    one, other, seat = two_endings()
-    cheat, victim = one.charter.names[seat], one.charter.names[1 - seat]
-    lost = {cheat: {"losses": 1, "cheated": 1}}
+def test_of_two_results_the_agreed_one_counts_or_neither(tmp_path):
+    one, other, cheats, victims = two_results()
+    names = one.charter.names
+    lost = {names[seat]: {"losses": 1, "cheated": 1} for seat in cheats}
     one.save(tmp_path / "one.bulb", one.unclosed)
-    other.save(tmp_path / "other.bulb", [*other.unclosed, *other.of_kind(Closing, seat)])
-    assert outcomes(tmp_path) == {victim: {"stopped": 1}} | lost
+    other.save(tmp_path / "other.bulb", other.closed_by(*cheats))
+    assert outcomes(tmp_path) == {names[seat]: {"stopped": 1} for seat in victims} | lost
     one.save(tmp_path / "one.bulb")
     assert outcomes(tmp_path) == result_of(one) | lost
+
+
+def test_endings_that_agree_are_one_game_even_under_a_flood(tmp_path, monkeypatch):
+    game, _other, cheats, (ana, rui) = two_results()
+    lost = [{game.charter.names[seat]: {"losses": 1, "cheated": 1}} for seat in cheats]
+    game.save(tmp_path / "one.bulb", game.closed_by(ana))
+    game.save(tmp_path / "twin.bulb", game.reopened(cheats[0]).closed_by(rui))
+    assert outcomes(tmp_path) == result_of(game) | lost[0]
+    monkeypatch.setattr(forks, "UNTRODDEN_BYTES", 0)
+    monkeypatch.setattr(forks, "_HASHES", 0)
+    pledges = [game.of_kind(Pledge, seat)[0] for seat in cheats]
+    flood = [game.rival(it, commitment=n.to_bytes(32)) for it in pledges for n in range(30)]
+    assert game.audit([*flood, *game.entries]).winners is None
+    game.save(tmp_path / "flood.bulb", flood)
+    assert outcomes(tmp_path) == result_of(game) | lost[0] | lost[1]
 
 
 def test_losers_who_flood_together_cannot_void_an_honest_copy(tmp_path, monkeypatch):

@@ -6,10 +6,10 @@ import pytest
 
 from bulbous_p2p.audit import forks, summary
 from bulbous_p2p.audit.verdict import audit_bytes
-from bulbous_p2p.table.bodies import Closing, Play, Pledge, Shuffling
+from bulbous_p2p.table.bodies import Closing, Opening, Play, Pledge, Shuffling
 from bulbous_p2p.table.entry import next_head
 from bulbous_p2p.table.position import Position
-from tests.audit.games import bakugan, duel, played, two_endings
+from tests.audit.games import bakugan, duel, played, two_endings, two_results
 
 
 def has_result_of(verdict, game):
@@ -143,11 +143,49 @@ def test_of_two_endings_the_one_that_the_others_signed_counts():
         assert has_result_of(verdict, true)
 
 
-def test_of_two_endings_that_nobody_else_signed_neither_counts():
-    one, other, cheat = two_endings()
-    verdict = one.audit([*one.unclosed, *other.unclosed, *other.of_kind(Closing, cheat)])
-    assert (verdict.verdict, verdict.totals, verdict.winners) == ("cheated", None, None)
-    assert "several endings" in summary.findings(verdict)[-1]
+def test_endings_that_agree_give_their_result_and_the_lowest_head_among_equals():
+    game, _other, (loser, _), (ana, rui) = two_results()
+    twin = game.reopened(loser)
+    lowest = min(game, twin, key=lambda it: it.head)
+    for entries in (game.unclosed + twin.unclosed, game.closed_by(ana) + twin.closed_by(rui)):
+        verdict = game.audit(entries)
+        assert (verdict.verdict, verdict.offence.seat) == ("cheated", loser)
+        assert has_result_of(verdict, lowest)
+    elsewhere = game.charter.names[rui if lowest is game else ana]
+    said = [line for line in summary.assurances(verdict) if elsewhere in line]
+    assert len(said) == 1 and "another ending with the same result" in said[0]
+    assert "all give the same result" in summary.findings(verdict)[-1]
+
+
+def test_of_endings_that_agree_the_head_is_the_one_that_most_steady_seats_signed():
+    game, _other, (loser, _), (ana, _) = two_results()
+    low, high = sorted((game, game.reopened(loser)), key=lambda it: it.head)
+    assert has_result_of(game.audit(low.closed_by(loser) + high.closed_by(ana)), high)
+
+
+def test_a_third_ending_with_other_totals_voids_nothing_that_the_steady_seats_signed():
+    game, other, bettors, (ana, rui) = two_results()
+    twin = game.reopened(bettors[0])
+    verdict = game.audit(other.closed_by(*bettors) + game.closed_by(ana) + twin.closed_by(rui))
+    assert has_result_of(verdict, min(game, twin, key=lambda it: it.head))
+
+
+def test_of_endings_that_disagree_none_counts_unless_all_steady_seats_signed_one_result():
+    game, other, bettors, (ana, rui) = two_results()
+    twins = game.closed_by(ana) + game.reopened(bettors[0]).unclosed
+    for rest in (other.closed_by(*bettors), other.closed_by(rui)):
+        verdict = game.audit(twins + rest)
+        assert (verdict.verdict, verdict.totals, verdict.winners) == ("cheated", None, None)
+        assert "several endings" in summary.findings(verdict)[-1]
+
+
+def test_a_flood_of_endings_hides_neither_the_signed_result_nor_its_head(monkeypatch):
+    game, _other, (loser, _), (ana, rui) = two_results()
+    twins = [game.reopened(loser, nonce) for nonce in range(30)]
+    low, high = sorted(twins, key=lambda it: it.head)[-2:]
+    flood = [twin.of_kind(Opening, loser)[-1] for twin in twins]
+    monkeypatch.setattr(forks, "UNTRODDEN_BYTES", 0)
+    assert has_result_of(game.audit(flood + low.closed_by(ana) + high.closed_by(rui)), low)
 
 
 def test_the_only_ending_counts_though_everyone_equivocated_and_nobody_closed():

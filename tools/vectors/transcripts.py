@@ -9,7 +9,8 @@ from unittest.mock import patch
 from bulbous_p2p.audit.summary import as_json
 from bulbous_p2p.audit.verdict import audit_bytes
 from bulbous_p2p.store import transcript
-from tests.audit.games import played
+from bulbous_p2p.table.bodies import BODIES, Closing
+from tests.audit.games import played, two_results
 from tests.table import test_cheats as cheats
 from tests.table.crook import RUI, CrookedTable
 
@@ -41,8 +42,36 @@ def _altered() -> bytes:
     return bytes(data)
 
 
-def _without_a_seed() -> bytes:
-    return played("bakugan").file(played("bakugan").entries[:-1])
+def _without_a_seed(game: str) -> bytes:
+    return played(game).file(played(game).entries[:-1])
+
+
+def _endings(case: str) -> bytes:
+    """Two endings that differ in the nonce of a loser's last proof, and one with other totals."""
+    game, other, bettors, (first, second) = two_results()
+    low, high = sorted((game, game.reopened(bettors[0])), key=lambda it: it.head)
+    agreeing = low.closed_by(first) + high.closed_by(second)
+    [closing] = game.of_kind(Closing, second)
+    too_late = game.sign(second, closing.step + 1, game.head, BODIES.decode(closing.body))
+    entries = {
+        "agree": agreeing,
+        "agree-most-signed": low.closed_by(bettors[0]) + high.closed_by(first),
+        "settled": game.closed_by(*bettors) + other.closed_by(first, second),
+        "settled-two-of-three": agreeing + other.closed_by(*bettors),
+        "unsettled": game.closed_by(first) + other.closed_by(second),
+        "unsettled-wrong-step": [*game.closed_by(first), too_late, *other.unclosed],
+    }[case]
+    return game.file(list(dict.fromkeys(entries)))
+
+
+_ENDINGS = (
+    "agree",
+    "agree-most-signed",
+    "settled",
+    "settled-two-of-three",
+    "unsettled",
+    "unsettled-wrong-step",
+)
 
 
 def _cheat(story: Callable[..., None]) -> bytes:
@@ -82,7 +111,8 @@ TRANSCRIPTS: dict[str, Callable[[], bytes]] = {
     "valid-bakugan-2": _whole("bakugan", 2),
     "valid-bakugan-3-season-2": _whole("bakugan", 3, season="2"),
     "valid-bakugan-4-big": _whole("bakugan", 4, big="yes"),
-    "valid-seed-withheld": _without_a_seed,
+    "valid-seed-withheld": partial(_without_a_seed, "bakugan"),
+    "valid-classic-seed-withheld": partial(_without_a_seed, "bulbous"),
     "unfinished-no-entry": partial(_first_steps, 0),
     "unfinished-torn": lambda: _first_steps(12)[:-10],
     "unfinished-reordered": _reordered,
@@ -90,4 +120,5 @@ TRANSCRIPTS: dict[str, Callable[[], bytes]] = {
     "damaged-junk": lambda: _first_steps(12) + b"not a record",
     "damaged-unknown-format": lambda: _first_steps(2).replace(b"\n\0\1", b"\n\xff\xff", 1),
     **{f"cheated-{name}": partial(_cheat, story) for name, story in _CHEATS.items()},
+    **{f"cheated-endings-{case}": partial(_endings, case) for case in _ENDINGS},
 }
