@@ -29,6 +29,14 @@ class RandomBot:
         return self._rng.choice(view.moves())
 
 
+def thinking_time(name: str, game: str) -> float:
+    """Seconds that every decision of this bot should fit well inside. See docs/bots.md."""
+    if name not in LEVELS:
+        return 0.25
+    seconds: float = import_module(f"bulbous_p2p.bots.{game}").THINKING_TIMES[name]
+    return seconds
+
+
 def make_bot(name: str, game: str, rng: Random) -> Bot:
     """The bot of a level, or that of `module:Class` or `file.py:Class`. Raises `Problem`."""
     if name == "random":

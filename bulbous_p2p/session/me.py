@@ -21,7 +21,7 @@ class Me:
     auto: str | None = None
     """The bot that plays the seat."""
     pace: float | None = None
-    """Seconds that each of a bot's decisions takes."""
+    """Seconds that each of a bot's decisions takes. On a network, `Deciders` sets a floor."""
     interface: str | None = None
     kit: str | None = None
     """The name or file of the kit to bring, in a game that has kits."""

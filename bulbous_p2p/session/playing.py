@@ -60,7 +60,8 @@ class Playing(Phase):
         self._regrouping = Regrouping(place, self._peer, journal, bots) if self._seat else None
         levels = {**bots, **({numbers[0]: me.auto} if numbers and me.auto else {})}
         kit = kit_move(me.kit, self._charter.setup) if me.kit else None
-        self._deciders = Deciders(self._peer, levels, me.bot_pause, kit)
+        observed = place.network is not None
+        self._deciders = Deciders(self._peer, levels, me.bot_pause, kit, observed, place.tell)
         self._now = 0.0
         self._shown: object = None
         self._in_backlog = False

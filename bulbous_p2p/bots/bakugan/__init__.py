@@ -8,3 +8,5 @@ from bulbous_p2p.bots.bakugan.strong import Strong
 from bulbous_p2p.bots.registry import Bot
 
 BOTS: dict[str, Callable[[Random], Bot]] = {"casual": Casual, "steady": Steady, "strong": Strong}
+
+THINKING_TIMES = {"random": 0.01, "casual": 0.01, "steady": 0.01, "strong": 0.5}

@@ -15,3 +15,5 @@ def _strong(rng: Random) -> Bot:
 
 
 BOTS: dict[str, Callable[[Random], Bot]] = {"casual": Casual, "steady": Steady, "strong": _strong}
+
+THINKING_TIMES = {"random": 0.01, "casual": 0.01, "steady": 0.01, "strong": 0.025}
