@@ -12,7 +12,7 @@ from bulbous_p2p.session.me import fresh_credentials
 from bulbous_p2p.session.phase import Phase, Place
 from bulbous_p2p.session.playing import Playing
 from bulbous_p2p.session.updates import InLobby, Said
-from bulbous_p2p.store.home import Identity
+from bulbous_p2p.store.home import Identity, LobbyLock
 from bulbous_p2p.table.charter import Credentials
 from bulbous_p2p.table.text import likeness
 
@@ -42,6 +42,7 @@ class Hosting(Phase):
         self.lobby = Lobby(table, setup, timer, host, place.door, place.send, self._talked)
         for seat, level in bots.items():
             self.add_bot(level, seat)
+        self._lock = LobbyLock(host.transport) if place.network else None
 
     def add_bot(self, level: str, seat: int | None = None) -> None:
         roster = self.lobby.roster()
@@ -104,6 +105,10 @@ class Hosting(Phase):
 
     def leave(self, now: float) -> None:
         self.lobby.announce(Refuse("closed"))
+
+    def close(self) -> None:
+        if self._lock:
+            self._lock.release()
 
     def _talked(self, talk: Talk) -> None:
         self._place.updates.put(Said(talk.name, talk.text))

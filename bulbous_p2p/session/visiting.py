@@ -12,7 +12,7 @@ from bulbous_p2p.session.me import fresh_credentials
 from bulbous_p2p.session.phase import Phase, Place
 from bulbous_p2p.session.playing import Playing
 from bulbous_p2p.session.updates import InLobby, Said
-from bulbous_p2p.store.home import Identity, cannot_write
+from bulbous_p2p.store.home import Identity, LobbyLock, cannot_write
 from bulbous_p2p.table.charter import Charter, Credentials
 from bulbous_p2p.table.limits import NAME_CHARACTERS, SEATS, SPECTATORS
 
@@ -20,7 +20,11 @@ REFUSALS = {
     "code": N_("That is not this table's code.\nAsk the host for it, and give it with --code."),
     "full": N_("The table is full.\nYou can follow the game with: bulbous watch"),
     "name": N_("The name {name} is taken at this table.\nChoose another with --name."),
-    "identity": N_("You already have a seat at this table.\nGo back to that window."),
+    "identity": N_(
+        "The host says that your key already has a seat, but no other window here is known to "
+        "hold it.\nIf you have just left that table, try again in 10 seconds. If someone there "
+        "has a copy of your data folder, one of you must set BULBOUS_HOME to a new folder."
+    ),
     "removed": N_("The host removed you from the table.\nFind another with: bulbous tables"),
     "closed": N_("The host closed the table.\nFind another with: bulbous tables"),
     "spectators": N_("The table has all the {spectators} spectators that it can take.\nTry later."),
@@ -48,8 +52,16 @@ class Visiting(Phase):
         self._place, self._network, self._host = place, place.network, host
         self._shown: InLobby | None = None
         self._tries = 1
+        self._told: str | None = None
+        self._lock: LobbyLock | None = None
+        self._shared: Identity | None = None  # the folder's, if another window has it at this table
         applicant = None
         if identity:
+            folders = Identity.load()
+            if identity == folders.secret:  # at a rematch, it may be a second player's already
+                self._lock = LobbyLock(host)
+                if not self._lock.is_ours:
+                    self._shared, identity = folders, folders.for_another(place.me.name)
             own = fresh_credentials(identity, self._network.transport)
             addresses = self._network.link_addresses()
             applicant = Applicant(place.me.name, own, place.me.auto is not None, addresses)
@@ -79,6 +91,7 @@ class Visiting(Phase):
         place, applicant = self._place, self._visit.applicant
         if charter and isinstance(message, Start):
             if applicant:
+                self._tell_who_we_are()
                 place.next_phase = lambda: self._sit_down(charter, applicant.credentials, message)
             else:
                 place.next_phase = lambda: Playing.watched(place, charter, message.addresses)
@@ -93,22 +106,33 @@ class Visiting(Phase):
             raise cannot_write(error) from None
 
     def _try_again(self, reason: str) -> bool:
-        """Two people may share a computer, and so a default name and an identity."""
+        """Two people may have the same default name. The host's word is enough to add a number."""
         me, applicant = self._place.me, self._visit.applicant
-        if applicant is None or self._tries > 4 * SEATS:
+        if reason != "name" or not me.any_name or applicant is None or self._tries > 4 * SEATS:
             return False
         self._tries += 1
-        if reason == "name" and me.any_name:
-            name = f"{me.name[: NAME_CHARACTERS - 3].strip()} {self._tries}"
-            self._visit.applicant = replace(applicant, name=name)
-        elif reason == "identity":
-            second = Identity.load().for_another(applicant.name)
-            own = replace(applicant.credentials, identity=second)
-            self._visit.applicant = replace(applicant, credentials=own)
-        else:
-            return False
+        name, own = f"{me.name[: NAME_CHARACTERS - 3].strip()} {self._tries}", applicant.credentials
+        if self._shared:
+            own = replace(own, identity=self._shared.for_another(name))
+        self._visit.applicant = replace(applicant, name=name, credentials=own)
         self._visit.ask()
         return True
+
+    def _tell_who_we_are(self) -> None:
+        """Once for each name, when the host has seated it, or starts a game with it."""
+        applicant, wanted = self._visit.applicant, self._place.me.name
+        if applicant is None or applicant.name == self._told:
+            return
+        self._told = name = applicant.name
+        if name != wanted:
+            text = _("The host says that the name {wanted} is taken, so you play as {name}.")
+            self._place.tell(text.format(wanted=wanted, name=name))
+        if self._shared:
+            text = _(
+                "Another window with your data folder is at this table, so you play under a "
+                "separate key for the name {name}. A league counts it as another player."
+            )
+            self._place.tell(text.format(name=name))
 
     def proceed(self, now: float) -> None:
         if roster := self._visit.roster:
@@ -116,6 +140,8 @@ class Visiting(Phase):
             key = self._network.links.key
             me = keys.index(key) if key in keys else None
             update = replace(self._place.in_lobby(roster, me), hosting=False)
+            if me is not None:
+                self._tell_who_we_are()
             if update != self._shown and (me is not None or self._visit.applicant is None):
                 self._shown = update
                 self._place.updates.put(update)
@@ -130,6 +156,10 @@ class Visiting(Phase):
 
     def leave(self, now: float) -> None:
         self._send(Leave())
+
+    def close(self) -> None:
+        if self._lock:
+            self._lock.release()
 
     def _problem(self, reason: str) -> Problem:
         self._send(Leave())

@@ -155,6 +155,31 @@ class Identity:
         return digest("another-identity", self.secret, likeness(name))
 
 
+class LobbyLock:
+    """Held by the one window that has this folder's own identity in a host's lobby.
+
+    Finding it taken is the only evidence of a second player here. A host can say anything.
+    """
+
+    def __init__(self, host: bytes) -> None:
+        self._path = folder() / "lobbies" / f"{host.hex()[:32]}.lock"
+        try:
+            self._release = Disk().lock(self._path)
+        except OSError as error:
+            raise cannot_write(error) from None
+
+    @property
+    def is_ours(self) -> bool:
+        return self._release is not None
+
+    def release(self) -> None:
+        if self._release:
+            self._release()
+            self._release = None
+            with suppress(OSError):
+                self._path.unlink()
+
+
 class KnownPlayers:
     """The identity keys that we have played with under each name."""
 
