@@ -11,6 +11,7 @@ from bulbous_p2p.games.contract import Over
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.findings import Checked
+from bulbous_p2p.wording.offences import offence_text
 from bulbous_p2p.wording.table import listed, result_text, runner_text
 from bulbous_p2p.wording.voice import voice_of
 
@@ -28,6 +29,9 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
         fields |= {"signers": list(verdict.signers), "revealed": list(verdict.revealed)}
     if offence := verdict.offence:
         fields |= {"seat": offence.seat, "step": offence.step, "offence": offence.code}
+        fields["offences"] = [
+            {"seat": it.seat, "step": it.step, "offence": it.code} for it in verdict.offences
+        ]
     if verdict.waiting_for:
         fields["waiting_for"] = list(verdict.waiting_for)
     if verdict.reason:
@@ -59,6 +63,9 @@ def findings(verdict: Verdict) -> list[str]:
     lines = [verdict.reason or _("Every entry checks, and the game was played to its end.")]
     if verdict.offence:
         lines.append(_when(verdict, verdict.offence.step, verdict.offence.code))
+    if verdict.referee:
+        setup = verdict.referee.charter.setup
+        lines += (offence_text(it, verdict.players, setup) for it in verdict.offences[1:])
     if verdict.verdict != "valid" and verdict.totals:
         lines.append(_("The file also holds the whole game, correctly played, so it has a result."))
     results = {ending.result for ending in verdict.rival_endings}

@@ -32,6 +32,8 @@ class Verdict:
     totals: tuple[int, ...] | None = None
     winners: tuple[int, ...] | None = None
     offence: Offence | None = None
+    offences: tuple[Offence, ...] = ()
+    """The earliest of each convicted seat. `offence` is the first of them."""
     waiting_for: tuple[int, ...] = ()
     checked: Checked = field(default_factory=Checked)
     signers: tuple[int, ...] = ()
@@ -95,6 +97,7 @@ def audit(transcript: Transcript) -> Verdict:
             verdict="cheated",
             reason=offence_text(offence, charter.names, charter.setup),
             offence=offence,
+            offences=walk.referee.offences,
             told_before_offence=walk.told.get(offence.step),
         )
     if transcript.junk or walk.unsigned:

@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 from collections.abc import Callable
+from itertools import chain, count
 from pathlib import Path
 from typing import Protocol
 
@@ -56,6 +57,22 @@ class Disk:
                     raise
             finally:
                 os.close(folder)
+
+    def exists(self, path: Path) -> bool:
+        return os.path.lexists(path)
+
+    def move(self, path: Path, to: Path) -> None:
+        to.parent.mkdir(parents=True, exist_ok=True)
+        path.rename(to)
+
+    def set_aside(self, path: Path, name: Path) -> Path:
+        """Move a file to that name or, if it is taken, to a numbered one. Returns which."""
+        self.move(path, free := self.free_name(name))
+        return free
+
+    def free_name(self, path: Path) -> Path:
+        numbered = (path.with_stem(f"{path.stem}.{number}") for number in count(1))
+        return next(name for name in chain([path], numbered) if not self.exists(name))
 
     def append(self, path: Path) -> Appender:
         return _File(path, os.O_APPEND)

@@ -68,15 +68,18 @@ def _load(name: str) -> dict[str, Any]:
 
 
 def _save(name: str, values: dict[str, Any]) -> None:
-    """A later version's file is left as it is, for that version."""
+    """A later version's file is left as it is, and a damaged one is set aside."""
+    path = folder() / name
     try:
         _load(name)
     except _Newer:
         return
-    except (OSError, ValueError):
+    except FileNotFoundError:
         pass
+    except ValueError:
+        Disk().set_aside(path, path.with_suffix(".damaged"))
     text = json.dumps({"format": FORMAT, **values}, indent=2, ensure_ascii=False) + "\n"
-    Disk().replace(folder() / name, text.encode(), private=True)
+    Disk().replace(path, text.encode(), private=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,8 @@
 """Keeps a running game on disk, and brings it back after a crash."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
-from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -78,6 +77,7 @@ class _Log:
 class Journal:
     """The transcript, its copy for `--out`, and for a player the seat file.
 
+    A signed entry that was once in the transcript stays there, whatever the referee makes of it.
     Writing may raise `OSError`. Whatever was committed before that is safe.
     """
 
@@ -94,10 +94,12 @@ class Journal:
         self._disk = disk
         self._open = ExitStack()
         self._copy: _Log | None = None
+        self._entries: dict[bytes, None] = {}  # all that the transcript holds, in its order
 
     @classmethod
     def for_spectator(cls, disk: Disk, folder: Path, charter: Charter, tag: str) -> Self:
         journal = cls(disk, folder / (stem(charter.table, tag) + transcript.SUFFIX), charter)
+        journal._replay()
         journal._transcript = journal._start_transcript(journal.path)
         return journal
 
@@ -108,8 +110,7 @@ class Journal:
         seat = keys.seats[0].seat_in(charter)
         assert seat is not None
         path = folder / (stem(charter.table, seat) + seat_file.SUFFIX)
-        with suppress(FileNotFoundError):
-            disk.read(path)
+        if disk.exists(path):
             raise FileExistsError(path)  # a new file would forget what this seat has signed
         disk.replace(path, seat_file.whole(keys, [Copy.at(copy)] if copy else []), private=True)
         return cls.reopen(disk, path)
@@ -148,44 +149,48 @@ class Journal:
             data = self._disk.read(self.path)
         except FileNotFoundError:
             return
-        damaged = True
-        with suppress(NotATranscript):
-            stored = transcript.parse(data)
-            damaged = stored.junk
-            for raw in stored.entries:
-                try:
-                    self._replay_entry(Entry.parse(raw))
-                except Unsigned:
-                    damaged = True
-        if damaged:
-            self._disk.replace(self.path.with_suffix(".damaged"), data)
+        for raw in transcript.salvage(self.referee.charter, data):
+            with suppress(Unsigned):
+                self.referee.receive(Entry.parse(raw), stored=True)
+                self._entries[raw] = None
+            while due := self.referee.ready():
+                for entry in due:
+                    self.referee.receive(entry)
+        if not self._is_within(data):
+            self._disk.replace(self._disk.free_name(self.path.with_suffix(".damaged")), data)
 
-    def _replay_entry(self, entry: Entry) -> None:
-        due = [entry]
-        while due:
-            for it in due:
-                self.referee.receive(it)
-            due = self.referee.ready()
+    def _is_within(self, data: bytes) -> bool:
+        """Whether a file holds nothing that the transcript lacks, a torn end aside."""
+        try:
+            stored = transcript.parse(data)
+        except NotATranscript:
+            return self._whole().startswith(data)
+        is_ours = stored.charter == self.referee.charter and not stored.junk
+        return is_ours and self._entries.keys() >= set(stored.entries)
+
+    def _whole(self) -> bytes:
+        return transcript.to_bytes(self.referee.charter, self._entries)
 
     def _start_transcript(self, path: Path) -> _Log:
-        referee = self.referee
-        log = _Log(self._disk, path, lambda: transcript.to_bytes(referee.charter, referee.kept()))
+        log = _Log(self._disk, path, self._whole)
         self._open.callback(log.close)
         return log
 
     # What a peer needs
 
     def append(self, entry: bytes) -> None:
-        after_offence = self.referee.offence is not None
-        self._transcript.add(framed(entry), supersedes=after_offence)
-        if after_offence:
-            self.sync()  # no commit will follow to do it
+        if entry in self._entries:
+            return
+        self._transcript.add(framed(entry))
         if self._copy:
             try:
-                self._copy.add(framed(entry), supersedes=after_offence)
+                self._copy.add(framed(entry))
             except OSError as error:  # the game does not depend on the copy
                 path, self._copy = self._copy.path, None
                 self.copy_failed(path, error)
+        self._entries[entry] = None
+        if self.referee.offence:
+            self.sync()  # no commit will follow to do it
 
     def commit(self, signed: Signed) -> None:
         self.sync()
@@ -230,7 +235,8 @@ class Journal:
         if path == self.path.resolve():
             return None
         try:
-            moved = _make_way(path, self.referee.charter.table)
+            in_the_way = path.is_file() and not self._is_within(self._disk.read(path))
+            moved = self._disk.set_aside(path, path) if in_the_way else None
             self._copy = self._start_transcript(path)
         except OSError as error:
             self.copy_failed(path, error)
@@ -240,6 +246,12 @@ class Journal:
     def close(self) -> None:
         with suppress(OSError):
             self._open.close()
+
+    def abandon(self) -> None:
+        """Take a closed journal out of the list of games, deleting nothing."""
+        folder = self.path.parent.with_name("abandoned")
+        for path in (self.path.with_suffix(seat_file.SUFFIX), self.path):
+            self._disk.set_aside(path, folder / path.name)
 
 
 def read_seat(disk: Disk, path: Path) -> tuple[Keys, list[Record], Charter]:
@@ -254,14 +266,3 @@ def read_seat(disk: Disk, path: Path) -> tuple[Keys, list[Record], Charter]:
                 "or start a new game."
             ).format(path=path)
         ) from None
-
-
-def _make_way(path: Path, table: bytes) -> Path | None:
-    """Never overwrite anything but an earlier copy of this same game."""
-    if not path.is_file() or not path.stat().st_size:
-        return None
-    with suppress(NotATranscript), path.open("rb") as file:
-        if transcript.table_in(file.read(64)) == table:
-            return None
-    spare: Iterable[Path] = (path.with_stem(f"{path.stem}.{number}") for number in count(1))
-    return path.rename(next(name for name in spare if not name.exists()))

@@ -106,6 +106,11 @@ def parse(data: bytes) -> Transcript:
     return Transcript(playable_charter(charter), list(entries), torn, junk or at < len(data))
 
 
+def salvage(charter: Charter, data: bytes) -> list[bytes]:
+    """The entries in a file of this table, even if its header or its charter is altered."""
+    return parse(to_bytes(charter) + data[_HEADER.size : FILE_BYTES - 2**16]).entries
+
+
 def playable_charter(raw: bytes) -> Charter:
     """Decode a charter, and make sure that this version knows its protocol and its rules."""
     try:

@@ -45,7 +45,7 @@ class Notes:
 
     def take(self, note: Note, now: float) -> bool:
         """Keep a note if it is new and genuine, and its seat is not flooding us."""
-        if note.seat >= len(self.counters) or note.counter <= self.counters[note.seat]:
+        if note.seat >= len(self.counters) or note.counter <= self._last_like(note):
             return False
         key, table = self._charter.players[note.seat].identity, self._charter.table
         content = note.seat, note.counter, note.topic, note.text
@@ -56,10 +56,20 @@ class Notes:
         self._keep(note)
         return True
 
-    def after(self, counters: Sequence[int]) -> list[Note]:
+    def _last_like(self, note: Note) -> int:
+        """A later chat line does not outdate `HERE`, or a go-between could make a seat absent."""
+        if note.topic == CHAT:
+            return self.counters[note.seat]
+        return self.whereabouts[note.seat].counter if note.seat in self.whereabouts else 0
+
+    def after(self, counters: Sequence[int], all_whereabouts: bool) -> list[Note]:
         kept = [*self.whereabouts.values(), *(note for chat in self._chat for note in chat)]
         seen = dict(enumerate(counters))
-        missed = (note for note in kept if note.counter > seen.get(note.seat, 0))
+        missed = (
+            note
+            for note in kept
+            if note.counter > seen.get(note.seat, 0) or (all_whereabouts and note.topic != CHAT)
+        )
         return sorted(missed, key=lambda note: note.counter)
 
     def has_left(self, seat: int) -> bool:
@@ -67,7 +77,7 @@ class Notes:
         return note is not None and note.topic == BYE
 
     def _keep(self, note: Note) -> None:
-        self.counters[note.seat] = note.counter
+        self.counters[note.seat] = max(self.counters[note.seat], note.counter)
         if note.topic == CHAT:
             self._chat[note.seat].append(note)
         else:

@@ -18,6 +18,8 @@ from bulbous_p2p.table.seat import Seat, Signed
 HEARTBEAT = 1.0
 SILENCE = 4.0
 """Seconds without a word, after which a peer counts as away."""
+CLAIM = 3.0
+"""Seconds that a resuming seat waits for entries which a peer claims to hold, and does not send."""
 
 Message = Status | Entries | Note
 
@@ -70,6 +72,7 @@ class Peer:
         self._next_heartbeat: float | None = None
         # Others may hold entries of ours that this copy of our files lacks.
         self._caught_up = not (resuming and self._peers)
+        self._claims_until: float | None = None
 
     # Playing
 
@@ -156,7 +159,9 @@ class Peer:
                 entry = Entry.parse(raw)
                 self._take(entry, source)
             except Unsigned:
-                break  # an honest peer passes on only what it has checked
+                if source:
+                    break  # an honest peer passes on only what it has checked
+                continue
             gap |= not self.referee.fits(entry)
             while self._take_ready():
                 pass
@@ -166,7 +171,10 @@ class Peer:
         other.status = status
         if batch := catch_up.batch_for(self.referee, status):
             self._send(key, batch)
-        for note in self.notes.after(status.notes):
+        # A status names one offence, and one counter for each seat. Those may hide the others.
+        for offence in self.referee.offences[1:] if returned else ():
+            self._send(key, Entries(offence.evidence))
+        for note in self.notes.after(status.notes, all_whereabouts=returned):
             self._send(key, note)
         behind = key in self._peers and catch_up.has_more(self.referee, status)
         if not status.answer and (returned or behind):
@@ -177,16 +185,19 @@ class Peer:
         before = self.referee.step
         gap = self.adopt(message.entries, key)
         step = self.referee.step
+        if step > before:
+            self._claims_until = None
         if (message.more and step > before) or (gap and other.asked_at != step):
             other.asked_at = step
             self._send(key, self.status(answer=True))
         self._check_caught_up()
 
     def _check_caught_up(self) -> None:
-        if not self._caught_up:
-            claims = [other.status for other in self._near_peers() if other.status]
-            behind = any(catch_up.has_more(self.referee, status) for status in claims)
-            self._caught_up = bool(claims) and not behind
+        if self._caught_up or not (claims := [it.status for it in self._near_peers() if it.status]):
+            return
+        self._claims_until = self._claims_until or self._now + CLAIM
+        behind = any(catch_up.has_more(self.referee, status) for status in claims)
+        self._caught_up = not behind or self._now >= self._claims_until
 
     def _take_ready(self) -> bool:
         ready = self.referee.ready()
@@ -195,14 +206,15 @@ class Peer:
         return bool(ready)
 
     def _take(self, entry: Entry, source: bytes | None = None) -> bool:
-        offence = self.referee.offence
+        known = self.referee.offences
         kept = self.referee.receive(entry)
         for new in kept:
             self._journal.append(new.raw)
             if self.referee.holds(new):
                 self._spread(Entries((new.raw,)), new.seat, source)
-        if self.referee.offence and self.referee.offence is not offence:
-            self._tell_all(Entries(self.referee.offence.evidence))
+        for offence in self.referee.offences:
+            if offence not in known:
+                self._tell_all(Entries(offence.evidence))
         if kept:
             self._after_keeping()
         return bool(kept)

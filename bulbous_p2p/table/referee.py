@@ -6,6 +6,7 @@ from bulbous_p2p.games.contract import Illegal, Over
 from bulbous_p2p.table.bodies import Closing, Nonce, Play, Shares, Shuffling
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.entry import Entry, next_head
+from bulbous_p2p.table.evidence import Evidence
 from bulbous_p2p.table.findings import EQUIVOCATION, Checked, Forbidden, Offence
 from bulbous_p2p.table.position import Finding, Position
 
@@ -13,7 +14,7 @@ STRAYS_EACH = 8
 
 
 class Referee:
-    """Keeps one chain, which it never rewinds, and the earliest offence that it can prove.
+    """Keeps one chain, which it never rewinds, and the evidence against each seat.
 
     An offence does not stop the referee, so a complete chain always yields its result. It is the
     seats that stop playing.
@@ -25,10 +26,11 @@ class Referee:
         self.heads = [charter.table]  # the parent of each step, the open one included
         self.log: list[dict[int, Entry]] = [{}]  # the accepted entries, by step and seat
         self.findings: dict[int, Finding] = {}  # of the open step
-        self.offence: Offence | None = None
-        self._accused: Entry | None = None
+        self._evidence = Evidence()
+        self._accused: dict[int, Entry] = {}  # by seat, its earliest forbidden entry
         # Signed, but on a parent that we do not hold: early, or from the other side of a fork.
         self._strays = [deque[Entry](maxlen=STRAYS_EACH) for _ in charter.players]
+        self._stored: dict[int, list[Entry]] = {}  # likewise, by step, but from our own files
         self._counts = Counter[str]()
 
     @property
@@ -45,13 +47,24 @@ class Referee:
         return need if isinstance(need, Over) else None
 
     @property
+    def offences(self) -> tuple[Offence, ...]:
+        """The earliest of each seat that is convicted, by rank."""
+        return self._evidence.earliest
+
+    @property
+    def offence(self) -> Offence | None:
+        """The one that is named."""
+        return self.offences[0] if self.offences else None
+
+    @property
     def checked(self) -> Checked:
         return Checked(**self._counts)
 
     def kept(self) -> list[bytes]:
         """The chain in order, and then the evidence: all that a transcript needs."""
         chain = [entry.raw for entries in self.log for entry in entries.values()]
-        return list(dict.fromkeys((*chain, *(self.offence.evidence if self.offence else ()))))
+        evidence = (raw for offence in self._evidence.taken for raw in offence.evidence)
+        return list(dict.fromkeys((*chain, *evidence)))
 
     def holds(self, entry: Entry) -> bool:
         accepted = self._accepted(entry)
@@ -61,12 +74,13 @@ class Referee:
         """Whether the entry's parent is the head that we verified for its step."""
         return entry.step <= self.step and entry.parent == self.heads[entry.step]
 
-    def receive(self, entry: Entry) -> list[Entry]:
+    def receive(self, entry: Entry, stored: bool = False) -> list[Entry]:
         """Judge an entry from anywhere. Returns what is new to keep: itself, or evidence.
 
-        Raises `Unsigned`. After a step closes, offer what `ready` returns.
+        Raises `Unsigned`. After a step closes, offer what `ready` returns. Any number of `stored`
+        entries may wait for their parent, since no peer chose how many there are.
         """
-        if entry in (self._accepted(entry), self._accused):
+        if entry in (self._accepted(entry), self._accused.get(entry.seat)):
             return []
         entry.authenticate(self.charter)
         if self.holds(entry):
@@ -75,7 +89,9 @@ class Referee:
         if rival := self._rival(entry):
             evidence = self._blame(EQUIVOCATION, rival, entry)
         if not self.fits(entry):
-            if entry not in self._strays[entry.seat]:
+            if stored:
+                self._stored.setdefault(entry.step, []).append(entry)
+            elif entry not in self._strays[entry.seat]:
                 self._strays[entry.seat].append(entry)
             return evidence
         if self._accepted(entry):
@@ -93,7 +109,7 @@ class Referee:
         entries = [entry for strays in self._strays for entry in strays if self.fits(entry)]
         for entry in entries:
             self._strays[entry.seat].remove(entry)
-        return entries
+        return [*filter(self.fits, self._stored.pop(self.step, ())), *entries]
 
     def check(self, entry: Entry) -> Finding:
         """Check an entry that `fits`, changing nothing. Raises `Forbidden` or `Illegal`."""
@@ -122,20 +138,20 @@ class Referee:
 
     def _rival(self, entry: Entry) -> Entry | None:
         """Something else that the same seat signed for the same step."""
-        for other in (self._accepted(entry), self._accused, *self._strays[entry.seat]):
+        waiting = *self._stored.get(entry.step, ()), *self._strays[entry.seat]
+        for other in (self._accepted(entry), self._accused.get(entry.seat), *waiting):
             same_turn = other and (other.step, other.seat) == (entry.step, entry.seat)
             if other and same_turn and other.digest != entry.digest:
                 return other
         return None
 
     def _blame(self, code: str, *entries: Entry, rule: Illegal | None = None) -> list[Entry]:
-        """Keep the offence if it ranks first, so that all who share evidence name the same."""
         last = entries[-1]
         offence = Offence(last.seat, last.step, code, tuple(entry.raw for entry in entries), rule)
-        if self.offence and self.offence.rank <= offence.rank:
+        if not self._evidence.take(offence):
             return []
-        self.offence = offence
-        self._accused = None if code == EQUIVOCATION else last
+        if code != EQUIVOCATION:
+            self._accused[last.seat] = last
         return [entry for entry in entries if not self.holds(entry)]
 
     def _count(self, finding: Finding) -> None:

@@ -78,6 +78,11 @@ class Seat:
             self._signed[entry.step] = signed
             self._last = entry
 
+    @property
+    def last_step(self) -> int:
+        """The last that we signed, whatever the transcript still holds. Before any, -1."""
+        return max(self._signed, default=-1)
+
     def stored_entry(self) -> Entry | None:
         """What we signed for the open step before a crash, if the log lacks it."""
         signed = self._signed.get(self._referee.step)

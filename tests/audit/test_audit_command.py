@@ -39,7 +39,7 @@ def test_each_verdict_has_its_status_and_its_fields(files, verdict):
         fields.keys() - {"file", "verdict", "table", "head", "players"}
         == {
             "valid": {"totals", "winners", "signers", "revealed", *named},
-            "cheated": {"seat", "step", "offence", "reason", *named},
+            "cheated": {"seat", "step", "offence", "offences", "reason", *named},
             "unfinished": {"waiting_for", "reason", *named},
             "damaged": {"reason"},
         }[verdict]

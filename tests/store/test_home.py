@@ -87,3 +87,11 @@ def test_damaged_preferences_are_written_afresh():
     put("preferences.json", b"{")
     Preferences("Rui").save()
     assert Preferences.load().name == "Rui"
+
+
+def test_a_damaged_list_of_players_is_set_aside_and_not_overwritten():
+    home.folder().mkdir()
+    (home.folder() / "players.json").write_text('{"format": 1, "keys": {"rui": ["ab')
+    KnownPlayers().remember([("Olha", bytes(32))])
+    assert '"rui"' in (home.folder() / "players.damaged").read_text()
+    assert KnownPlayers().has_new_key("Olha", bytes([1]) * 32)

@@ -38,6 +38,14 @@ class SimulatedDisk(Disk):
         self.put(path, data)
         self.moment()
 
+    def exists(self, path: Path) -> bool:
+        return path in self.files
+
+    def move(self, path: Path, to: Path) -> None:
+        self.moment()
+        self.files[to] = self.files.pop(path)
+        self.moment()
+
     def append(self, path: Path) -> Appender:
         return _Appender(self, self.files[path])
 
