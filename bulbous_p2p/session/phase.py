@@ -62,6 +62,7 @@ class Place:
     level: str = USUAL_LEVEL
     updates: SimpleQueue[Update] = field(default_factory=SimpleQueue)
     known: KnownPlayers = field(default_factory=KnownPlayers)
+    false_starts: int = 0
     next_phase: Callable[[], Phase] | None = None
     """Set by a phase that has ended."""
 

@@ -64,7 +64,7 @@ class Playing(Phase):
         self._deciders = Deciders(self._peer, levels, me.bot_pause, kit, observed, place.tell)
         self._now = 0.0
         self._shown: object = None
-        self._in_backlog = False
+        self._in_backlog = self._met = False
         self._start_by: float | None = None
         self._over_since: float | None = None
         self._leave_by: float | None = None
@@ -99,9 +99,6 @@ class Playing(Phase):
         if place.network:
             seats = len(charter.players)
             place.network.show_card(charter.name, charter.setup, seats, place.door, charter.table)
-        if self._seat:
-            people = [it for it in charter.players if it.runner is None]
-            place.known.remember((it.name, it.identity.raw) for it in people)
         self._in_backlog = True
         self._peer.adopt(self._extra_entries)
         self._keep_copy()
@@ -130,8 +127,9 @@ class Playing(Phase):
         match message:
             case Entries(entries, more) if key in self._charter.peers:
                 self._in_backlog = len(entries) > 1  # a client has no use for each step of it
+                before = self._referee.step
                 self._peer.receive(key, message, now)
-                self._in_backlog = more
+                self._in_backlog = more and self._referee.step > before
             case Status() | Note():
                 self._peer.receive(key, message, now)
             case _ if self._seat and self._place.network:
@@ -199,6 +197,9 @@ class Playing(Phase):
     def proceed(self, now: float) -> float | None:
         self._now = now
         due = self._leave_by or self._deciders.proceed(now)
+        if self._seat and self._referee.step and not self._met:  # now that each has signed
+            self._met, people = True, [it for it in self._charter.players if it.runner is None]
+            self._place.known.remember((it.name, it.identity.raw) for it in people)
         if self._referee.result and self._over_since is None:
             self._over_since = now
         self._show()

@@ -7,11 +7,12 @@ from bulbous_p2p.i18n import _
 from bulbous_p2p.net.messages import Join, Leave, Message, Refuse, Roster, Talk
 from bulbous_p2p.session.phase import Phase, Place
 from bulbous_p2p.session.updates import Said
-from bulbous_p2p.store import seat_file
 from bulbous_p2p.store.journal import Journal
 from bulbous_p2p.table.peer import Peer
 
 _HOST = 0
+FALSE_STARTS = 8
+"""How many a guest follows. Each leaves its files behind."""
 
 
 class Regrouping:
@@ -26,12 +27,14 @@ class Regrouping:
     def hear(self, seat: int, message: Message, finished: bool) -> None:
         """Take a message of the lobby from another seat."""
         referee = self._peer.referee
-        unstarted = referee.step == 0 and not finished  # so nothing was dealt, or even tossed
+        # Nothing was dealt, or even tossed. A damaged transcript may know less than the seat does.
+        unstarted = referee.step == 0 and self._peer.seats[0].last_step <= 0 and not finished
         match message:
             case Leave() if unstarted and self._me == _HOST and seat in referee.waiting_for:
                 self._start_again(without=seat)
             case Roster(players=players) if unstarted and seat == _HOST and None in players:
-                self._start_again()
+                if self._place.false_starts < FALSE_STARTS:
+                    self._start_again()
             case Roster() if finished and seat == _HOST:
                 self.wanting.add(seat)
             case Talk(name, text) if finished and seat == _HOST:
@@ -59,12 +62,10 @@ class Regrouping:
 
     def _start_again(self, without: int | None = None) -> None:
         """A guest left while the charter was on its way, so this table can never be played."""
-        journal = self._journal
+        self._place.false_starts += 1
 
         def forget_and_regroup() -> Phase:
-            own = (journal.path.with_suffix(it) for it in (seat_file.SUFFIX, ".lock"))
-            for path in filter(None, (*own, journal.path, journal.copy_path)):
-                path.unlink(missing_ok=True)
+            self._journal.abandon()
             return self._lobby(without)
 
         self._place.tell(_("A player left just as the game began, so the table is open again."))

@@ -10,7 +10,7 @@ from bulbous_p2p.session import playing
 from bulbous_p2p.session.playing import Playing
 from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said
 from bulbous_p2p.session.visiting import Visiting
-from bulbous_p2p.store import saved
+from bulbous_p2p.store import home, saved
 from bulbous_p2p.store.home import KnownPlayers
 
 
@@ -94,6 +94,8 @@ def test_a_guest_who_cannot_store_the_charter_leaves_the_table_open(party, monke
     party.join("Taras")
     assert rui.prompted().names == ["Ana", "Rui", "Taras"]
     assert {game.charter.names[2] for game in saved.saved_games()} == {"Taras"}
+    assert len(list(home.folder().glob("abandoned/*.seat"))) == 2
+    assert not KnownPlayers().has_new_key("Olha", bytes(32))  # she never signed, so is unknown
 
 
 def test_one_who_dies_at_that_moment_is_named_with_what_to_do(party, monkeypatch):

@@ -4,7 +4,8 @@ import pytest
 
 from bulbous_p2p.audit.verdict import audit_file
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.session.updates import AtTable
+from bulbous_p2p.net.messages import Knock, Roster, Welcome
+from bulbous_p2p.session.updates import AtTable, Closed, Notice
 from bulbous_p2p.store import seat_file
 
 
@@ -69,3 +70,24 @@ def test_a_copy_that_knows_more_than_the_transcript_is_not_cut_back(party, tmp_p
     back.until(AtTable)
     back.session.leave()
     assert audit_file(copy).head == audit_file(path).head == head
+
+
+def test_a_roster_cannot_end_a_seat_that_has_signed_past_the_first_step(party):
+    ana, rui = party.at_first_decision()
+    ana.session.leave()
+    rui.session.leave()
+    path = rui.table.transcript
+    referee = audit_file(path).referee
+    charter, hosts_first = referee.charter, referee.log[0][0].raw
+    path.write_bytes(path.read_bytes().replace(hosts_first, hosts_first[:-1] + b"?"))
+    back = party.resume(path)
+    back.until(AtTable)
+    keys, _records = seat_file.parse(ana.table.transcript.with_suffix(".seat").read_bytes())
+    host = party.caller(party.peers(1)[0], keys.seats[0].transport)
+    roster = Roster(9, charter.name, charter.setup, charter.timer, (charter.players[0], None))
+    host.send(roster, Knock(b""))
+    host.until(Welcome)
+    back.session.leave()
+    back.until(Closed)
+    assert not [it for it in back.seen if isinstance(it, Notice)]
+    assert path.exists() and path.with_suffix(".seat").exists()
