@@ -9,9 +9,14 @@ from tools.simulation.world import run
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_a_run_ends_with_equal_heads_and_nobody_blamed(seed):
+def test_a_run_ends_with_no_move_or_proof_lost_and_no_honest_seat_blamed(seed):
     outcome = run(seed)
-    assert outcome.finished or outcome.steps > outcome.plan.steps
+    assert (
+        outcome.finished
+        or outcome.convicted
+        or outcome.stalled
+        or outcome.steps > outcome.plan.steps
+    )
 
 
 def test_a_seed_decides_everything():
@@ -20,7 +25,13 @@ def test_a_seed_decides_everything():
 
 @pytest.mark.parametrize(
     ("bug", "symptom"),
-    [("send-before-storing", "twice"), ("no-fsync", "twice"), ("no-resending", "stuck")],
+    [
+        ("send-before-storing", "twice"),
+        ("no-fsync", "twice"),
+        ("no-resending", "stuck"),
+        ("one-proof-only", "is lost"),
+        ("claims-believed", "stuck"),
+    ],
 )
 def test_a_planted_bug_is_caught(bug, symptom):
     def symptoms():

@@ -34,6 +34,8 @@ def main(seeds: int, first: int, plant: str | None) -> None:
             {
                 f"runs of {plan.setup.game} for {plan.setup.players}": 1,
                 "runs played to the end": int(outcome.finished),
+                "runs with a dishonest seat": int(bool(plan.cheats)),
+                "runs that end in a conviction": int(bool(outcome.convicted)),
                 "runs with a spectator": int(plan.spectator),
                 "runs with a peer that runs a bot": int(len(set(plan.runners)) < len(plan.runners)),
                 "runs where two meet only through a third": int(plan.through_a_third),

@@ -9,9 +9,12 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.store import seat_file
 from bulbous_p2p.store.journal import Journal
 from bulbous_p2p.store.seat_file import Keys
+from bulbous_p2p.table.catch_up import Status
 from bulbous_p2p.table.charter import Charter, Credentials
 from bulbous_p2p.table.peer import Message, Peer
+from tools.simulation.cheat import Cheat
 from tools.simulation.disk import SimulatedDisk
+from tools.simulation.proofs import Proofs
 
 FOLDER = Path("games")
 
@@ -36,6 +39,8 @@ class Computer:
         self.plays = bool(credentials)
         self.peer: Peer | None = None
         self.fuse: int | None = None  # how many moments the process has left to live
+        self.cheat: Cheat | None = None
+        self.proofs = Proofs(charter)
         self.disk = SimulatedDisk(rng, self._moment)
         self._charter, self._rng, self._faults, self._post = charter, rng, faults, send
         self._starts = 0
@@ -77,6 +82,7 @@ class Computer:
         stale, self._backup = self._backup, data
         altered = data[:at] + self._rng.randbytes(1) + data[at + 1 :]
         self.disk.put(path, self._rng.choice((stale, data[:at], altered)))
+        self.proofs.excuse(self.disk.read(path))
         self._faults["stale, cut or altered transcripts"] += 1
 
     def _seat_path(self) -> Path:
@@ -84,7 +90,9 @@ class Computer:
 
     def _send(self, key: bytes, message: Message) -> None:
         self._moment()
-        self._post(self, key, message)
+        lying = self.cheat and isinstance(message, Status)
+        for sent in self.cheat.status(message) if lying else [message]:
+            self._post(self, key, sent)
         self._moment()
 
     def _moment(self) -> None:

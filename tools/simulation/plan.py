@@ -24,6 +24,10 @@ class Plan:
     """The longest that a message takes, in seconds. Each takes its own time, so they overtake."""
     trouble: float
     """The chance, at each decision, of a crash, a full disk or a partition."""
+    cheats: tuple[int, ...]
+    """The seats whose processes are dishonest. At least one other is honest."""
+    offending: float
+    """The chance, at each decision, that a cheat signs what it must not. With 0 they only lie."""
 
     @classmethod
     def drawn(cls, rng: Random) -> "Plan":
@@ -32,17 +36,21 @@ class Plan:
         if players > 2 and rng.random() < 0.3:
             runners[-1] = rng.randrange(players - 1)
         to_the_end = rng.random() < (0.3 if players == 2 else 0.1)
+        processes = sorted(set(runners))
+        cheats = rng.sample(processes, min(rng.choice((0, 0, 1, 2)), len(processes) - 1))
         return cls(
             _setup(rng, players),
             tuple(runners),
             bot="steady" if to_the_end else "random",
             steps=None if to_the_end else rng.randint(5, 90),
             spectator=rng.random() < 0.25,
-            through_a_third=len(set(runners)) > 2 and rng.random() < 0.5,
+            through_a_third=len(processes) > 2 and rng.random() < 0.5,
             loss=rng.choice((0, 0.05, 0.2, 0.4)),
             duplication=rng.choice((0, 0.1, 0.3)),
             delay=rng.choice((0.002, 0.05, 0.5, 2.0)),
             trouble=rng.choice((0.03, 0.1)) if to_the_end else rng.choice((0.1, 0.3, 0.6)),
+            cheats=tuple(cheats),
+            offending=rng.choice((0, 0.05, 0.3)) if cheats else 0,
         )
 
 

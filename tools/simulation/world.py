@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
+from math import inf
 from random import Random
 
 from bulbous_p2p.audit.verdict import audit
@@ -16,8 +17,9 @@ from bulbous_p2p.table.bodies import Play
 from bulbous_p2p.table.catch_up import Entries
 from bulbous_p2p.table.charter import PROTOCOL, Charter, Credentials
 from bulbous_p2p.table.codec import Family
-from bulbous_p2p.table.entry import Entry
+from bulbous_p2p.table.entry import Entry, Unsigned
 from bulbous_p2p.table.peer import HEARTBEAT, Message, Peer
+from tools.simulation.cheat import Cheat
 from tools.simulation.computer import Computer, Died
 from tools.simulation.memo import memoised
 from tools.simulation.plan import Plan
@@ -34,6 +36,8 @@ class Outcome:
     steps: int
     head: bytes
     finished: bool
+    convicted: tuple[int, ...]
+    stalled: bool
     faults: Counter[str]
 
 
@@ -51,10 +55,11 @@ class World:
         self.bot = make_bot(plan.bot, plan.setup.game, rng)
         self.now = 0.0
         self.step = 0  # the furthest that anyone has come
-        self.healed = self.resting = False
+        self.healed = self.resting = self.stalled = False
         self.sent: dict[tuple[int, int], bytes] = {}  # the digest seen for each step and seat
         self._events: list[tuple[float, int, Callable[[], None]]] = []
         self._order = count()
+        self._cheats_until = inf  # they go on for a while after the first of them is caught
         self._cut_until: dict[tuple[bytes, bytes], float] = {}
 
         secrets = [Credentials(*(rng.randbytes(32) for _ in range(4))) for _ in plan.runners]
@@ -73,6 +78,11 @@ class World:
             key: Computer(key, charter, group, rng, self.faults, self._send)
             for key, group in groups.items()
         }
+        self.charter = charter
+        self.dishonest = {seat for seat, it in enumerate(plan.runners) if it in plan.cheats}
+        for seat in plan.cheats:
+            self.computers[players[seat].transport].cheat = Cheat(rng)
+        self.honest = [it for it in self.computers.values() if not it.cheat]
         self._strangers = set(list(groups)[:2]) if plan.through_a_third else set()
         for computer in self.computers.values():
             self._after(rng.uniform(0, 1 if computer.plays else 20), self._start, computer)
@@ -86,6 +96,11 @@ class World:
         self._run_to(self.step + STEPS_AFTER_HEALING)
         self.resting = True
         self._run_until(self._at_rest)
+        if self.dishonest:  # what they proved must outlast a power cut and a resume
+            for computer in self.honest:
+                computer.stop(power_cut=True)
+                computer.start()
+            self._run_until(self._at_rest)
         return self._compare()
 
     # Time
@@ -99,6 +114,7 @@ class World:
             lambda: (
                 (step is not None and self.step >= step)
                 or any(it.peer and it.peer.is_closed() for it in self.computers.values())
+                or self.now >= self._cheats_until
             )
         )
 
@@ -109,15 +125,26 @@ class World:
             action()
             if self.step > step:
                 step, since = self.step, self.now
-            assert self.now - since < PATIENCE, f"stuck at step {step}"
+            if self.now - since >= PATIENCE:
+                # A cheat can always stop a game. A fork does, if spoiled files lost its proof.
+                self.stalled = bool(self.faults["forks"]) and not self._convicted()
+                assert self.stalled, f"stuck at step {step}"
+                return
 
     def _at_rest(self) -> bool:
         """Everyone holds the same, and nothing is owed but a decision."""
         peers = [it.peer for it in self.computers.values()]
+        if self._convicted():  # a fork stays, and a cheat that has hit its budget stays ahead
+            return all(it.peer and it.peer.referee.offence for it in self.honest)
         if not all(it and (it.is_closed() or it.referee.position.kind is Play) for it in peers):
             return False
         held = {(it.referee.position.head, it.referee.waiting_for) for it in peers if it}
         return len(held) == 1
+
+    def _convicted(self) -> bool:
+        """A spectator's proof does not count, since spectators pass nothing on."""
+        players = (it.peer for it in self.computers.values() if it.plays)
+        return any(it and it.referee.offence for it in players)
 
     # Processes
 
@@ -135,8 +162,14 @@ class World:
             self._kill(computer)
             self._after(self.rng.uniform(0, 5), setattr, computer.disk, "room", None)
         if peer := computer.peer:
-            offence = peer.referee.offence
-            assert not offence, f"seat {offence.seat} was blamed for {offence.code}"
+            for offence in peer.referee.offences:
+                assert offence.seat in self.dishonest, f"{offence.seat} blamed: {offence.code}"
+                if self._cheats_until == inf:
+                    self._cheats_until = self.now + 10
+                    for _ in range(4):
+                        self._after(self.rng.uniform(0, 8), self._offend)
+                        self._after(self.rng.uniform(0, 8), self._make_trouble, computer)
+            computer.proofs.note(peer.referee)
             self.step = max(self.step, peer.referee.step)
             if peer.deciders():
                 self._after(self.rng.uniform(0, 0.05), self._decide, computer, peer)
@@ -162,12 +195,27 @@ class World:
     def _decide(self, computer: Computer, peer: Peer) -> None:
         """A seat asked again after a crash may well choose another move."""
         if computer.peer is peer and peer.deciders() and not self.resting:
-            if not self.healed and self.rng.random() < self.plan.trouble:
+            if self.rng.random() < self.plan.trouble:
                 self._make_trouble(computer)
+            if self.rng.random() < self.plan.offending:
+                self._offend()
             seat = self.rng.choice(peer.deciders())
             self._attempt(computer, partial(peer.play, seat, self.bot.choose(seat.view())))
 
+    def _offend(self) -> None:
+        cheats = [it for it in self.computers.values() if it.cheat and it.peer]
+        if cheats and not self.healed:
+            cheat = self.rng.choice(cheats)
+            name, messages = cheat.cheat.offence(cheat.peer)
+            self.faults[name] += 1
+            for message in messages:
+                for key in self.computers:
+                    if key != cheat.key and self.rng.random() < 0.6:
+                        self._send(cheat, key, message)
+
     def _make_trouble(self, decider: Computer) -> None:
+        if self.healed:
+            return
         rng, anyone = self.rng, self.rng.choice(list(self.computers.values()))
         match rng.randrange(10):
             case 0 | 1 | 2 | 3:
@@ -178,7 +226,8 @@ class World:
                 self._after(rng.uniform(0, self.plan.delay), self._kill_all)
             case 7 if anyone.plays:
                 anyone.disk.room = rng.randrange(2000)
-                decider.start_a_second_process()
+                if decider.peer and decider.plays:
+                    decider.start_a_second_process()
             case _:
                 self._partition()
 
@@ -205,6 +254,8 @@ class World:
 
     def _send(self, source: Computer, target: bytes, message: Message) -> None:
         for entry in map(Entry.parse, message.entries if isinstance(message, Entries) else ()):
+            if entry.seat in self.dishonest or not self._is_signed(entry):
+                continue
             first = self.sent.setdefault((entry.step, entry.seat), entry.digest)
             assert first == entry.digest, f"seat {entry.seat} signed step {entry.step} twice"
         if {source.key, target} == self._strangers:
@@ -221,6 +272,13 @@ class World:
             delay = self.rng.uniform(0, 0.002 if self.healed else self.plan.delay)
             self._after(delay, self._deliver, source, self.computers[target], WIRE.encode(message))
 
+    def _is_signed(self, entry: Entry) -> bool:
+        try:
+            entry.authenticate(self.charter)
+        except Unsigned:
+            return False
+        return True
+
     def _deliver(self, source: Computer, target: Computer, raw: bytes) -> None:
         if peer := target.peer:
             if not source.plays:
@@ -230,14 +288,22 @@ class World:
     # The promises
 
     def _compare(self) -> Outcome:
-        verdicts = [
-            audit(transcript.parse(it.disk.read(it.journal.path))) for it in self.computers.values()
-        ]
-        referee = next(iter(self.computers.values())).journal.referee
-        finished = referee.result is not None
-        for verdict in verdicts:
-            assert verdict.verdict == ("valid" if finished else "unfinished"), verdict.reason
-            assert verdict.head == referee.position.head, "the heads differ"
+        referee = self.honest[0].journal.referee
+        finished, convicted = referee.result is not None, set[int]()
+        for computer in self.honest:
+            file = computer.disk.read(computer.journal.path)
+            self.faults["proofs checked again from the files"] += computer.proofs.check(file)
+            verdict = audit(transcript.parse(file))
+            convicted.update(offence.seat for offence in verdict.offences)
+            if computer.journal.referee.offence:
+                assert verdict.verdict == "cheated", "a conviction is lost"
+            elif not self.stalled:
+                assert verdict.verdict == ("valid" if finished else "unfinished"), verdict.reason
+                assert verdict.head == referee.position.head, "the heads differ"
+        assert convicted <= self.dishonest, "an audit blamed an honest seat"
         kept = {entry.digest for entries in referee.log for entry in entries.values()}
-        assert kept.issuperset(self.sent.values()), "a move that was sent is lost"
-        return Outcome(self.plan, referee.step, referee.position.head, finished, self.faults)
+        lost = set(self.sent.values()) - kept
+        assert convicted or self.stalled or not lost, "a move that was sent is lost"
+        self.faults["runs stalled by a fork that no seat can prove"] += self.stalled
+        head, seats = referee.position.head, tuple(sorted(convicted))
+        return Outcome(self.plan, referee.step, head, finished, seats, self.stalled, self.faults)
