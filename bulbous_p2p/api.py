@@ -10,14 +10,14 @@ from random import Random
 from typing import Any, Literal
 
 from bulbous_p2p.audit import export as _export
-from bulbous_p2p.audit import retelling as _retelling
+from bulbous_p2p.audit import replay as _replay
 from bulbous_p2p.audit import verdict as _verdict
-from bulbous_p2p.games import contract as _contract
-from bulbous_p2p.games import open_game as _open_game
-from bulbous_p2p.games import registry as _registry
-from bulbous_p2p.games.contract import Illegal, Move, View
+from bulbous_p2p.engine import contract as _contract
+from bulbous_p2p.engine import open_game as _open_game
+from bulbous_p2p.engine import registry as _registry
+from bulbous_p2p.engine.contract import Illegal, Move, View
+from bulbous_p2p.wording import game_text as _game_text
 from bulbous_p2p.wording import self_test as _self_test
-from bulbous_p2p.wording import voice as _voice
 
 __all__ = ["Audit", "Game", "Illegal", "Move", "Step", "View", "audit"]
 
@@ -41,7 +41,7 @@ class Audit:
         self._found = found
         self.verdict: Literal["valid", "cheated", "unfinished", "damaged"] = found.verdict
         self.reason: str = found.reason
-        self.table: str | None = found.table.hex() if found.table else None
+        self.table: str | None = found.table_id.hex() if found.table_id else None
         self.head: str | None = found.head.hex() if found.head else None
         self.players: tuple[str, ...] = found.players
         self.totals: tuple[int, ...] | None = found.totals
@@ -58,9 +58,9 @@ class Audit:
         """The game, as far as it was verified. A card that was never seen is `?`."""
         if self.table is None:
             return
-        retelling = _retelling.Retelling(self._found)
-        for beat in retelling.beats():
-            told = (retelling.voice.event(event, self.players) for event in beat.events)
+        replay = _replay.Replay(self._found)
+        for beat in replay.beats():
+            told = (replay.game_text.event(event, self.players) for event in beat.events)
             lines = tuple(line for lines in told for line in lines)
             moves = {choice.seat: choice.move for choice in beat.choices}
             yield Step(moves, lines, beat.hands, beat.totals)
@@ -134,7 +134,7 @@ class Game:
         view.check(move)
         self._made[seat] = self._need.mixed(move, self._luck.shuffle)
         if not self.waiting_for:
-            self._game.retell(_open_game.Decided(dict(sorted(self._made.items()))))
+            self._game.resolve(_open_game.Decided(dict(sorted(self._made.items()))))
             self._need, self._made = self._game.advance(self._luck), {}
 
 
@@ -144,6 +144,6 @@ def _as_word(option: str | int | bool) -> str:
 
 def _understood(typed: str, view: View[Any]) -> Move:
     try:
-        return _voice.voice_of(view.state.setup).parse(typed, view)
-    except _voice.NotUnderstood as error:
+        return _game_text.text_of(view.state.setup).parse(typed, view)
+    except _game_text.NotUnderstood as error:
         raise Illegal("not-understood", "{reason}", reason=error) from None

@@ -8,16 +8,16 @@ from random import Random
 
 import pytest
 
-from bulbous_p2p.audit.retelling import Retelling
+from bulbous_p2p.audit.replay import Replay
 from bulbous_p2p.bots.registry import LEVELS, make_bot
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Decide, Illegal, Move, Secret, View
-from bulbous_p2p.games.open_game import Decided, OpenGame
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Decide, Illegal, Move, Secret, View
+from bulbous_p2p.engine.open_game import Decided, OpenGame
 from bulbous_p2p.ui.screen.board import Scene, board_of
 from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.frame import BOARD_HEIGHT, BOARD_WIDTH
 from bulbous_p2p.ui.screen.look import Look
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.wording.game_text import text_of
 from tests.audit.games import objects, played, run
 from tests.table.harness import NAMES
 
@@ -31,13 +31,13 @@ def whole_game(name):
 @cache
 def decisions(name):
     """Each view in which a seat had to decide, with the move that it made."""
-    retelling, found = Retelling(whole_game(name).verdict), []
-    game = retelling.after(0)
-    for happening in retelling.story:
-        for seat, move in happening.moves.items() if isinstance(happening, Decided) else ():
+    replay, found = Replay(whole_game(name).verdict), []
+    game = replay.after(0)
+    for resolution in replay.history:
+        for seat, move in resolution.moves.items() if isinstance(resolution, Decided) else ():
             view = game.view(seat)
             found.append((View(view.state.copy(), seat, view.hand, dict(view.seals)), move))
-        game.retell(happening)
+        game.resolve(resolution)
     return found
 
 
@@ -55,8 +55,8 @@ def test_it_is_audited_reported_exported_and_scored(name, tmp_path):
 def test_a_game_that_stops_anywhere_has_a_legal_record(name):
     game, whole = registry.find(name), whole_game(name)
     for step in (0, 4, 8, 12):
-        story = Retelling(whole.audit(whole.before(step))).story
-        assert game.judge(game.record(whole.charter.setup, story)).broken is None
+        history = Replay(whole.audit(whole.before(step))).history
+        assert game.judge(game.record(whole.charter.setup, history)).broken is None
 
 
 def test_a_record_with_anything_in_it_gets_an_answer(name):
@@ -95,15 +95,15 @@ def test_each_level_of_bot_picks_a_legal_move(name):
 
 
 def test_its_voice_asks_for_each_move_and_reads_back_what_it_spells(name):
-    voice = voice_of(whole_game(name).charter.setup)
+    game_text = text_of(whole_game(name).charter.setup)
     for view, _move in decisions(name):
-        assert voice.question(view)
+        assert game_text.question(view)
         for move in view.moves()[:3]:
-            assert voice.parse(voice.spell(move, view), view) == move
+            assert game_text.parse(game_text.spell(move, view), view) == move
 
 
 def test_its_events_are_json_values(name):
-    log = whole_game(name).referee.position.state.log
+    log = whole_game(name).referee.state.game.log
     assert all(json.dumps(asdict(event)) for event in log)
 
 

@@ -5,7 +5,7 @@ import pytest
 from babel.messages import Catalog
 
 from bulbous_p2p import i18n
-from bulbous_p2p.wording.bulbous.position import bulbs_left
+from bulbous_p2p.games.bulbous.text.position import bulbs_left
 from tools import translations
 
 languages = pytest.mark.parametrize("language", sorted(i18n.LANGUAGES.keys() - {"en"}))

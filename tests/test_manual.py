@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from bulbous_p2p import i18n
 from bulbous_p2p.cli import COMMANDS, bulbous
-from bulbous_p2p.games import registry
+from bulbous_p2p.engine import registry
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *(ROOT / "protocol").rglob("*.md")]

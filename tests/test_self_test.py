@@ -12,8 +12,8 @@ from nacl import bindings as sodium
 from bulbous_p2p import api
 from bulbous_p2p.cli import bulbous, seating
 from bulbous_p2p.crypto.group import G, generator
+from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games import registry
 from bulbous_p2p.session import doctor, start
 from bulbous_p2p.store import home
 from bulbous_p2p.table import self_test
@@ -117,9 +117,9 @@ def test_a_program_is_told_in_json(old_libsodium):
 
 def test_no_session_starts(old_libsodium):
     with pytest.raises(Problem, match="Upgrade libsodium"):
-        start.host(registry.find("bulbous").setup(), start.Me("Ana"))
+        start.host(registry.find("bulbous").setup(), start.SeatOptions("Ana"))
     with pytest.raises(Problem, match="Upgrade libsodium"):
-        start.resume(None, start.Me("Ana"))
+        start.resume(None, start.SeatOptions("Ana"))
 
 
 def test_no_referee_can_be_made_by_any_other_way(replace):

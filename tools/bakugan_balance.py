@@ -11,9 +11,9 @@ from random import Random
 import click
 
 from bulbous_p2p.bots.registry import LEVELS, make_bot
+from bulbous_p2p.engine.contract import Decide, Move, Setup
+from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.games.bakugan.game import GAME
-from bulbous_p2p.games.contract import Decide, Move, Setup
-from bulbous_p2p.games.open_game import OpenGame
 
 FAIR = (0.4, 0.6)
 

@@ -10,13 +10,13 @@ from statistics import quantiles
 
 import click
 
-from bulbous_p2p.bots.bakugan.strong import Strong
 from bulbous_p2p.bots.simulator import Match, simulate
 from bulbous_p2p.bots.tally import interval
+from bulbous_p2p.engine.contract import Move, Setup, View
+from bulbous_p2p.engine.open_game import OpenGame
+from bulbous_p2p.games.bakugan.bots.strong import Strong
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.state import Bakugan
-from bulbous_p2p.games.contract import Move, Setup, View
-from bulbous_p2p.games.open_game import OpenGame
 
 MATCHES = [
     ("strong", "steady", 2),

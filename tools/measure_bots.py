@@ -14,13 +14,13 @@ from statistics import quantiles
 
 from measure_variants import RULE_SETS
 
-from bulbous_p2p.bots.bulbous.strong import Strong
 from bulbous_p2p.bots.simulator import Match, simulate
 from bulbous_p2p.bots.tally import interval
+from bulbous_p2p.engine.contract import Move, View
+from bulbous_p2p.engine.open_game import OpenGame
+from bulbous_p2p.games.bulbous.bots.strong import Strong
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.state import Bulbous
-from bulbous_p2p.games.contract import Move, View
-from bulbous_p2p.games.open_game import OpenGame
 
 RIVALS = Path(__file__).with_name("rival_bot.py")
 HABITS = ("Passer", "OneCard", "Bluffer", "AllIn")

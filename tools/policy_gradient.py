@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bulbous_p2p.bots.bulbous.features import Features
-from bulbous_p2p.bots.bulbous.network import Layers, forward
+from bulbous_p2p.games.bulbous.bots.features import Features
+from bulbous_p2p.games.bulbous.bots.network import Layers, forward
 
 EPOCHS = 3
 MINIBATCH = 512

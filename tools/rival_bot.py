@@ -12,6 +12,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb, prod
 
+from bulbous_p2p.engine.contract import Card, Move, View
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.pieces import (
     COLOUR,
@@ -23,7 +24,6 @@ from bulbous_p2p.games.bulbous.pieces import (
     strength,
 )
 from bulbous_p2p.games.bulbous.state import Bulbous
-from bulbous_p2p.games.contract import Card, Move, View
 
 JOKER_COST = 22
 COST_OF_A_POINT = 0.016

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bulbous_p2p.games import registry
-from bulbous_p2p.session.start import Me, play
+from bulbous_p2p.engine import registry
+from bulbous_p2p.session.start import SeatOptions, play
 from bulbous_p2p.session.updates import AtTable, Closed
 from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.look import Look
@@ -32,7 +32,9 @@ LOOKS = {
 
 def real_game() -> Iterator[AtTable]:
     """Four bots, over the real protocol, as the first seat sees them."""
-    session = play(registry.find("bulbous").setup(4), Me("Ana", auto="casual", pace=0), "casual")
+    session = play(
+        registry.find("bulbous").setup(4), SeatOptions("Ana", auto="casual", pace=0), "casual"
+    )
     try:
         while not isinstance(update := session.updates.get(), Closed):
             if isinstance(update, AtTable):

@@ -22,16 +22,16 @@ from typing import Any
 import numpy as np
 from policy_gradient import Batch, Learner, log_softmax
 
-from bulbous_p2p.bots.bulbous import network
-from bulbous_p2p.bots.bulbous.counting import Count
-from bulbous_p2p.bots.bulbous.features import Features, features
-from bulbous_p2p.bots.bulbous.options import move_from, options
-from bulbous_p2p.bots.bulbous.position import Decision
 from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.engine.contract import Decide, Move
+from bulbous_p2p.engine.open_game import Decided, OpenGame
 from bulbous_p2p.games.bulbous import scoring
+from bulbous_p2p.games.bulbous.bots import network
+from bulbous_p2p.games.bulbous.bots.counting import Count
+from bulbous_p2p.games.bulbous.bots.features import Features, features
+from bulbous_p2p.games.bulbous.bots.options import move_from, options
+from bulbous_p2p.games.bulbous.bots.position import Decision
 from bulbous_p2p.games.bulbous.game import GAME
-from bulbous_p2p.games.contract import Decide, Move
-from bulbous_p2p.games.open_game import Decided, OpenGame
 
 TABLES = 192
 STEPS = 36
@@ -96,7 +96,7 @@ class Table:
                 else:
                     self.count.catch_up(state)
                     return Decision(view, self.count, choices)
-            game.retell(Decided(self.moves))
+            game.resolve(Decided(self.moves))
             self.moves = {}
         self.count.catch_up(state)
         return None

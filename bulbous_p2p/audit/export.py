@@ -4,11 +4,11 @@ from typing import Any
 
 from bulbous_p2p.audit.sources import require, shown, source
 from bulbous_p2p.audit.verdict import Verdict, audit_of
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import UNKNOWN
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import UNKNOWN
 from bulbous_p2p.i18n import _
-from bulbous_p2p.table.story import story
+from bulbous_p2p.table.history import history
 
 
 class NoGame(Problem):
@@ -30,9 +30,9 @@ def open_record(verdict: Verdict) -> dict[str, Any]:
     """Of a verdict that names a table. Readers ignore the keys that are added here."""
     assert verdict.referee is not None
     charter = verdict.referee.charter
-    record = registry.find(charter.setup.game).record(charter.setup, story(verdict.referee))
+    record = registry.find(charter.setup.game).record(charter.setup, history(verdict.referee))
     events = record.pop("events")
-    return {**record, "names": charter.names, "table": charter.table.hex(), "events": events}
+    return {**record, "names": charter.names, "table": charter.table_id.hex(), "events": events}
 
 
 def caveats(verdict: Verdict, record: dict[str, Any]) -> list[str]:

@@ -13,13 +13,13 @@ from itertools import islice, product
 from math import prod
 from typing import Any
 
-from bulbous_p2p.games.contract import Illegal, Over, State
+from bulbous_p2p.engine.contract import Illegal, Over, State
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.deck import Deck
 from bulbous_p2p.table.entry import Entry, next_head
-from bulbous_p2p.table.findings import Forbidden
-from bulbous_p2p.table.position import Finding, Position
+from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.referee import Referee
+from bulbous_p2p.table.state import CheckedBody, TableState
 
 UNTRODDEN_BYTES = 2**20
 """The budget, in bytes of entries: about three whole games for four."""
@@ -70,7 +70,7 @@ class Forks:
     def __init__(self, charter: Charter, entries: Collection[Entry]) -> None:
         self._charter, self._count = charter, len(entries)
         self._on = defaultdict[_Place, dict[int, list[Entry]]](dict)  # by place, and then by seat
-        self._findings: dict[bytes, Finding | None] = {}  # by digest
+        self._checked_bodies: dict[bytes, CheckedBody | None] = {}  # by digest
         self._budget = UNTRODDEN_BYTES
         self.equivocators: set[int] = set()
         turns: set[tuple[int, int]] = set()
@@ -114,59 +114,64 @@ class Forks:
     def _search(self) -> Iterator[tuple[Ending, _Chain]]:
         """The ending and the chain of each branch that ends the game, depth first."""
         trodden = self._trodden()
-        start = Position(self._charter)
-        pending: list[tuple[Position, _Chain | None, Iterator[_Step]]]
+        start = TableState(self._charter)
+        pending: list[tuple[TableState, _Chain | None, Iterator[_Step]]]
         pending = [(start, None, self._steps(start, trodden))]
         while pending:
-            position, earlier, steps = pending[-1]
+            table_state, earlier, steps = pending[-1]
             step = next(steps, None)
-            forks_here = prod(map(len, self._rivals(position))) > 1
+            forks_here = prod(map(len, self._rivals(table_state))) > 1
             if step is None or not forks_here:
                 pending.pop()
             if step is None:
                 continue
-            position, chain = _twin(position) if forks_here else position, _Chain(step, earlier)
-            findings = {entry.seat: self._passed(entry) for entry in step}
-            position.close(findings, next_head(position.head, list(step)))
-            if isinstance(position.state.need, Over):
-                signers = frozenset(self.signers(position.step, position.head))
-                yield Ending(position.head, position.state.need, signers), chain
+            table_state, chain = (
+                _twin(table_state) if forks_here else table_state,
+                _Chain(step, earlier),
+            )
+            checked_bodies = {entry.seat: self._passed(entry) for entry in step}
+            table_state.close(checked_bodies, next_head(table_state.head, list(step)))
+            if isinstance(table_state.game.need, Over):
+                signers = frozenset(self.signers(table_state.step, table_state.head))
+                yield Ending(table_state.head, table_state.game.need, signers), chain
             else:
-                pending.append((position, chain, self._steps(position, trodden)))
+                pending.append((table_state, chain, self._steps(table_state, trodden)))
 
-    def _rivals(self, position: Position) -> list[Sequence[Entry]]:
+    def _rivals(self, table_state: TableState) -> list[Sequence[Entry]]:
         """What each seat that is owed has signed here."""
-        on = self._on.get((position.step, position.head), {})
-        return [on.get(seat, ()) for seat in position.owed]
+        on = self._on.get((table_state.step, table_state.head), {})
+        return [on.get(seat, ()) for seat in table_state.owed]
 
-    def _steps(self, position: Position, trodden: dict[_Place, list[_Step]]) -> Iterator[_Step]:
+    def _steps(
+        self, table_state: TableState, trodden: dict[_Place, list[_Step]]
+    ) -> Iterator[_Step]:
         """The correct ways to close the open step, the trodden ones first."""
-        first = trodden.get((position.step, position.head), [])
+        first = trodden.get((table_state.step, table_state.head), [])
         for step in first:
-            owed = tuple(entry.seat for entry in step) == position.owed
-            if owed and all(self._allowed(position, entry) for entry in step):
+            owed = tuple(entry.seat for entry in step) == table_state.owed
+            if owed and all(self._allowed(table_state, entry) for entry in step):
                 yield step
-        for step in product(*self._rivals(position)):
+        for step in product(*self._rivals(table_state)):
             if self._budget <= 0:
                 return
             if step not in first:
                 self._budget -= sum(len(entry.raw) for entry in step)
-                if all(self._allowed(position, entry) for entry in step):
+                if all(self._allowed(table_state, entry) for entry in step):
                     yield step
 
-    def _allowed(self, position: Position, entry: Entry) -> bool:
+    def _allowed(self, table_state: TableState, entry: Entry) -> bool:
         """An entry names its parent, so one check of it is enough."""
-        if entry.digest not in self._findings:
+        if entry.digest not in self._checked_bodies:
             try:
-                self._findings[entry.digest] = position.check(entry.seat, entry.body)
+                self._checked_bodies[entry.digest] = table_state.check(entry.seat, entry.body)
             except (Forbidden, Illegal):
-                self._findings[entry.digest] = None
-        return self._findings[entry.digest] is not None
+                self._checked_bodies[entry.digest] = None
+        return self._checked_bodies[entry.digest] is not None
 
-    def _passed(self, entry: Entry) -> Finding:
-        finding = self._findings[entry.digest]
-        assert finding is not None
-        return finding
+    def _passed(self, entry: Entry) -> CheckedBody:
+        checked = self._checked_bodies[entry.digest]
+        assert checked is not None
+        return checked
 
     def _followed(self, chain: _Chain | None) -> Referee:
         """A referee that has seen this chain alone, and each seat's correct closing entry."""
@@ -177,9 +182,9 @@ class Forks:
         referee = Referee(self._charter)
         for entry in reversed(entries):
             referee.accept(entry, self._passed(entry))
-        for closings in self._rivals(referee.position):
+        for closings in self._rivals(referee.state):
             for entry in closings[:_CLOSINGS_EACH]:
-                if self._allowed(referee.position, entry):
+                if self._allowed(referee.state, entry):
                     referee.accept(entry, self._passed(entry))
                     break
         return referee
@@ -190,7 +195,7 @@ def _twin(part: Any) -> Any:
     match part:
         case State():
             return part.copy()
-        case Position() | Deck():
+        case TableState() | Deck():
             twin = copy(part)
             vars(twin).update({name: _twin(value) for name, value in vars(part).items()})
             return twin

@@ -9,7 +9,7 @@ from bulbous_p2p.audit.batch import our_fault
 from bulbous_p2p.audit.forks import Ending, agreed_result
 from bulbous_p2p.audit.sources import Source
 from bulbous_p2p.audit.verdict import Verdict, audit
-from bulbous_p2p.games.contract import Over
+from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.store.transcript import NotATranscript, Transcript, table_in
 from bulbous_p2p.table.charter import Charter
 
@@ -82,10 +82,10 @@ def by_table(files: Iterable[Source]) -> list[list[Source]]:
     tables: dict[bytes | str, list[Source]] = {}
     for file in files:
         try:
-            table: bytes | str = table_in(file.opening())
+            table_id: bytes | str = table_in(file.opening())
         except NotATranscript:
-            table = file.name
-        tables.setdefault(table, []).append(file)
+            table_id = file.name
+        tables.setdefault(table_id, []).append(file)
     return list(tables.values())
 
 

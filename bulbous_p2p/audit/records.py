@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 from unicodedata import normalize
 
 from bulbous_p2p.audit.sources import shown
-from bulbous_p2p.games.contract import Unreadable
+from bulbous_p2p.engine.contract import Unreadable
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store.transcript import MAGIC
 from bulbous_p2p.table.limits import FILE_BYTES, FILE_RECORDS

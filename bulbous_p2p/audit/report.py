@@ -13,11 +13,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bulbous_p2p import i18n
 from bulbous_p2p.audit import summary
 from bulbous_p2p.audit.chart import chart
-from bulbous_p2p.audit.chronicle import chronicle
+from bulbous_p2p.audit.narrative import narrative
 from bulbous_p2p.audit.sources import Source, shown
 from bulbous_p2p.audit.verdict import Verdict
+from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games import registry
 from bulbous_p2p.i18n import _, cause_of, pgettext
 from bulbous_p2p.store import seat_file, transcript
 from bulbous_p2p.table.bodies import BODIES, Play
@@ -25,7 +25,7 @@ from bulbous_p2p.table.codec import Malformed
 from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.words import table_words
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.wording.game_text import text_of
 
 # The story is told with one private-use letter for each seat, so that a name is never searched
 # for in a sentence: a player called R7 is not taken for a card.
@@ -78,17 +78,17 @@ def article(file: str, verdict: Verdict) -> str:
 
 
 def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:
-    charter, position = referee.charter, referee.position
-    game, voice = registry.find(charter.setup.game), voice_of(charter.setup)
-    rounds = chronicle(verdict, _STAND_INS[: len(charter.players)])
-    scores = game.scores(position.state) if verdict.totals else []
+    charter, table_state = referee.charter, referee.state
+    game, game_text = registry.find(charter.setup.game), text_of(charter.setup)
+    rounds = narrative(verdict, _STAND_INS[: len(charter.players)])
+    scores = game.scores(table_state.game) if verdict.totals else []
     winners = verdict.winners or ()
-    seats = list(position.everyone)
+    seats = list(table_state.everyone)
     if totals := verdict.totals:
         seats.sort(key=lambda seat: (seat not in winners, -totals[seat]))
-    toss = position.opening_toss
+    toss = table_state.opening_toss
     return {
-        "anchor": position.head.hex()[:8],
+        "anchor": table_state.head.hex()[:8],
         "title": summary.title(charter),
         "players": charter.players,
         "seats": seats,
@@ -96,10 +96,10 @@ def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:
         "winners": winners,
         "sides": summary.sides(verdict),
         "scores": scores,
-        "parts": {part: voice.score_part(part) for part in (scores[0] if scores else ())},
+        "parts": {part: game_text.score_part(part) for part in (scores[0] if scores else ())},
         "notes": [*summary.bot_notes(charter), *summary.assurances(verdict)],
         "checks": summary.checks(verdict.checked),
-        "words": toss and " ".join(table_words(charter.table, toss)),
+        "words": toss and " ".join(table_words(charter.table_id, toss)),
         "exhibits": list(map(Entry.parse, verdict.offence.evidence if verdict.offence else ())),
         "gist": _gist,
         "has_cards": bool(game.deck),

@@ -7,11 +7,11 @@ from typing import Any, BinaryIO
 
 from bulbous_p2p.audit.records import Slip, Written, records_in
 from bulbous_p2p.audit.sources import STANDARD_INPUT, cannot_read, opened
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Illegal, Judgement, Over, Unreadable
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Illegal, Judgement, Over, Unreadable
 from bulbous_p2p.i18n import _
+from bulbous_p2p.wording.game_text import explain, text_of
 from bulbous_p2p.wording.table import result_text
-from bulbous_p2p.wording.voice import explain, voice_of
 
 STATUSES = {"illegal": 1, "unreadable": 4}
 """The exit statuses besides 0. For several records, the first that applies."""
@@ -59,23 +59,23 @@ def _scored(written: Written) -> Scored:
     except RecursionError:  # a value that JSON could just read, and Python cannot compare or print
         return _unreadable(Slip(_("A value is nested too deeply."), written.line))
     state = judgement.state
-    voice = voice_of(state.setup)
+    game_text = text_of(state.setup)
     if judgement.broken and judgement.event is not None:
-        event, reason = judgement.event, voice.refusal(judgement.broken)
+        event, reason = judgement.event, game_text.refusal(judgement.broken)
         text = _("Illegal at event {event} ({moment}). {reason}")
-        lines = [text.format(event=event, moment=voice.moment(state), reason=reason)]
+        lines = [text.format(event=event, moment=game_text.moment(state), reason=reason)]
         fields: dict[str, Any] = {"status": "illegal", "event": event, "reason": reason}
         return Scored(fields, lines, written.line_of(event))
     if not isinstance(state.need, Over):
-        text = _("Unfinished, and legal so far ({moment}).").format(moment=voice.moment(state))
+        text = _("Unfinished, and legal so far ({moment}).").format(moment=game_text.moment(state))
         return Scored({"status": "unfinished"}, [text], written.line)
     scores = registry.find(state.setup.game).scores(state)
     names = [_("Seat {seat}").format(seat=seat) for seat in range(len(scores))]
-    lines = [f"{voice.title(state.setup)}. {result_text(state.need, names)}"]
+    lines = [f"{game_text.title(state.setup)}. {result_text(state.need, names)}"]
     for name, score in zip(names, scores, strict=True):
-        parts = (f"{voice.score_part(part)} {points:2}" for part, points in score.items())
+        parts = (f"{game_text.score_part(part)} {points:2}" for part, points in score.items())
         lines.append(f"  {name}:  {'  '.join(parts)}")
-    lines += (f"  {line}" for line in voice.sides(state, names))
+    lines += (f"  {line}" for line in game_text.sides(state, names))
     fields = {"status": "finished", "scores": scores, "winners": list(state.need.winners)}
     return Scored(fields, lines, written.line)
 

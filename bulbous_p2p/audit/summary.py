@@ -5,22 +5,22 @@ from dataclasses import asdict
 from typing import Any
 
 from bulbous_p2p.audit.forks import signers_of
-from bulbous_p2p.audit.retelling import Retelling
+from bulbous_p2p.audit.replay import Replay
 from bulbous_p2p.audit.verdict import Verdict
-from bulbous_p2p.games.contract import Over
+from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.table.charter import Charter
-from bulbous_p2p.table.findings import Checked
+from bulbous_p2p.table.offences import CheckCounts
+from bulbous_p2p.wording.game_text import text_of
 from bulbous_p2p.wording.offences import offence_text
 from bulbous_p2p.wording.table import listed, result_text, runner_text
-from bulbous_p2p.wording.voice import voice_of
 
 
 def as_json(verdict: Verdict) -> dict[str, Any]:
     """The fields of `audit --json`. Scripts rely on each, for ever."""
     fields: dict[str, Any] = {
         "verdict": verdict.verdict,
-        "table": verdict.table and verdict.table.hex(),
+        "table": verdict.table_id and verdict.table_id.hex(),
         "head": verdict.head and verdict.head.hex(),
         "players": list(verdict.players),
     }
@@ -86,10 +86,10 @@ def findings(verdict: Verdict) -> list[str]:
 def _when(verdict: Verdict, step: int, code: str) -> str:
     moment = _("beyond what this file can verify")
     if verdict.told_before_offence is not None:
-        retelling = Retelling(verdict)
-        state = retelling.after(verdict.told_before_offence).state
+        replay = Replay(verdict)
+        state = replay.after(verdict.told_before_offence).state
         ended = isinstance(state.need, Over)
-        moment = _("after the last move") if ended else retelling.voice.moment(state)
+        moment = _("after the last move") if ended else replay.game_text.moment(state)
     return _("When: {moment} (step {step}). Offence: {code}.").format(
         moment=moment, step=step, code=code
     )
@@ -105,8 +105,8 @@ def sides(verdict: Verdict) -> list[str]:
     """Each team's sum, without which a winner may seem to have fewer points than a loser."""
     if not (verdict.referee and verdict.totals):
         return []
-    state = verdict.referee.position.state
-    return voice_of(state.setup).sides(state, verdict.players)
+    state = verdict.referee.state.game
+    return text_of(state.setup).sides(state, verdict.players)
 
 
 def assurances(verdict: Verdict) -> list[str]:
@@ -138,7 +138,7 @@ def assurances(verdict: Verdict) -> list[str]:
     return lines
 
 
-def checks(checked: Checked) -> list[tuple[str, int, str]]:
+def checks(checked: CheckCounts) -> list[tuple[str, int, str]]:
     """Each kind of check that was made: its name, how many passed, and what one proves."""
     made = [
         (_("Signatures"), checked.signatures, _("each entry is from its seat, and in its place")),
@@ -160,23 +160,23 @@ def bot_notes(charter: Charter) -> list[str]:
 
 def title(charter: Charter) -> str:
     return _("{game}, at the table “{name}”").format(
-        game=voice_of(charter.setup).title(charter.setup), name=charter.name
+        game=text_of(charter.setup).title(charter.setup), name=charter.name
     )
 
 
 def in_brief(verdict: Verdict) -> list[str]:
     """For one of many files."""
     lines = findings(verdict) if verdict.reason else []
-    if verdict.table and verdict.head:
+    if verdict.table_id and verdict.head:
         text = _("{players}. {outcome} Table {table}, head {head}.")
-        ids = {"table": verdict.table.hex()[:8], "head": verdict.head.hex()[:8]}
+        ids = {"table": verdict.table_id.hex()[:8], "head": verdict.head.hex()[:8]}
         lines.append(text.format(players=_players(verdict), outcome=outcome(verdict), **ids))
     return lines
 
 
 def in_full(verdict: Verdict) -> Iterator[str]:
     yield from findings(verdict)
-    if not (verdict.referee and verdict.table and verdict.head):
+    if not (verdict.referee and verdict.table_id and verdict.head):
         return
     charter = verdict.referee.charter
     yield from ("", title(charter), _players(verdict), *sides(verdict), outcome(verdict))
@@ -187,7 +187,7 @@ def in_full(verdict: Verdict) -> Iterator[str]:
         width = max(len(name) for name, _count, _meaning in made)
         yield from (f"  {name:{width}} {count:5}  {meaning}" for name, count, meaning in made)
     yield ""
-    yield _("Table id: {id}").format(id=verdict.table.hex())
+    yield _("Table id: {id}").format(id=verdict.table_id.hex())
     yield _("Head:     {id}").format(id=verdict.head.hex())
 
 

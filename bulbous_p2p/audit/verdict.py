@@ -13,7 +13,7 @@ from bulbous_p2p.store import transcript as transcripts
 from bulbous_p2p.store.transcript import NotATranscript, Transcript
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.entry import Entry, Unsigned
-from bulbous_p2p.table.findings import Checked, Offence
+from bulbous_p2p.table.offences import CheckCounts, Offence
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.wording.offences import offence_text
 from bulbous_p2p.wording.table import listed
@@ -25,7 +25,7 @@ class Verdict:
 
     verdict: Literal["valid", "cheated", "unfinished", "damaged"]
     reason: str = ""
-    table: bytes | None = None
+    table_id: bytes | None = None
     head: bytes | None = None
     """The final head if there is a result, or else the last that was verified."""
     players: tuple[str, ...] = ()
@@ -35,7 +35,7 @@ class Verdict:
     offences: tuple[Offence, ...] = ()
     """The earliest of each convicted seat. `offence` is the first of them."""
     waiting_for: tuple[int, ...] = ()
-    checked: Checked = field(default_factory=Checked)
+    checked: CheckCounts = field(default_factory=CheckCounts)
     signers: tuple[int, ...] = ()
     """The seats that signed the final head."""
     revealed: tuple[int, ...] = ()
@@ -78,14 +78,14 @@ def audit(transcript: Transcript) -> Verdict:
     result = None if endings and not settled else referee.result
     verdict = Verdict(
         "valid",
-        table=charter.table,
-        head=referee.position.head,
+        table_id=charter.table_id,
+        head=referee.state.head,
         players=tuple(charter.names),
         totals=result.totals if result else None,
         winners=result.winners if result else None,
         checked=referee.checked,
-        signers=forks.signers(referee.step, referee.position.head) if result else (),
-        revealed=tuple(sorted(referee.findings)) if referee.result else (),
+        signers=forks.signers(referee.step, referee.state.head) if result else (),
+        revealed=tuple(sorted(referee.checked_bodies)) if referee.result else (),
         speakers=tuple(sorted({entry.seat for entry in walk.signed.values()})),
         equivocators=tuple(sorted(forks.equivocators)),
         referee=referee,
@@ -130,7 +130,7 @@ class _Walk:
         entries.sort(key=lambda entry: (entry.step, entry.seat, entry.raw))
         for _turn, rivals in groupby(entries, key=lambda entry: (entry.step, entry.seat)):
             self._take(rivals)
-            self.told.setdefault(self.referee.step, len(self.referee.position.served))
+            self.told.setdefault(self.referee.step, len(self.referee.state.served))
 
     def _take(self, rivals: Iterable[Entry]) -> None:
         """Two contents prove an equivocation, so the referee is spared the proofs of any more."""

@@ -11,8 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from bulbous_p2p.engine.contract import Illegal, Move, View
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games.contract import Illegal, Move, View
 from bulbous_p2p.i18n import _
 
 

@@ -5,12 +5,12 @@ from random import Random
 from typing import Any, Protocol
 
 from bulbous_p2p.bots.custom import CustomBot
+from bulbous_p2p.engine.contract import Move, View
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games.contract import Move, View
 from bulbous_p2p.i18n import _
 
 LEVELS = ("random", "casual", "steady", "strong")
-"""In rising strength. `bulbous_p2p.bots.<game>.BOTS` makes each but the first."""
+"""In rising strength. `bulbous_p2p.games.<game>.bots.BOTS` makes each but the first."""
 
 
 class Bot(Protocol):
@@ -33,7 +33,7 @@ def thinking_time(name: str, game: str) -> float:
     """Seconds that every decision of this bot should fit well inside. See docs/bots.md."""
     if name not in LEVELS:
         return 0.25
-    seconds: float = import_module(f"bulbous_p2p.bots.{game}").THINKING_TIMES[name]
+    seconds: float = import_module(f"bulbous_p2p.games.{game}.bots").THINKING_TIMES[name]
     return seconds
 
 
@@ -42,7 +42,7 @@ def make_bot(name: str, game: str, rng: Random) -> Bot:
     if name == "random":
         return RandomBot(rng)
     if name in LEVELS:
-        bot: Bot = import_module(f"bulbous_p2p.bots.{game}").BOTS[name](rng)
+        bot: Bot = import_module(f"bulbous_p2p.games.{game}.bots").BOTS[name](rng)
         return bot
     if ":" in name:
         return CustomBot(name)

@@ -10,10 +10,10 @@ from typing import Any, Self
 from bulbous_p2p import cores
 from bulbous_p2p.bots.registry import LEVELS, make_bot
 from bulbous_p2p.bots.tally import Result, Tally
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Move, Setup, State, View
+from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Move, Setup, State, View
-from bulbous_p2p.games.open_game import OpenGame
 from bulbous_p2p.i18n import _
 
 _BATCH = 20

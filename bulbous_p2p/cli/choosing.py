@@ -5,68 +5,72 @@ from collections.abc import Sequence
 import click
 
 from bulbous_p2p.cli.seating import has_terminal
+from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games import registry
 from bulbous_p2p.i18n import _
-from bulbous_p2p.net import discovery, door
+from bulbous_p2p.net import access, discovery
 from bulbous_p2p.net.addresses import looks_like_address
-from bulbous_p2p.net.card import Listing, PublicCard
-from bulbous_p2p.session.me import Me
+from bulbous_p2p.net.table_info import Listing, TableInfo
+from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.table.text import clean, likeness
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.wording.game_text import text_of
 
 
 def describe(listing: Listing) -> str:
-    card = listing.card
-    if card.started:
+    info = listing.info
+    if info.started:
         seats = _("playing")
     else:
         seats = _("{taken} of {seats} seats taken").format(
-            taken=card.players, seats=card.setup.players
+            taken=info.players, seats=info.setup.players
         )
-    parts = [voice_of(card.setup).title(card.setup), seats, *[_("private")] * card.private]
-    return f"{card.name} ({listing.address}): {'; '.join(parts)}"
+    parts = [text_of(info.setup).title(info.setup), seats, *[_("private")] * info.private]
+    return f"{info.name} ({listing.address}): {'; '.join(parts)}"
 
 
-def choose(wanted: str | None, me: Me, to_sit: bool, code: str | None, quiet: bool) -> Listing:
+def choose(
+    wanted: str | None, me: SeatOptions, to_sit: bool, code: str | None, quiet: bool
+) -> Listing:
     """Finds the table, and shows what is played there before anyone sits down.
 
     Open tables come first for someone who wants `to_sit`, and private ones with a code.
     """
     if code:
-        door.canonical(code)  # a mistyped one is refused before the search
+        access.canonical(code)  # a mistyped one is refused before the search
     may_ask = has_terminal() and not (quiet or me.auto)
     if may_ask:
         click.echo(_("Looking for the table..."))
     listing = _find(wanted, me, to_sit, bool(code), may_ask)
     if not quiet:
         click.echo(_("Found {table}.").format(table=describe(listing)))
-    if to_sit and may_ask and _starts_unseen(listing.card):
+    if to_sit and may_ask and _starts_unseen(listing.info):
         question = _("Yours is the last seat. Press Enter to play by these rules, or Ctrl+C.")
         click.prompt(question, default="", show_default=False, prompt_suffix=" ")
     return listing
 
 
-def _starts_unseen(card: PublicCard) -> bool:
+def _starts_unseen(info: TableInfo) -> bool:
     """Whether a variant would begin at once, with no lobby in which to think better of it."""
-    usual = registry.find(card.setup.game).setup()
-    is_variant = card.setup.options != usual.options
-    return is_variant and card.players + 1 == card.setup.players
+    usual = registry.find(info.setup.game).setup()
+    is_variant = info.setup.options != usual.options
+    return is_variant and info.players + 1 == info.setup.players
 
 
-def _find(wanted: str | None, me: Me, to_sit: bool, private: bool, may_ask: bool) -> Listing:
+def _find(
+    wanted: str | None, me: SeatOptions, to_sit: bool, private: bool, may_ask: bool
+) -> Listing:
     if wanted and looks_like_address(wanted):
         return discovery.look_up(wanted, me.interface)
 
     def is_named(listing: Listing) -> bool:
-        return not wanted or likeness(listing.card.name) == likeness(clean(wanted))
+        return not wanted or likeness(listing.info.name) == likeness(clean(wanted))
 
     def suits(listing: Listing) -> bool:
-        return is_named(listing) and not (to_sit and listing.card.started)
+        return is_named(listing) and not (to_sit and listing.info.started)
 
     tables = discovery.search(me.interface, suits)
     found = [it for it in tables if suits(it)] or [it for it in tables if is_named(it)][:1]
-    found = [it for it in found if it.card.private == private] or found
+    found = [it for it in found if it.info.private == private] or found
     if not found:
         missing = _("No table here is called {name}. Give the name or the address of one of these:")
         raise Problem(_with_list(missing.format(name=clean(wanted or "")), tables))

@@ -11,7 +11,7 @@ from bulbous_p2p.cli import options
 @options.setup_options
 @click.option("--bots", type=click.IntRange(0), default=0, metavar="N", help="Seats for bots.")
 @options.level_option
-@click.option("--table", metavar="NAME", help="The table's name.  [default: yours]")
+@click.option("--table", "table_name", metavar="NAME", help="The table's name.  [default: yours]")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -25,7 +25,7 @@ def command(
     setup: Any,
     bots: int,
     level: str,
-    table: str | None,
+    table_name: str | None,
     port: int | None,
     private: bool,
     timer: int,
@@ -42,4 +42,4 @@ def command(
     from bulbous_p2p.cli.seating import sit
     from bulbous_p2p.session import start
 
-    sit(lambda me: start.host(setup, me, table, port, bots, level, private, timer), **seat)
+    sit(lambda me: start.host(setup, me, table_name, port, bots, level, private, timer), **seat)

@@ -8,10 +8,10 @@ from bulbous_p2p.cli import options
 
 
 @click.command("join")
-@click.argument("table", metavar="[TABLE|ADDRESS[:PORT]]", required=False)
+@click.argument("wanted", metavar="[TABLE|ADDRESS[:PORT]]", required=False)
 @options.code_option
 @options.seat_options
-def command(table: str | None, code: str | None, **seat: Any) -> None:
+def command(wanted: str | None, code: str | None, **seat: Any) -> None:
     """Take a seat at a friend's table.
 
     With no argument, it joins the one open table, or lets you pick.
@@ -26,4 +26,4 @@ def command(table: str | None, code: str | None, **seat: Any) -> None:
     from bulbous_p2p.session import start
 
     quiet = seat["as_json"]
-    sit(lambda me: start.join(choose(table, me, True, code, quiet), me, code), **seat)
+    sit(lambda me: start.join(choose(wanted, me, True, code, quiet), me, code), **seat)

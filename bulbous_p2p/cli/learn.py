@@ -29,6 +29,6 @@ def command(name: str | None, plain: bool) -> None:
             PlainLesson(name, Random()).run()
     else:
         from bulbous_p2p.ui.screen.app import run
-        from bulbous_p2p.ui.screen.lesson import lesson_sitting
+        from bulbous_p2p.ui.screen.lesson import lesson_page
 
-        run(lesson_sitting(name, Random()))
+        run(lesson_page(name, Random()))

@@ -144,9 +144,9 @@ def setup_options(function: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(function)
     def with_setup(game: str, players: int | None, first: int | None, **rest: Any) -> None:
-        from bulbous_p2p.games import registry
-        from bulbous_p2p.games.contract import Illegal
-        from bulbous_p2p.wording.voice import explain
+        from bulbous_p2p.engine import registry
+        from bulbous_p2p.engine.contract import Illegal
+        from bulbous_p2p.wording.game_text import explain
 
         given = {name: rest.pop(name) for name in _RULE_OPTIONS}
         given["first"] = first is not None and str(first - 1)

@@ -21,7 +21,7 @@ def command(file: str, plain: bool, marks: bool) -> None:
       bulbous replay game.bulb --marks
       bulbous replay game.bulb --plain > story.txt
     """
-    from bulbous_p2p.audit import chronicle, export
+    from bulbous_p2p.audit import export, narrative
     from bulbous_p2p.cli.seating import has_terminal
     from bulbous_p2p.ui.printing import answering, print_wrapped
     from bulbous_p2p.wording.self_test import require_self_test
@@ -30,9 +30,9 @@ def command(file: str, plain: bool, marks: bool) -> None:
         require_self_test()
         verdict = export.game_in(file)
         if plain or file == "-" or not has_terminal():
-            print_wrapped(chronicle.plain_story(verdict, marks))
+            print_wrapped(narrative.plain_story(verdict, marks))
             return
     from bulbous_p2p.ui.screen.app import run
-    from bulbous_p2p.ui.screen.replay import Replay
+    from bulbous_p2p.ui.screen.replay import ReplayPage
 
-    run(Replay(verdict, marks))
+    run(ReplayPage(verdict, marks))

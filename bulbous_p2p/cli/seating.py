@@ -12,10 +12,11 @@ import click
 
 from bulbous_p2p import i18n
 from bulbous_p2p.cli.streams import output_kept_for_this_thread
+from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games.contract import Over
-from bulbous_p2p.session.me import Me, checked_name
-from bulbous_p2p.session.updates import AtTable, Session
+from bulbous_p2p.session.commands import Session
+from bulbous_p2p.session.options import SeatOptions, checked_name
+from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.store.home import Preferences, typed_path, usual_name
 from bulbous_p2p.wording.self_test import require_self_test
 
@@ -31,16 +32,19 @@ def check_seconds(option: str, seconds: float | None) -> None:
         raise click.BadParameter("nan is not a number of seconds.", param_hint=option)
 
 
-def who(name: str | None = None, out: str | None = None, **rest: Any) -> Me:
+def who(name: str | None = None, out: str | None = None, **rest: Any) -> SeatOptions:
     check_seconds("--pace", rest.get("pace"))
     if rest.get("pace") is None and not has_terminal():
         rest["pace"] = 0.0
     chosen = usual_name() if name is None else checked_name(name)
-    return Me(chosen, name is None, typed_path(out) if out else None, **rest)
+    return SeatOptions(chosen, name is None, typed_path(out) if out else None, **rest)
 
 
 def sit(
-    open_session: Callable[[Me], Session], plain: bool = False, as_json: bool = False, **seat: Any
+    open_session: Callable[[SeatOptions], Session],
+    plain: bool = False,
+    as_json: bool = False,
+    **seat: Any,
 ) -> None:
     """Open a session, and run the client that the options and the terminal call for."""
     if plain and as_json:
@@ -54,7 +58,9 @@ def sit(
         sys.exit(1)
 
 
-def _as_program(open_session: Callable[[Me], Session], seat: dict[str, Any]) -> AtTable | None:
+def _as_program(
+    open_session: Callable[[SeatOptions], Session], seat: dict[str, Any]
+) -> AtTable | None:
     """Nothing but JSON lines may reach standard output, whatever a user's bot prints."""
     from bulbous_p2p.ui.json_lines import JsonClient, emit
 
@@ -71,7 +77,9 @@ def _as_program(open_session: Callable[[Me], Session], seat: dict[str, Any]) -> 
             raise
 
 
-def _as_person(open_session: Callable[[Me], Session], me: Me, plain: bool) -> AtTable | None:
+def _as_person(
+    open_session: Callable[[SeatOptions], Session], me: SeatOptions, plain: bool
+) -> AtTable | None:
     from bulbous_p2p.ui import narration
     from bulbous_p2p.ui.printing import print_wrapped
 
@@ -90,7 +98,7 @@ def _as_person(open_session: Callable[[Me], Session], me: Me, plain: bool) -> At
     return table
 
 
-def _line_by_line(session: Session, me: Me, plain: bool) -> AtTable | None:
+def _line_by_line(session: Session, me: SeatOptions, plain: bool) -> AtTable | None:
     """Ctrl+C is an ordinary way for a person to leave. Only a game's end is success for a bot."""
     from bulbous_p2p.ui.plain import PlainClient
 

@@ -8,7 +8,7 @@ from bulbous_p2p.cli.options import LEVELS, language_option, setup_options
 from bulbous_p2p.cli.streams import output_withheld
 
 if TYPE_CHECKING:
-    from bulbous_p2p.games.contract import Setup
+    from bulbous_p2p.engine.contract import Setup
 
 _POSITIVE = click.IntRange(min=1)
 
@@ -44,7 +44,7 @@ def command(
 
     from bulbous_p2p.bots import report
     from bulbous_p2p.bots.simulator import Match, simulate
-    from bulbous_p2p.wording.voice import voice_of
+    from bulbous_p2p.wording.game_text import text_of
 
     with output_withheld():  # a user's bot may print
         match = Match.between("steady" if bots is None else bots, setup, seed)
@@ -53,5 +53,5 @@ def command(
     if as_json:
         click.echo(json.dumps(report.as_json(match, tally)))
     else:
-        click.echo(voice_of(setup).title(setup))
+        click.echo(text_of(setup).title(setup))
         click.echo(report.as_text(match, tally))

@@ -41,13 +41,13 @@ def command(wait: float, as_json: bool, interface: str | None) -> None:
     if as_json:
         rows = [
             {
-                "name": it.card.name,
-                "game": it.card.setup.game,
-                "players": it.card.players,
-                "seats": it.card.setup.players,
-                "options": dict(it.card.setup.options),
-                "private": it.card.private,
-                "started": it.card.started,
+                "name": it.info.name,
+                "game": it.info.setup.game,
+                "players": it.info.players,
+                "seats": it.info.setup.players,
+                "options": dict(it.info.setup.options),
+                "private": it.info.private,
+                "started": it.info.started,
                 "address": str(it.address),
             }
             for it in tables

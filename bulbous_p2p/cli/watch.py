@@ -8,10 +8,10 @@ from bulbous_p2p.cli import options
 
 
 @click.command("watch")
-@click.argument("table", metavar="[TABLE|ADDRESS[:PORT]]", required=False)
+@click.argument("wanted", metavar="[TABLE|ADDRESS[:PORT]]", required=False)
 @options.code_option
 @options.client_options
-def command(table: str | None, code: str | None, **client: Any) -> None:
+def command(wanted: str | None, code: str | None, **client: Any) -> None:
     """Follow a game, checking everything and seeing no hand.
 
     \b
@@ -23,4 +23,4 @@ def command(table: str | None, code: str | None, **client: Any) -> None:
     from bulbous_p2p.session import start
 
     quiet = client["as_json"]
-    sit(lambda me: start.watch(choose(table, me, False, code, quiet), me, code), **client)
+    sit(lambda me: start.watch(choose(wanted, me, False, code, quiet), me, code), **client)

@@ -1,1 +1,1 @@
-"""Rules only: no I/O, clock, randomness or cryptography."""
+"""The games that come with Bulbous. Each is one package: its rules, text, bots and board."""

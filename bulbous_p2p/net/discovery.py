@@ -7,10 +7,10 @@ from contextlib import closing
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
-from bulbous_p2p.net import addresses, card
+from bulbous_p2p.net import addresses, table_info
 from bulbous_p2p.net.addresses import Address
-from bulbous_p2p.net.card import Listing, OtherVersion
 from bulbous_p2p.net.mdns import MOST_SERVICES, Mdns
+from bulbous_p2p.net.table_info import Listing, OtherVersion
 
 PATIENCE = 5.0
 _REFRESH = 2.0
@@ -37,16 +37,16 @@ class Browser:
 
     def tables(self) -> list[Listing]:
         """Each table once, the open ones first."""
-        tables = {it.card.table or it.card.key: it for it in self.peers()}
-        return sorted(tables.values(), key=lambda it: (it.card.started, it.card.name, it.card.key))
+        tables = {it.info.table_id or it.info.key: it for it in self.peers()}
+        return sorted(tables.values(), key=lambda it: (it.info.started, it.info.name, it.info.key))
 
     def settled_tables(self) -> list[Listing]:
         """For a list that is shown once. A table that has just started must not also seem open."""
-        if any(it.card.started for it in self.peers()):
+        if any(it.info.started for it in self.peers()):
             with self._changed:
                 answers = dict(self._answers)
             for name, was in answers.items():
-                if isinstance(was, Listing) and not was.card.started:
+                if isinstance(was, Listing) and not was.info.started:
                     self._ask(name, [was.address])
         return self.tables()
 
@@ -90,7 +90,7 @@ class Browser:
     def _ask(self, name: str, candidates: list[Address]) -> None:
         answer: Listing | OtherVersion | None
         try:
-            answer = card.fetch(candidates, self._interface, _REFRESH)
+            answer = table_info.fetch(candidates, self._interface, _REFRESH)
         except OtherVersion as other:
             answer = other
         with self._changed:
@@ -132,7 +132,7 @@ def look_up(address: str, interface: str | None, seconds: float = PATIENCE) -> L
     candidates = addresses.typed(address, interface)
     deadline = time.monotonic() + seconds
     while (left := deadline - time.monotonic()) > 0:
-        if listing := card.fetch(candidates, interface, left):
+        if listing := table_info.fetch(candidates, interface, left):
             return listing
         time.sleep(0.1)
     raise Problem(

@@ -16,7 +16,7 @@ from zmq.utils import z85
 
 from bulbous_p2p.crypto.signing import transport_key
 from bulbous_p2p.net.addresses import MOST_ADDRESSES, Address, listen
-from bulbous_p2p.net.gate import Connection, Gate
+from bulbous_p2p.net.flow_control import Connection, FlowControlProxy
 from bulbous_p2p.table.limits import MESSAGE_BYTES, Rate
 
 QUIET = 2.5
@@ -78,7 +78,7 @@ class Links:
         self._dealers: dict[Socket, tuple[bytes, _Route]] = {}
         self._watched: dict[Socket | int, Callable[[], object]] = {}
         self._router: Socket | None = None
-        self._gate: Gate | None = None
+        self._proxy: FlowControlProxy | None = None
 
     def listen(self, prefer: int) -> int:
         """Accept links, on the preferred port or any. Returns the port."""
@@ -93,8 +93,8 @@ class Links:
         router.bind(f"tcp://{host}:*")
         inner = int(router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
         listener = listen(self._interface, prefer if prefer < 2**16 else 0, 0)
-        self._gate = gate = Gate(listener, (host, inner))
-        self.watch(listener, lambda: gate.accept(self._clock()))
+        self._proxy = proxy = FlowControlProxy(listener, (host, inner))
+        self.watch(listener, lambda: proxy.accept(self._clock()))
         return int(listener.getsockname()[1])
 
     def watch(self, plain: socket.socket, on_readable: Callable[[], object]) -> None:
@@ -144,8 +144,8 @@ class Links:
     def maintain(self) -> None:
         """Drop what has gone quiet, and dial again whoever we cannot hear. Call it each second."""
         now = self._clock()
-        if self._gate:
-            self._gate.sweep(now)
+        if self._proxy:
+            self._proxy.sweep(now)
         for key, link in list(self._links.items()):
             link.accepted = [
                 it for it in link.accepted if it.connection and not it.connection.is_cut
@@ -168,8 +168,8 @@ class Links:
             if route.heard is None:
                 dealer.close(linger=0)
         self._context.destroy(linger=int(_LINGER * 1000))
-        if self._gate:
-            self._gate.close(_LINGER)
+        if self._proxy:
+            self._proxy.close(_LINGER)
 
     def _watch(self, source: Socket | int, on_readable: Callable[[], object]) -> None:
         self._watched[source] = on_readable
@@ -218,7 +218,7 @@ class Links:
         self, key: bytes, routing_id: bytes, frame: zmq.Frame, now: float
     ) -> _Route:
         assert self._router
-        assert self._gate
+        assert self._proxy
         if key not in self._links and len(self._links) >= MOST_VISITORS:
             del self._links[next(it for it, link in self._links.items() if not link.trusted)]
         link = self._links.setdefault(key, _Link())
@@ -227,7 +227,7 @@ class Links:
                 return route
         if len(link.accepted) >= 2 * MOST_ADDRESSES and (old := link.accepted.pop(0).connection):
             old.cut()
-        connection = self._gate.behind(int(frame.get(zmq.SRCFD)))
+        connection = self._proxy.behind(int(frame.get(zmq.SRCFD)))
         link.accepted.append(_Route(self._router, now, (routing_id,), connection))
         return link.accepted[-1]
 

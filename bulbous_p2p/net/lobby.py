@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from bulbous_p2p.crypto.signing import is_signed, is_transport_key
-from bulbous_p2p.games.contract import Setup
-from bulbous_p2p.net import door as doors
-from bulbous_p2p.net.door import Door
+from bulbous_p2p.engine.contract import Setup
+from bulbous_p2p.net import access
+from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.messages import (
     Join,
     Knock,
@@ -29,15 +29,17 @@ GONE = 6.0
 Send = Callable[[bytes, Message], None]
 
 
-def let_in(door: Door | None, own_key: bytes, key: bytes, message: Message, send: Send) -> bool:
+def let_in(
+    access_key: AccessKey | None, own_key: bytes, key: bytes, message: Message, send: Send
+) -> bool:
     """Answer a knock, and tell whether a `Join` or a `Watch` comes with the table's code."""
     if not isinstance(message, Knock | Join | Watch):
         return False
-    if not doors.is_proved(door, message.proof, "visitor", key, own_key):
+    if not access.is_proved(access_key, message.proof, "visitor", key, own_key):
         send(key, Refuse("code"))
         return False
     if isinstance(message, Knock):
-        send(key, Welcome(doors.proof(door, "table", key, own_key)))
+        send(key, Welcome(access.proof(access_key, "table", key, own_key)))
         return False
     return True
 
@@ -49,7 +51,7 @@ def charter_of(roster: Roster) -> Charter:
 
 
 @dataclass(slots=True)
-class _Sitter:
+class _Occupant:
     player: Player
     addresses: tuple[str, ...] = ()
     heard: float | None = None  # None for the host and its bots
@@ -69,14 +71,19 @@ class Lobby:
         setup: Setup,
         timer: int,
         host: Player,
-        door: Door | None,
+        access_key: AccessKey | None,
         send: Send,
         talked: Callable[[Talk], None],
     ) -> None:
         self._name, self._setup, self._timer = name, setup, timer
-        self._key, self._door, self._send, self._talked = host.transport, door, send, talked
-        self._seats: list[_Sitter | None] = [None] * setup.players
-        self._seats[0] = _Sitter(host, bot=host.runner is not None)
+        self._key, self._access_key, self._send, self._talked = (
+            host.transport,
+            access_key,
+            send,
+            talked,
+        )
+        self._seats: list[_Occupant | None] = [None] * setup.players
+        self._seats[0] = _Occupant(host, bot=host.runner is not None)
         self._watchers: dict[bytes, float] = {}
         self._invited: dict[bytes, tuple[int, float]] = {}  # the seat kept, and when last heard
         self._removed: set[bytes] = set()
@@ -92,11 +99,11 @@ class Lobby:
 
     def start(self, own_addresses: tuple[str, ...]) -> Start | None:
         """If the game can begin: what to store, and then to `announce`."""
-        sitters = [it for it in self._seats if it]
-        unsure = any(it.heard is not None and it.edition != self._edition for it in sitters)
-        if unsure or len(sitters) < len(self._seats):
+        seats = [it for it in self._seats if it]
+        unsure = any(it.heard is not None and it.edition != self._edition for it in seats)
+        if unsure or len(seats) < len(self._seats):
             return None
-        addresses = (own_addresses, *(it.addresses for it in sitters[1:]))
+        addresses = (own_addresses, *(it.addresses for it in seats[1:]))
         return Start(charter_of(self.roster()).raw, addresses)
 
     def announce(self, message: Message) -> None:
@@ -113,14 +120,14 @@ class Lobby:
         """In that seat, or else in the last one free."""
         free = [index for index, it in enumerate(self._seats) if it is None]
         if free:
-            self._seats[free[-1] if seat is None else seat] = _Sitter(player)
+            self._seats[free[-1] if seat is None else seat] = _Occupant(player)
             self._changed()
 
     def remove(self, seat: int) -> None:
-        if 0 < seat < len(self._seats) and (sitter := self._seats[seat]):
-            if sitter.heard is not None:
-                self._removed |= {sitter.player.transport, sitter.player.identity.raw}
-                self._send(sitter.player.transport, Refuse("removed"))
+        if 0 < seat < len(self._seats) and (occupant := self._seats[seat]):
+            if occupant.heard is not None:
+                self._removed |= {occupant.player.transport, occupant.player.identity.raw}
+                self._send(occupant.player.transport, Refuse("removed"))
             self._seats[seat] = None
             self._changed()
 
@@ -143,12 +150,12 @@ class Lobby:
         if key in self._invited:
             self._invited[key] = self._invited[key][0], now
         seat = self._guests().get(key)
-        sitter = None if seat is None else self._seats[seat]
-        admitted = let_in(self._door, self._key, key, message, self._send)
+        occupant = None if seat is None else self._seats[seat]
+        admitted = let_in(self._access_key, self._key, key, message, self._send)
         match message:
-            case Join() if admitted and sitter:
-                sitter.heard, sitter.edition = now, message.edition
-                sitter.addresses = message.addresses
+            case Join() if admitted and occupant:
+                occupant.heard, occupant.edition = now, message.edition
+                occupant.addresses = message.addresses
             case Join() if admitted:
                 self._seat(key, message, now)
             case Watch() if admitted:
@@ -156,15 +163,15 @@ class Lobby:
             case Leave() if seat is not None:
                 self._seats[seat] = None
                 self._changed()
-            case Talk(text=text) if sitter and self._chat.allows(now):
-                self.talk(Talk(sitter.player.name, text))
+            case Talk(text=text) if occupant and self._chat.allows(now):
+                self.talk(Talk(occupant.player.name, text))
 
     def tick(self, now: float) -> None:
         """Call it each second."""
         self._watchers = {key: then for key, then in self._watchers.items() if now - then < GONE}
         self._invited = {key: it for key, it in self._invited.items() if now - it[1] < GONE}
-        for seat, sitter in enumerate(self._seats):
-            if sitter and sitter.heard is not None and now - sitter.heard >= GONE:
+        for seat, occupant in enumerate(self._seats):
+            if occupant and occupant.heard is not None and now - occupant.heard >= GONE:
                 self._seats[seat] = None
                 self._edition += 1
         self.announce(self.roster())
@@ -188,8 +195,8 @@ class Lobby:
         else:
             own, _ = self._invited.pop(key, (0, now))
             player = Player(join.name, join.identity, key, join.nonce)
-            sitter = _Sitter(player, join.addresses, heard=now, bot=join.bot)
-            self._seats[own if own in free else free[0]] = sitter
+            occupant = _Occupant(player, join.addresses, heard=now, bot=join.bot)
+            self._seats[own if own in free else free[0]] = occupant
             self._changed()
 
     def _let_watch(self, key: bytes, now: float) -> None:

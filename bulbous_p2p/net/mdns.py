@@ -64,12 +64,12 @@ class Mdns:
                     responder, SERVICE, [self._on_change], question_type=by_multicast
                 )
             if self._advert:
-                port, table = self._advert
+                port, table_id = self._advert
                 info = zeroconf.ServiceInfo(
                     SERVICE,
                     f"{self.name}.{SERVICE}",
                     port,
-                    properties={"table": table.hex() if table else ""},
+                    properties={"table": table_id.hex() if table_id else ""},
                     server=f"{self.name}.local.",
                     parsed_addresses=hosts,
                 )

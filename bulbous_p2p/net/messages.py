@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 from bulbous_p2p.crypto.group import Point
-from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net.addresses import MOST_ADDRESSES
 from bulbous_p2p.table.catch_up import Entries, Status
 from bulbous_p2p.table.charter import Player, Timer
@@ -13,7 +13,7 @@ from bulbous_p2p.table.limits import SEATS
 from bulbous_p2p.table.notes import Note
 
 Proof = Annotated[bytes, at_most(32)]
-Whereabouts = Annotated[tuple[Word, ...], at_most(MOST_ADDRESSES)]
+AddressList = Annotated[tuple[Word, ...], at_most(MOST_ADDRESSES)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class Join:
     nonce: Hash
     bot: bool
     signature: Signature
-    addresses: Whereabouts
+    addresses: AddressList
     edition: int
 
 
@@ -69,7 +69,7 @@ class Start:
 
     kind: ClassVar = "start"
     charter: bytes
-    addresses: Annotated[tuple[Whereabouts, ...], at_most(SEATS)]
+    addresses: Annotated[tuple[AddressList, ...], at_most(SEATS)]
 
 
 @dataclass(frozen=True, slots=True)

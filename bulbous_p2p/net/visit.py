@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bulbous_p2p.games.contract import Setup
-from bulbous_p2p.net import door as doors
-from bulbous_p2p.net.door import Door
+from bulbous_p2p.engine.contract import Setup
+from bulbous_p2p.net import access
+from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.lobby import charter_of
 from bulbous_p2p.net.messages import Join, Knock, Message, Refuse, Roster, Start, Watch, Welcome
 from bulbous_p2p.table import codec
@@ -38,18 +38,18 @@ class Visit:
     def __init__(
         self,
         own_key: bytes,
-        table_key: bytes,
+        host_key: bytes,
         setup: Setup,
-        door: Door | None,
+        access_key: AccessKey | None,
         applicant: Applicant | None,
         send: Callable[[Message], None],
         now: float,
     ) -> None:
         self.applicant = applicant
         self.roster: Roster | None = None
-        self._keys = own_key, table_key
-        self._setup, self._door, self._send = setup, door, send
-        self._proof = doors.proof(door, "visitor", *self._keys)
+        self._keys = own_key, host_key
+        self._setup, self._access_key, self._send = setup, access_key, send
+        self._proof = access.proof(access_key, "visitor", *self._keys)
         self._welcomed = False
         self._heard = now
 
@@ -78,7 +78,7 @@ class Visit:
             case Refuse(reason):
                 raise TurnedAway(reason)
             case Welcome(proof) if not self._welcomed:
-                if not doors.is_proved(self._door, proof, "table", *self._keys):
+                if not access.is_proved(self._access_key, proof, "table", *self._keys):
                     raise TurnedAway("impostor")
                 self._welcomed = True
                 self.ask()

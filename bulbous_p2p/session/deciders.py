@@ -6,7 +6,7 @@ from math import ceil
 from random import SystemRandom
 
 from bulbous_p2p.bots.registry import LEVELS, make_bot, thinking_time
-from bulbous_p2p.games.contract import Decide, Move
+from bulbous_p2p.engine.contract import Decide, Move
 from bulbous_p2p.i18n import _
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.table.seat import Seat
@@ -76,7 +76,7 @@ class Deciders:
             self._chosen[seat.number] = _Choice(move or self._think(seat), now, period)
 
     def _think(self, seat: Seat) -> Move:
-        view = seat.view(self._peer.referee.position.state.copy())  # a user's bot may alter it
+        view = seat.view(self._peer.referee.state.game.copy())  # a user's bot may alter it
         return self._bots[seat.number].choose(view)
 
     def _deadline(self, seat: int, now: float) -> float:
@@ -94,7 +94,7 @@ class Deciders:
         return choice.due
 
     def _ready_move(self, seat: Seat) -> Move | None:
-        state = self._peer.referee.position.state
+        state = self._peer.referee.state.game
         assert isinstance(state.need, Decide)
         if self._kit and seat is self._peer.seats[0] and state.need.topic == self._kit.verb:
             return self._kit

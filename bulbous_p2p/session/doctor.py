@@ -11,11 +11,11 @@ from typing import Literal
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
-from bulbous_p2p.net import addresses, card
+from bulbous_p2p.net import addresses, table_info
 from bulbous_p2p.net.addresses import DEFAULT_PORT
-from bulbous_p2p.net.card import Listing
 from bulbous_p2p.net.mdns import Mdns
 from bulbous_p2p.net.messages import Knock
+from bulbous_p2p.net.table_info import Listing
 from bulbous_p2p.session.network import LINK_PORT_OFFSET, Network
 from bulbous_p2p.store import home
 from bulbous_p2p.store.disk import Disk
@@ -134,7 +134,7 @@ def _mdns(interface: str | None) -> Finding:
 
 def _table(interface: str | None, address: str) -> Iterator[Finding]:
     candidates = addresses.typed(address, interface)
-    listing = card.fetch(candidates, interface, _PATIENCE)
+    listing = table_info.fetch(candidates, interface, _PATIENCE)
     if listing is None:
         text = _(
             "No table answers at {address}.\n"
@@ -145,20 +145,20 @@ def _table(interface: str | None, address: str) -> Iterator[Finding]:
         yield Finding("fail", text.format(address=candidates[0], port=candidates[0].port))
         return
     text = _("The table {name} answers at {address}.")
-    yield Finding("ok", text.format(name=listing.card.name, address=listing.address))
+    yield Finding("ok", text.format(name=listing.info.name, address=listing.address))
     if _link_works(interface, listing):
         yield Finding("ok", _("Its encrypted link works. You can join or watch."))
     else:
         text = _("Its game port does not answer.\nLet TCP {port} through the host's firewall.")
-        yield Finding("fail", text.format(port=listing.card.port))
+        yield Finding("fail", text.format(port=listing.info.port))
 
 
 def _link_works(interface: str | None, listing: Listing) -> bool:
     """Any answer to a knock will do, a private table's refusal too."""
     deadline = time.monotonic() + _PATIENCE
     with closing(Network(secrets.token_bytes(32), interface)) as network:
-        network.dial(listing.card.key, [str(listing.link)])
-        network.send(listing.card.key, Knock(b""))
+        network.dial(listing.info.key, [str(listing.link)])
+        network.send(listing.info.key, Knock(b""))
         while (left := deadline - time.monotonic()) > 0:
             if any(network.receive(left)):
                 return True

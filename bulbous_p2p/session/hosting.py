@@ -5,11 +5,11 @@ from dataclasses import replace
 from random import SystemRandom
 
 from bulbous_p2p.bots.registry import LEVELS, make_bot
-from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net.lobby import Lobby, charter_of
 from bulbous_p2p.net.messages import Message, Refuse, Roster, Talk
-from bulbous_p2p.session.me import fresh_credentials
-from bulbous_p2p.session.phase import Phase, Place
+from bulbous_p2p.session.options import fresh_credentials
+from bulbous_p2p.session.phase import Phase, SessionContext
 from bulbous_p2p.session.playing import Playing
 from bulbous_p2p.session.updates import InLobby, Said
 from bulbous_p2p.store.home import Identity, LobbyLock
@@ -24,25 +24,27 @@ class Hosting(Phase):
 
     def __init__(
         self,
-        place: Place,
-        table: str,
+        context: SessionContext,
+        table_name: str,
         setup: Setup,
         timer: int,
         bots: Mapping[int, str],
         invited: Mapping[bytes, int] | None = None,
     ) -> None:
-        self._place, self._invited = place, invited or {}
+        self._context, self._invited = context, invited or {}
         self._identity = Identity.load()
-        transport = place.network.transport if place.network else None
+        transport = context.network.transport if context.network else None
         self._own = fresh_credentials(self._identity.secret, transport)
         self._bots: list[tuple[Credentials, str]] = []
         self._shown: InLobby | None = None
         self._addresses: tuple[str, ...] = ()
-        host = self._own.player(place.me.name, 0 if place.me.auto else None)
-        self.lobby = Lobby(table, setup, timer, host, place.door, place.send, self._talked)
+        host = self._own.player(context.me.name, 0 if context.me.auto else None)
+        self.lobby = Lobby(
+            table_name, setup, timer, host, context.access_key, context.send, self._talked
+        )
         for seat, level in bots.items():
             self.add_bot(level, seat)
-        self._lock = LobbyLock(host.transport) if place.network else None
+        self._lock = LobbyLock(host.transport) if context.network else None
 
     def add_bot(self, level: str, seat: int | None = None) -> None:
         roster = self.lobby.roster()
@@ -64,8 +66,8 @@ class Hosting(Phase):
 
     def each_second(self, now: float) -> None:
         self.lobby.tick(now)
-        if self._place.network:
-            self._addresses = self._place.network.card_addresses()
+        if self._context.network:
+            self._addresses = self._context.network.info_addresses()
 
     def proceed(self, now: float) -> None:
         roster = self.lobby.roster()
@@ -75,33 +77,35 @@ class Hosting(Phase):
             self._start()
 
     def _show(self, roster: Roster) -> None:
-        place = self._place
-        seen = place.in_lobby(roster, 0)
-        update = replace(seen, addresses=self._addresses, code=place.code, level=place.level)
+        context = self._context
+        seen = context.in_lobby(roster, 0)
+        update = replace(seen, addresses=self._addresses, code=context.code, level=context.level)
         if update != self._shown:
             self._shown = update
-            if place.network:
+            if context.network:
                 seated = sum(player is not None for player in roster.players)
-                place.network.show_card(roster.name, roster.setup, seated, place.door, None)
-            place.updates.put(update)
+                context.network.show_info(
+                    roster.name, roster.setup, seated, context.access_key, None
+                )
+            context.updates.put(update)
 
     def _start(self) -> None:
-        place = self._place
-        start = self.lobby.start(place.network.link_addresses() if place.network else ())
+        context = self._context
+        start = self.lobby.start(context.network.link_addresses() if context.network else ())
         if start is None:
             return
         charter = charter_of(self.lobby.roster())
         bots = [(own, level) for own, level in self._bots if own.seat_in(charter) is not None]
 
         def sit_down() -> Phase:
-            game = Playing.new(place, charter, self._own, bots, start.addresses)
+            game = Playing.new(context, charter, self._own, bots, start.addresses)
             self.lobby.announce(start)  # only now that our own keys are stored
             return game
 
-        place.next_phase = sit_down
+        context.next_phase = sit_down
 
     def say(self, text: str) -> None:
-        self.lobby.talk(Talk(self._place.me.name, text))
+        self.lobby.talk(Talk(self._context.me.name, text))
 
     def leave(self, now: float) -> None:
         self.lobby.announce(Refuse("closed"))
@@ -111,4 +115,4 @@ class Hosting(Phase):
             self._lock.release()
 
     def _talked(self, talk: Talk) -> None:
-        self._place.updates.put(Said(talk.name, talk.text))
+        self._context.updates.put(Said(talk.name, talk.text))

@@ -10,11 +10,20 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games.contract import Move
 from bulbous_p2p.i18n import _
+from bulbous_p2p.session.commands import (
+    AddBot,
+    Answer,
+    AskRematch,
+    Command,
+    RemoveSeat,
+    Say,
+    SetTimer,
+    SwapSeats,
+)
 from bulbous_p2p.session.hosting import Hosting
-from bulbous_p2p.session.phase import Phase, Place
-from bulbous_p2p.session.updates import Closed, Notice, Prompt
+from bulbous_p2p.session.phase import Phase, SessionContext
+from bulbous_p2p.session.updates import Closed, Notice
 from bulbous_p2p.store import home
 from bulbous_p2p.table.limits import CHAT_CHARACTERS, TIMER_SECONDS
 from bulbous_p2p.table.seat import ForgottenSeal
@@ -23,20 +32,18 @@ from bulbous_p2p.table.text import clean
 SECOND = 1.0
 """The only timer, for heartbeats and repairs. A healthy table never waits for it."""
 
-Command = Callable[[Phase], None]
-
 
 class LiveSession:
     """A `Session` over the real protocol."""
 
-    def __init__(self, place: Place, phase: Phase) -> None:
-        self.updates = place.updates
-        self._place, self._phase = place, phase
-        self._commands = SimpleQueue[Command]()
+    def __init__(self, context: SessionContext, phase: Phase) -> None:
+        self.updates = context.updates
+        self._context, self._phase = context, phase
+        self._commands = SimpleQueue[Callable[[Phase], None]]()
         self._leaving = False
         self._cleanup = ExitStack()
         self._wake: socket.socket | None = None
-        if network := place.network:
+        if network := context.network:
             self._cleanup.callback(network.close)
             woken, self._wake = map(self._cleanup.enter_context, socket.socketpair())
             self._wake.setblocking(False)
@@ -47,31 +54,26 @@ class LiveSession:
 
     # For the client
 
-    def play(self, prompt: Prompt, move: Move) -> None:
-        self._post(lambda phase: phase.play(prompt, move))
-
-    def say(self, text: str) -> None:
-        line = clean(text)
-        if len(line) > CHAT_CHARACTERS:
-            too_long = _("Not sent: a chat line holds {limit} characters. Say it in parts.")
-            self.updates.put(Notice(too_long.format(limit=CHAT_CHARACTERS)))
-        elif line:
-            self._post(lambda phase: phase.say(line))
-
-    def add_bot(self, level: str) -> None:
-        self._as_host(lambda hosting: hosting.add_bot(level))
-
-    def remove(self, seat: int) -> None:
-        self._as_host(lambda hosting: hosting.lobby.remove(seat))
-
-    def swap_seats(self, one: int, other: int) -> None:
-        self._as_host(lambda hosting: hosting.lobby.swap(one, other))
-
-    def set_timer(self, seconds: int) -> None:
-        self._as_host(lambda hosting: hosting.lobby.set_timer(max(0, min(seconds, TIMER_SECONDS))))
-
-    def rematch(self) -> None:
-        self._post(lambda phase: phase.rematch())
+    def send(self, command: Command) -> None:
+        match command:
+            case Answer(prompt, move):
+                self._post(lambda phase: phase.play(prompt, move))
+            case Say(text) if len(line := clean(text)) > CHAT_CHARACTERS:
+                too_long = _("Not sent: a chat line holds {limit} characters. Say it in parts.")
+                self.updates.put(Notice(too_long.format(limit=CHAT_CHARACTERS)))
+            case Say(text) if line := clean(text):
+                self._post(lambda phase: phase.say(line))
+            case AddBot(level):
+                self._as_host(lambda hosting: hosting.add_bot(level))
+            case RemoveSeat(seat):
+                self._as_host(lambda hosting: hosting.lobby.remove(seat))
+            case SwapSeats(one, other):
+                self._as_host(lambda hosting: hosting.lobby.swap(one, other))
+            case SetTimer(seconds):
+                seconds = max(0, min(seconds, TIMER_SECONDS))
+                self._as_host(lambda hosting: hosting.lobby.set_timer(seconds))
+            case AskRematch():
+                self._post(lambda phase: phase.rematch())
 
     def leave(self) -> None:
         self._post(self._start_leaving)
@@ -80,7 +82,7 @@ class LiveSession:
     def _as_host(self, command: Callable[[Hosting], None]) -> None:
         self._post(lambda phase: command(phase) if isinstance(phase, Hosting) else None)
 
-    def _post(self, command: Command) -> None:
+    def _post(self, command: Callable[[Phase], None]) -> None:
         self._commands.put(command)
         if self._wake:
             with suppress(OSError):  # it is awake already, or has ended
@@ -103,7 +105,7 @@ class LiveSession:
         self.updates.put(Closed(problem))
 
     def _loop(self) -> None:
-        network = self._place.network
+        network = self._context.network
         self._phase.begin(time.monotonic())
         next_second = time.monotonic() + SECOND
         while True:
@@ -141,7 +143,7 @@ class LiveSession:
                 return due
 
     def _move_on(self) -> bool:
-        make, self._place.next_phase = self._place.next_phase, None
+        make, self._context.next_phase = self._context.next_phase, None
         if make is None or self._leaving:
             return False
         self._phase.close()

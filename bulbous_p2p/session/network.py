@@ -6,15 +6,15 @@ from contextlib import suppress
 from functools import lru_cache
 
 from bulbous_p2p import __version__
-from bulbous_p2p.games.contract import Setup
-from bulbous_p2p.net import addresses, card
+from bulbous_p2p.engine.contract import Setup
+from bulbous_p2p.net import addresses, table_info
+from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.addresses import USUAL_PORTS, Address
-from bulbous_p2p.net.card import PublicCard
 from bulbous_p2p.net.discovery import Browser
-from bulbous_p2p.net.door import Door
 from bulbous_p2p.net.links import Links
 from bulbous_p2p.net.mdns import Mdns
 from bulbous_p2p.net.messages import MESSAGES, Message
+from bulbous_p2p.net.table_info import TableInfo
 from bulbous_p2p.table.catch_up import Status
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.codec import Malformed
@@ -35,10 +35,10 @@ class Network:
         self.mdns_failed: Callable[[str], None] = lambda cause: None
         self.hints: list[Address] = []
         """Where the player said that a peer's card can be had."""
-        self._card_port = self._link_port = 0
+        self._info_port = self._link_port = 0
         self._hosts: list[str] = []
         self._hosts_until = 0.0
-        self._card: PublicCard | None = None
+        self._info: TableInfo | None = None
         self._advert: Mdns | None = None
         self._browser: Browser | None = None
         self._closers: list[Callable[[], None]] = [self.links.close]
@@ -49,13 +49,13 @@ class Network:
         usual = [*(it for it in former if it > 0), *USUAL_PORTS, 0]
         listener = addresses.listen(self.interface, *(usual if port is None else [port]))
         self._closers.append(listener.close)
-        self._card_port = listener.getsockname()[1]
-        self._link_port = self.links.listen(self._card_port + LINK_PORT_OFFSET)
-        self.links.watch(listener, lambda: card.answer(listener, self._card))
+        self._info_port = listener.getsockname()[1]
+        self._link_port = self.links.listen(self._info_port + LINK_PORT_OFFSET)
+        self.links.watch(listener, lambda: table_info.answer(listener, self._info))
 
-    def card_addresses(self) -> tuple[str, ...]:
+    def info_addresses(self) -> tuple[str, ...]:
         """What a friend types."""
-        return self._addresses(self._card_port)
+        return self._addresses(self._info_port)
 
     def link_addresses(self) -> tuple[str, ...]:
         """What a peer dials."""
@@ -66,21 +66,28 @@ class Network:
             self._hosts, self._hosts_until = addresses.own_hosts(self.interface), now + _HOSTS_KEPT
         return tuple(f"{host}:{port}" for host in self._hosts if port)
 
-    def show_card(
-        self, name: str, setup: Setup, players: int, door: Door | None, table: bytes | None
+    def show_info(
+        self,
+        name: str,
+        setup: Setup,
+        players: int,
+        access_key: AccessKey | None,
+        table_id: bytes | None,
     ) -> None:
         """Answer with this card from now on, and announce it."""
-        if not self._card_port:
+        if not self._info_port:
             return
-        salt, former = door.salt if door else None, self._card
+        salt, former = access_key.salt if access_key else None, self._info
         key, port = self.links.key, self._link_port
-        self._card = PublicCard(__version__, name, setup, players, salt, table, key, port)
-        if former is None or former.table != table:
+        self._info = TableInfo(__version__, name, setup, players, salt, table_id, key, port)
+        if former is None or former.table_id != table_id:
             self._withdraw()
-            self._advert = Mdns(self.interface, (self._card_port, table), failed=self.mdns_failed)
+            self._advert = Mdns(
+                self.interface, (self._info_port, table_id), failed=self.mdns_failed
+            )
 
-    def hide_card(self) -> None:
-        self._card = None
+    def hide_info(self) -> None:
+        self._info = None
         self._withdraw()
 
     def _withdraw(self, wait: float = 0.0) -> None:
@@ -104,8 +111,8 @@ class Network:
                 self._browser.follow(str(hint), [hint])
         others = charter.peers.keys() - {self.links.key}
         for listing in self._browser.peers():
-            if listing.card.table == charter.table and listing.card.key in others:
-                self.dial(listing.card.key, [str(listing.link)])
+            if listing.info.table_id == charter.table_id and listing.info.key in others:
+                self.dial(listing.info.key, [str(listing.link)])
 
     def send(self, key: bytes, message: Message) -> None:
         heartbeat = isinstance(message, Status) and not message.answer

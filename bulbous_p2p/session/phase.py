@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 
-from bulbous_p2p.games.contract import Move
-from bulbous_p2p.net.door import Door
+from bulbous_p2p.engine.contract import Move
+from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.messages import Message, Roster
-from bulbous_p2p.session.me import Me
 from bulbous_p2p.session.network import Network
-from bulbous_p2p.session.updates import USUAL_LEVEL, InLobby, Notice, Prompt, Sitter, Update
+from bulbous_p2p.session.options import SeatOptions
+from bulbous_p2p.session.updates import USUAL_LEVEL, InLobby, Notice, Prompt, SeatInfo, Update
 from bulbous_p2p.store.home import KnownPlayers
 from bulbous_p2p.table.charter import Player
 
@@ -52,12 +52,12 @@ class Phase:
 
 
 @dataclass
-class Place:
+class SessionContext:
     """What lasts through a session, from phase to phase. Games against bots have no network."""
 
-    me: Me
+    me: SeatOptions
     network: Network | None
-    door: Door | None = None
+    access_key: AccessKey | None = None
     code: str | None = field(default=None, repr=False)
     level: str = USUAL_LEVEL
     updates: SimpleQueue[Update] = field(default_factory=SimpleQueue)
@@ -73,12 +73,12 @@ class Place:
     def tell(self, text: str) -> None:
         self.updates.put(Notice(text))
 
-    def sitter(self, player: Player, is_me: bool) -> Sitter:
+    def occupant(self, player: Player, is_me: bool) -> SeatInfo:
         is_stranger = not is_me and player.runner is None
         new_key = is_stranger and self.known.has_new_key(player.name, player.identity.raw)
-        return Sitter(player.name, player.runner, new_key)
+        return SeatInfo(player.name, player.runner, new_key)
 
     def in_lobby(self, roster: Roster, me: int | None) -> InLobby:
-        seats = enumerate(roster.players)
-        sitters = tuple(self.sitter(it, seat == me) if it else None for seat, it in seats)
-        return InLobby(roster.name, roster.setup, roster.timer, sitters, me, hosting=me == 0)
+        players = enumerate(roster.players)
+        seats = tuple(self.occupant(it, seat == me) if it else None for seat, it in players)
+        return InLobby(roster.name, roster.setup, roster.timer, seats, me, hosting=me == 0)

@@ -5,10 +5,16 @@ from queue import SimpleQueue
 from threading import Lock
 from typing import Any
 
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Decide, Move, Over, Setup, View
-from bulbous_p2p.games.open_game import Chance, OpenGame
-from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Said, Sitter, Update
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Decide, Move, Over, Setup, View
+from bulbous_p2p.engine.open_game import Chance, OpenGame
+from bulbous_p2p.session.commands import (
+    Answer,
+    AskRematch,
+    Command,
+    Say,
+)
+from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Said, SeatInfo, Update
 
 
 class Practice:
@@ -24,7 +30,7 @@ class Practice:
     ) -> None:
         self.updates: SimpleQueue[Update] = SimpleQueue()
         self._setup, self._opponent, self._chance, self._timer = setup, opponent, chance, timer
-        self._sitters = (Sitter(names[0]), *(Sitter(name, runner=0) for name in names[1:]))
+        self._seat_infos = (SeatInfo(names[0]), *(SeatInfo(name, runner=0) for name in names[1:]))
         self._lock = Lock()
         self._step = 0
         self._prompt: Prompt | None = None
@@ -62,37 +68,20 @@ class Practice:
         view = View(state, 0, tuple(self.game.hands[0]), dict(self.game.seals[0]))
         over = isinstance(state.need, Over)
         self.updates.put(
-            AtTable("", state, view, self._sitters, waiting_for, self._prompt, finished=over)
+            AtTable("", state, view, self._seat_infos, waiting_for, self._prompt, finished=over)
         )
 
-    def play(self, prompt: Prompt, move: Move) -> None:
+    def send(self, command: Command) -> None:
         with self._lock:
-            if prompt == self._prompt:
-                self.answer(move)
-
-    def answer(self, move: Move) -> None:
-        self._run(move)
-
-    def say(self, text: str) -> None:
-        self.updates.put(Said(self._sitters[0].name, text))
-
-    def rematch(self) -> None:
-        with self._lock:
-            if isinstance(self.game.state.need, Over):
-                self.updates.put(InLobby("", self._setup, self._timer, self._sitters, 0, False))
-                self._begin()
+            match command:
+                case Answer(prompt, move) if prompt == self._prompt:
+                    self._run(move)
+                case Say(text):
+                    self.updates.put(Said(self._seat_infos[0].name, text))
+                case AskRematch() if isinstance(self.game.state.need, Over):
+                    lobby = InLobby("", self._setup, self._timer, self._seat_infos, 0, False)
+                    self.updates.put(lobby)
+                    self._begin()
 
     def leave(self) -> None:
         self.updates.put(Closed())
-
-    def add_bot(self, level: str) -> None:
-        """The seats are full from the start, so there is no lobby to arrange."""
-
-    def remove(self, seat: int) -> None:
-        """As `add_bot`."""
-
-    def swap_seats(self, one: int, other: int) -> None:
-        """As `add_bot`."""
-
-    def set_timer(self, seconds: int) -> None:
-        self._timer = seconds

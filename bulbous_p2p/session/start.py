@@ -9,21 +9,22 @@ from pathlib import Path
 from random import Random
 
 from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net import addresses
-from bulbous_p2p.net.card import Listing
-from bulbous_p2p.net.door import Door, new_code
+from bulbous_p2p.net.access import AccessKey, new_code
+from bulbous_p2p.net.table_info import Listing
+from bulbous_p2p.session.commands import Session
 from bulbous_p2p.session.hosting import Hosting
 from bulbous_p2p.session.live import LiveSession
-from bulbous_p2p.session.me import Me, checked_name
 from bulbous_p2p.session.network import Network
-from bulbous_p2p.session.phase import Place
+from bulbous_p2p.session.options import SeatOptions, checked_name
+from bulbous_p2p.session.peer_tracker import remembered_addresses
+from bulbous_p2p.session.phase import SessionContext
 from bulbous_p2p.session.playing import Playing
-from bulbous_p2p.session.updates import USUAL_LEVEL, Session
+from bulbous_p2p.session.updates import USUAL_LEVEL
 from bulbous_p2p.session.visiting import REFUSALS, Visiting
-from bulbous_p2p.session.whereabouts import remembered_addresses
 from bulbous_p2p.store import home, saved
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import Journal, SeatBusy
@@ -31,23 +32,25 @@ from bulbous_p2p.store.kits import kit_move
 from bulbous_p2p.table.limits import TIMER_SECONDS
 from bulbous_p2p.wording.self_test import require_self_test
 
-__all__ = ["Me", "host", "join", "play", "resume", "watch"]
+__all__ = ["SeatOptions", "host", "join", "play", "resume", "watch"]
 
 USUAL_TIMER = 20
 
 
-def play(setup: Setup, me: Me, level: str = USUAL_LEVEL, timer: int = USUAL_TIMER) -> Session:
+def play(
+    setup: Setup, me: SeatOptions, level: str = USUAL_LEVEL, timer: int = USUAL_TIMER
+) -> Session:
     """Against bots, over the real protocol, with no socket."""
     _check(me, setup)
-    place = Place(me, None)
+    context = SessionContext(me, None)
     bots = dict.fromkeys(range(1, setup.players), level)
-    return LiveSession(place, Hosting(place, me.name, setup, timer, bots))
+    return LiveSession(context, Hosting(context, me.name, setup, timer, bots))
 
 
 def host(
     setup: Setup,
-    me: Me,
-    table: str | None = None,
+    me: SeatOptions,
+    table_name: str | None = None,
     port: int | None = None,
     bots: int = 0,
     level: str = USUAL_LEVEL,
@@ -56,7 +59,7 @@ def host(
 ) -> Session:
     _check(me, setup)
     make_bot(level, setup.game, Random())  # it may be wanted only later, in the lobby
-    name = checked_name(table) if table else me.name
+    name = checked_name(table_name) if table_name else me.name
     if not 0 <= bots < setup.players:
         raise Problem(
             _("A table of {seats} has room for {most} bots at most.\nAsk for fewer.").format(
@@ -64,49 +67,49 @@ def host(
             )
         )
     code = new_code() if private else None
-    door = Door.with_code(code, secrets.token_bytes(32)) if code else None
+    access_key = AccessKey.with_code(code, secrets.token_bytes(32)) if code else None
     with _network(me) as network:
         network.listen(port)
-        place = Place(me, network, door, code, level)
+        context = SessionContext(me, network, access_key, code, level)
         seats = dict.fromkeys(range(setup.players - bots, setup.players), level)
-        return LiveSession(place, Hosting(place, name, setup, min(timer, TIMER_SECONDS), seats))
+        return LiveSession(context, Hosting(context, name, setup, min(timer, TIMER_SECONDS), seats))
 
 
-def join(listing: Listing, me: Me, code: str | None = None) -> Session:
-    if listing.card.started:
+def join(listing: Listing, me: SeatOptions, code: str | None = None) -> Session:
+    if listing.info.started:
         raise Problem(_(REFUSALS["full"]))
-    _check(me, listing.card.setup)
+    _check(me, listing.info.setup)
     return _visit(listing, me, code, home.Identity.load().secret)
 
 
-def watch(listing: Listing, me: Me, code: str | None = None) -> Session:
-    _check(me, listing.card.setup)
+def watch(listing: Listing, me: SeatOptions, code: str | None = None) -> Session:
+    _check(me, listing.info.setup)
     return _visit(listing, me, code, identity=None)
 
 
-def _visit(listing: Listing, me: Me, code: str | None, identity: bytes | None) -> Session:
-    card = listing.card
-    if card.salt and not code:
+def _visit(listing: Listing, me: SeatOptions, code: str | None, identity: bytes | None) -> Session:
+    info = listing.info
+    if info.salt and not code:
         raise Problem(
             _("This table is private.\nAsk the host for its code, and give it with --code.")
         )
-    if code and not card.salt:
+    if code and not info.salt:
         raise Problem(
             _(
                 "This table is not private, so it is not the one that your code is for.\n"
                 "Check the table with the host, or leave out --code."
             )
         )
-    door = Door.with_code(code, card.salt) if code and card.salt else None
+    access_key = AccessKey.with_code(code, info.salt) if code and info.salt else None
     with _network(me) as network:
         if identity:
             network.listen()
-        network.dial(card.key, [str(listing.link)])
-        place = Place(me, network, door)
-        return LiveSession(place, Visiting(place, card.key, card.setup, identity))
+        network.dial(info.key, [str(listing.link)])
+        context = SessionContext(me, network, access_key)
+        return LiveSession(context, Visiting(context, info.key, info.setup, identity))
 
 
-def resume(path: Path | None, me: Me, peers: tuple[str, ...] = ()) -> Session:
+def resume(path: Path | None, me: SeatOptions, peers: tuple[str, ...] = ()) -> Session:
     """`path` is any transcript of the game, or a seat file. Without one, the latest unfinished."""
     require_self_test()
     addresses.check_interface(me.interface)
@@ -118,14 +121,16 @@ def resume(path: Path | None, me: Me, peers: tuple[str, ...] = ()) -> Session:
         assert journal.keys
         charter = journal.referee.charter
         _check(me, charter.setup)
-        place = Place(me, None, journal.keys.door and Door(*journal.keys.door))
+        context = SessionContext(
+            me, None, journal.keys.access_key and AccessKey(*journal.keys.access_key)
+        )
         if len(charter.peers) > 1:
-            place.network = network = Network(journal.keys.seats[0].transport, me.interface)
+            context.network = network = Network(journal.keys.seats[0].transport, me.interface)
             on_failure.callback(network.close)
             former = remembered_addresses(journal).get(journal.seats[0].number, ())
             network.listen(former_link_port=int(former[0].partition(":")[2]) if former else None)
             network.hints = hints
-        session = LiveSession(place, Playing(place, journal, (), True, extra_entries))
+        session = LiveSession(context, Playing(context, journal, (), True, extra_entries))
         on_failure.pop_all()
         return session
 
@@ -141,7 +146,7 @@ def _first_free(seats: list[Path]) -> Journal:
         raise home.cannot_write(error) from None
 
 
-def _check(me: Me, setup: Setup) -> None:
+def _check(me: SeatOptions, setup: Setup) -> None:
     """Whatever would fail later fails now, before anyone has waited for us."""
     require_self_test()
     if checked_name(me.name) != me.name:
@@ -172,7 +177,7 @@ def _can_be_written(path: Path) -> bool:
 
 
 @contextmanager
-def _network(me: Me) -> Iterator[Network]:
+def _network(me: SeatOptions) -> Iterator[Network]:
     """Closed again unless the block succeeds, when a session has taken it over."""
     network = Network(secrets.token_bytes(32), me.interface)
     with ExitStack() as on_failure:

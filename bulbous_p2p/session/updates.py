@@ -6,11 +6,10 @@ control characters, but they are other people's text: show them as text, never a
 
 from dataclasses import dataclass
 from pathlib import Path
-from queue import SimpleQueue
-from typing import Literal, Protocol
+from typing import Literal
 
-from bulbous_p2p.games.contract import Move, Setup, State, View
-from bulbous_p2p.table.findings import Checked, Offence
+from bulbous_p2p.engine.contract import Setup, State, View
+from bulbous_p2p.table.offences import CheckCounts, Offence
 
 USUAL_LEVEL = "steady"
 
@@ -18,7 +17,7 @@ Presence = Literal["here", "left", "no signal"]
 
 
 @dataclass(frozen=True, slots=True)
-class Sitter:
+class SeatInfo:
     """Whoever is in a seat."""
 
     name: str
@@ -34,13 +33,13 @@ class Sitter:
 
 @dataclass(frozen=True, slots=True)
 class InLobby:
-    """The table is filling. `sitters` has None for an empty seat; the host is first."""
+    """The table is filling. `seats` has None for an empty seat; the host is first."""
 
-    table: str
+    table_name: str
     setup: Setup
     timer: int
     """Seconds for a timed decision, or 0 for no limit."""
-    sitters: tuple[Sitter | None, ...]
+    seats: tuple[SeatInfo | None, ...]
     me: int | None
     hosting: bool
     addresses: tuple[str, ...] = ()
@@ -62,16 +61,16 @@ class Prompt:
 class AtTable:
     """The game as it stands. One follows each change; what is new is at the end of `state.log`."""
 
-    table: str
+    table_name: str
     state: State
     view: View[State] | None
     """Of the same `state`. A spectator has none."""
-    sitters: tuple[Sitter, ...]
+    seats: tuple[SeatInfo, ...]
     waiting_for: tuple[int, ...]
     prompt: Prompt | None = None
     words: tuple[str, ...] = ()
     """The table words, to compare aloud. Empty until the opening toss is made."""
-    checked: Checked = Checked()  # noqa: RUF009 (it is frozen)
+    checked: CheckCounts = CheckCounts()  # noqa: RUF009 (it is frozen)
     offence: Offence | None = None
     transcript: Path | None = None
     finished: bool = False
@@ -83,14 +82,14 @@ class AtTable:
 
     @property
     def names(self) -> list[str]:
-        return [sitter.name for sitter in self.sitters]
+        return [occupant.name for occupant in self.seats]
 
     @property
     def against_bots(self) -> bool:
         """Whether every other seat is a bot that we run, so that a hint wrongs nobody."""
         me = self.view.seat if self.view else None
-        others = [sitter for seat, sitter in enumerate(self.sitters) if seat != me]
-        return me is not None and all(sitter.runner == me for sitter in others)
+        others = [occupant for seat, occupant in enumerate(self.seats) if seat != me]
+        return me is not None and all(occupant.runner == me for occupant in others)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,32 +113,3 @@ class Closed:
 
 
 Update = InLobby | AtTable | Said | Notice | Closed
-
-
-class Session(Protocol):
-    """A client's handle on a table. Any thread may call it, and only `leave` blocks."""
-
-    @property
-    def updates(self) -> SimpleQueue[Update]: ...
-
-    def play(self, prompt: Prompt, move: Move) -> None:
-        """Answer a prompt with a move that passed `View.check`. A stale answer is dropped."""
-
-    def say(self, text: str) -> None:
-        """Chat. The line comes back as `Said`. Spectators only listen."""
-
-    def add_bot(self, level: str) -> None:
-        """This and the next three are for the host, in the lobby."""
-
-    def remove(self, seat: int) -> None: ...
-
-    def swap_seats(self, one: int, other: int) -> None:
-        """Either may be empty. The host keeps seat 0."""
-
-    def set_timer(self, seconds: int) -> None: ...
-
-    def rematch(self) -> None:
-        """Once `finished`: play the same people again. Updates go on, from `InLobby`."""
-
-    def leave(self) -> None:
-        """Say goodbye and stop, within a few seconds. `Closed` follows."""

@@ -3,13 +3,13 @@
 import time
 from dataclasses import replace
 
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games.contract import Setup
 from bulbous_p2p.i18n import N_, _
 from bulbous_p2p.net.messages import Leave, Message, Refuse, Start, Talk
 from bulbous_p2p.net.visit import Applicant, TurnedAway, Visit
-from bulbous_p2p.session.me import fresh_credentials
-from bulbous_p2p.session.phase import Phase, Place
+from bulbous_p2p.session.options import fresh_credentials
+from bulbous_p2p.session.phase import Phase, SessionContext
 from bulbous_p2p.session.playing import Playing
 from bulbous_p2p.session.updates import InLobby, Said
 from bulbous_p2p.store.home import Identity, LobbyLock, cannot_write
@@ -47,9 +47,11 @@ REFUSALS = {
 class Visiting(Phase):
     """With no `identity` we ask only to watch."""
 
-    def __init__(self, place: Place, host: bytes, setup: Setup, identity: bytes | None) -> None:
-        assert place.network
-        self._place, self._network, self._host = place, place.network, host
+    def __init__(
+        self, context: SessionContext, host: bytes, setup: Setup, identity: bytes | None
+    ) -> None:
+        assert context.network
+        self._context, self._network, self._host = context, context.network, host
         self._shown: InLobby | None = None
         self._tries = 1
         self._told: str | None = None
@@ -61,18 +63,20 @@ class Visiting(Phase):
             if identity == folders.secret:  # at a rematch, it may be a second player's already
                 self._lock = LobbyLock(host)
                 if not self._lock.is_ours:
-                    self._shared, identity = folders, folders.for_another(place.me.name)
+                    self._shared, identity = folders, folders.for_another(context.me.name)
             own = fresh_credentials(identity, self._network.transport)
             addresses = self._network.link_addresses()
-            applicant = Applicant(place.me.name, own, place.me.auto is not None, addresses)
+            applicant = Applicant(context.me.name, own, context.me.auto is not None, addresses)
         key = self._network.links.key
-        self._visit = Visit(key, host, setup, place.door, applicant, self._send, time.monotonic())
+        self._visit = Visit(
+            key, host, setup, context.access_key, applicant, self._send, time.monotonic()
+        )
 
     def _send(self, message: Message) -> None:
         self._network.send(self._host, message)
 
     def begin(self, now: float) -> None:
-        self._network.hide_card()
+        self._network.hide_info()
         self._visit.ask()
 
     def each_second(self, now: float) -> None:
@@ -88,26 +92,26 @@ class Visiting(Phase):
             charter = self._visit.receive(message, now)
         except TurnedAway as away:
             raise self._problem(away.reason) from None
-        place, applicant = self._place, self._visit.applicant
+        context, applicant = self._context, self._visit.applicant
         if charter and isinstance(message, Start):
             if applicant:
                 self._tell_who_we_are()
-                place.next_phase = lambda: self._sit_down(charter, applicant.credentials, message)
+                context.next_phase = lambda: self._sit_down(charter, applicant.credentials, message)
             else:
-                place.next_phase = lambda: Playing.watched(place, charter, message.addresses)
+                context.next_phase = lambda: Playing.watched(context, charter, message.addresses)
         elif isinstance(message, Talk) and self._visit.roster:
-            place.updates.put(Said(message.name, message.text))
+            context.updates.put(Said(message.name, message.text))
 
     def _sit_down(self, charter: Charter, own: Credentials, start: Start) -> Phase:
         try:
-            return Playing.new(self._place, charter, own, [], start.addresses)
+            return Playing.new(self._context, charter, own, [], start.addresses)
         except OSError as error:
             self._send(Leave())  # so that the host opens the seat again
             raise cannot_write(error) from None
 
     def _try_again(self, reason: str) -> bool:
         """Two people may have the same default name. The host's word is enough to add a number."""
-        me, applicant = self._place.me, self._visit.applicant
+        me, applicant = self._context.me, self._visit.applicant
         if reason != "name" or not me.any_name or applicant is None or self._tries > 4 * SEATS:
             return False
         self._tries += 1
@@ -120,37 +124,37 @@ class Visiting(Phase):
 
     def _tell_who_we_are(self) -> None:
         """Once for each name, when the host has seated it, or starts a game with it."""
-        applicant, wanted = self._visit.applicant, self._place.me.name
+        applicant, wanted = self._visit.applicant, self._context.me.name
         if applicant is None or applicant.name == self._told:
             return
         self._told = name = applicant.name
         if name != wanted:
             text = _("The host says that the name {wanted} is taken, so you play as {name}.")
-            self._place.tell(text.format(wanted=wanted, name=name))
+            self._context.tell(text.format(wanted=wanted, name=name))
         if self._shared:
             text = _(
                 "Another window with your data folder is at this table, so you play under a "
                 "separate key for the name {name}. A league counts it as another player."
             )
-            self._place.tell(text.format(name=name))
+            self._context.tell(text.format(name=name))
 
     def proceed(self, now: float) -> None:
         if roster := self._visit.roster:
             keys = [player and player.transport for player in roster.players]
             key = self._network.links.key
             me = keys.index(key) if key in keys else None
-            update = replace(self._place.in_lobby(roster, me), hosting=False)
+            update = replace(self._context.in_lobby(roster, me), hosting=False)
             if me is not None:
                 self._tell_who_we_are()
             if update != self._shown and (me is not None or self._visit.applicant is None):
                 self._shown = update
-                self._place.updates.put(update)
+                self._context.updates.put(update)
 
     def say(self, text: str) -> None:
         if self._visit.applicant is None:
-            self._place.tell(_("Not sent: spectators only listen."))
+            self._context.tell(_("Not sent: spectators only listen."))
         elif self._visit.roster is None:
-            self._place.tell(_("Not sent: the host has not opened the table yet."))
+            self._context.tell(_("Not sent: the host has not opened the table yet."))
         else:
             self._send(Talk(self._visit.applicant.name, text))
 
@@ -164,4 +168,4 @@ class Visiting(Phase):
     def _problem(self, reason: str) -> Problem:
         self._send(Leave())
         text = _(REFUSALS.get(reason, REFUSALS["closed"]))
-        return Problem(text.format(name=self._place.me.name, spectators=SPECTATORS))
+        return Problem(text.format(name=self._context.me.name, spectators=SPECTATORS))

@@ -27,9 +27,9 @@ class SeatBusy(Problem):
     """Another process holds the seat's lock."""
 
 
-def stem(table: bytes, seat: int | str) -> str:
+def stem(table_id: bytes, seat: int | str) -> str:
     """Files are named by table id and seat, never by anything that a player typed."""
-    return f"{table.hex()[:16]}-{seat}"
+    return f"{table_id.hex()[:16]}-{seat}"
 
 
 class _Log:
@@ -98,7 +98,7 @@ class Journal:
 
     @classmethod
     def for_spectator(cls, disk: Disk, folder: Path, charter: Charter, tag: str) -> Self:
-        journal = cls(disk, folder / (stem(charter.table, tag) + transcript.SUFFIX), charter)
+        journal = cls(disk, folder / (stem(charter.table_id, tag) + transcript.SUFFIX), charter)
         journal._replay()
         journal._transcript = journal._start_transcript(journal.path)
         return journal
@@ -109,7 +109,7 @@ class Journal:
         charter = transcript.playable_charter(keys.charter)
         seat = keys.seats[0].seat_in(charter)
         assert seat is not None
-        path = folder / (stem(charter.table, seat) + seat_file.SUFFIX)
+        path = folder / (stem(charter.table_id, seat) + seat_file.SUFFIX)
         if disk.exists(path):
             raise FileExistsError(path)  # a new file would forget what this seat has signed
         disk.replace(path, seat_file.whole(keys, [Copy.at(copy)] if copy else []), private=True)

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Illegal, Move, Setup
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Illegal, Move, Setup
 from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.store import home
 from bulbous_p2p.store.disk import Disk

@@ -32,9 +32,9 @@ class SavedGame:
         return likeness(self.charter.names[self.seat]) == likeness(name)
 
 
-def seat_files(table: bytes | None = None) -> list[Path]:
+def seat_files(table_id: bytes | None = None) -> list[Path]:
     """Of one table, or of all, the latest first."""
-    prefix = table.hex()[:16] if table else ""
+    prefix = table_id.hex()[:16] if table_id else ""
     paths = games_folder().glob(f"{prefix}*{seat_file.SUFFIX}")
     return sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)
 
@@ -79,7 +79,7 @@ def seats_to_resume(
         cause = f"{cause_of(error)}." if isinstance(error, OSError) else error
         text = _("Cannot resume from {path}. {cause}\nLeave it out to resume your latest game.")
         raise Problem(text.format(path=path, cause=cause)) from None
-    if games := _readable(seat_files(given.charter.table)):
+    if games := _readable(seat_files(given.charter.table_id)):
         return _likeliest(games, name, copy or path), given.entries
     raise Problem(
         _(
@@ -104,7 +104,7 @@ def _latest_unfinished(name: str | None) -> list[SavedGame]:
                 folder=games_folder()
             )
         )
-    at_table = _readable(seat_files(first.charter.table))
+    at_table = _readable(seat_files(first.charter.table_id))
     return [game for game in at_table if game.ended is None] or [first]
 
 

@@ -32,7 +32,7 @@ class Keys:
     seats: tuple[Credentials, ...]
     bots: tuple[str, ...]
     """The level of each seat after the first."""
-    door: tuple[bytes, bytes] | None = field(repr=False)
+    access_key: tuple[bytes, bytes] | None = field(repr=False)
     """For a private table, the salt and the hash of its code."""
 
 

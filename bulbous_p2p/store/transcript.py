@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Illegal
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Illegal
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store.framing import OVERHEAD, end_of_record, framed
 from bulbous_p2p.table import codec
-from bulbous_p2p.table.charter import PROTOCOL, Charter, table_id
+from bulbous_p2p.table.charter import PROTOCOL, Charter, hash_charter
 from bulbous_p2p.table.limits import FILE_BYTES, FILE_RECORDS
 
 MAGIC = b"BULBOUS\n"
@@ -38,7 +38,7 @@ class Transcript:
 
 
 def to_bytes(charter: Charter, entries: Iterable[bytes] = ()) -> bytes:
-    header = _HEADER.pack(MAGIC, FORMAT, charter.table)
+    header = _HEADER.pack(MAGIC, FORMAT, charter.table_id)
     return header + b"".join(map(framed, (charter.raw, *entries)))
 
 
@@ -64,7 +64,7 @@ def table_in(data: bytes) -> bytes:
         raise NotATranscript(_("The file is not a Bulbous transcript."))
     if len(data) < _HEADER.size:
         raise _no_charter()
-    _magic, version, table = _HEADER.unpack_from(data)
+    _magic, version, table_id = _HEADER.unpack_from(data)
     if version != FORMAT:
         raise NotATranscript(
             _(
@@ -72,13 +72,13 @@ def table_in(data: bytes) -> bytes:
                 "If it is not damaged, upgrade Bulbous to read it."
             ).format(theirs=version, ours=FORMAT)
         )
-    return bytes(table)
+    return bytes(table_id)
 
 
 def parse(data: bytes) -> Transcript:
     if len(data) > FILE_BYTES:
         raise _too_large()
-    table = table_in(data)
+    table_id = table_in(data)
     charter: bytes | None = None
     entries: dict[bytes, None] = {}
     torn = junk = False
@@ -88,17 +88,17 @@ def parse(data: bytes) -> Transcript:
             break
         end = end_of_record(data, at)
         record = data[at + OVERHEAD : end] if end else b""
-        if end and end > len(data) and table.startswith(record[: len(table)]):
+        if end and end > len(data) and table_id.startswith(record[: len(table_id)]):
             torn = True
-        elif end and record.startswith(table):
+        elif end and record.startswith(table_id):
             entries[record] = None
-        elif end and table_id(record) == table:
+        elif end and hash_charter(record) == table_id:
             charter = record
         else:
             junk = True
             if not end or end > len(data) or charter:
                 # Every entry starts with the table id, so the rest of the file is not lost.
-                found = data.find(table, at + OVERHEAD + 1)
+                found = data.find(table_id, at + OVERHEAD + 1)
                 end = found - OVERHEAD if found >= 0 else len(data)
         at = end
     if charter is None:

@@ -9,7 +9,7 @@ from bulbous_p2p.crypto.group import Operand, Point
 from bulbous_p2p.crypto.hashing import digest
 from bulbous_p2p.crypto.shares import KeyProof
 from bulbous_p2p.crypto.shuffle import ShuffleProof
-from bulbous_p2p.games.contract import Secret
+from bulbous_p2p.engine.contract import Secret
 from bulbous_p2p.table.codec import Family, Hash, Word, at_most, encode
 from bulbous_p2p.table.limits import SEALS_IN_A_MOVE, WORDS_IN_A_MOVE
 

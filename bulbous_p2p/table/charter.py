@@ -7,7 +7,7 @@ from typing import Annotated
 from bulbous_p2p.crypto.group import Point
 from bulbous_p2p.crypto.hashing import digest
 from bulbous_p2p.crypto.signing import Signer, is_transport_key, transport_key
-from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.table import codec
 from bulbous_p2p.table.codec import Hash, Malformed, Name
 from bulbous_p2p.table.limits import SEATS, TIMER_SECONDS
@@ -52,8 +52,8 @@ class Charter:
         return codec.encode(self)
 
     @cached_property
-    def table(self) -> bytes:
-        return table_id(self.raw)
+    def table_id(self) -> bytes:
+        return hash_charter(self.raw)
 
     @property
     def names(self) -> list[str]:
@@ -71,7 +71,7 @@ class Charter:
         return {self.players[seat].transport: seat for seat in sorted(seats)}
 
 
-def table_id(charter: bytes) -> bytes:
+def hash_charter(charter: bytes) -> bytes:
     return digest("charter", charter)
 
 

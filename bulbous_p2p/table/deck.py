@@ -9,9 +9,9 @@ from bulbous_p2p.crypto.group import IDENTITY, Point, Scalar, total
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.crypto.shares import verify_shares
 from bulbous_p2p.crypto.shuffle import Mix, Pile
-from bulbous_p2p.games.contract import Card
+from bulbous_p2p.engine.contract import Card
 from bulbous_p2p.table.bodies import Shares, Showing, Shuffling
-from bulbous_p2p.table.findings import Forbidden
+from bulbous_p2p.table.offences import Forbidden
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ class Unsigned(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    table: bytes
+    table_id: bytes
     step: int
     parent: bytes
     seat: int
@@ -35,14 +35,14 @@ class Entry:
     def parse(cls, raw: bytes) -> Self:
         if not _HEADER.size + _SIGNATURE_BYTES <= len(raw) <= ENTRY_BYTES:
             raise Unsigned
-        table, step, parent, seat = _HEADER.unpack_from(raw)
-        return cls(table, step, parent, seat, raw, digest("entry", raw[:-_SIGNATURE_BYTES]))
+        table_id, step, parent, seat = _HEADER.unpack_from(raw)
+        return cls(table_id, step, parent, seat, raw, digest("entry", raw[:-_SIGNATURE_BYTES]))
 
     @classmethod
     def signed(
-        cls, signer: Signer, table: bytes, step: int, parent: bytes, seat: int, body: bytes
+        cls, signer: Signer, table_id: bytes, step: int, parent: bytes, seat: int, body: bytes
     ) -> Self:
-        content = _HEADER.pack(table, step, parent, seat) + body
+        content = _HEADER.pack(table_id, step, parent, seat) + body
         return cls.parse(content + signer.sign("entry-signature", content))
 
     @property
@@ -50,7 +50,7 @@ class Entry:
         return self.raw[_HEADER.size : -_SIGNATURE_BYTES]
 
     def authenticate(self, charter: Charter) -> None:
-        if self.table != charter.table or self.seat >= len(charter.players):
+        if self.table_id != charter.table_id or self.seat >= len(charter.players):
             raise Unsigned
         content, signature = self.raw[:-_SIGNATURE_BYTES], self.raw[-_SIGNATURE_BYTES:]
         if not is_signed(

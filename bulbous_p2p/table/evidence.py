@@ -1,7 +1,7 @@
 """The proofs that a referee holds against each seat. None is ever given up."""
 
-from bulbous_p2p.table.findings import Offence
 from bulbous_p2p.table.limits import EVIDENCE_BYTES
+from bulbous_p2p.table.offences import Offence
 
 
 class Evidence:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from bulbous_p2p.games.contract import Illegal, Move
+from bulbous_p2p.engine.contract import Illegal, Move
 from bulbous_p2p.table import catch_up
 from bulbous_p2p.table.bodies import Play
 from bulbous_p2p.table.catch_up import Entries, Status
 from bulbous_p2p.table.entry import Entry, Unsigned
-from bulbous_p2p.table.findings import Forbidden
 from bulbous_p2p.table.limits import SPECTATORS
 from bulbous_p2p.table.notes import Note, Notes
+from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.seat import Seat, Signed
 
@@ -95,7 +95,7 @@ class Peer:
     def _speak(self, seat: Seat) -> bool:
         if stored := seat.stored_entry():
             return self._take(stored)
-        if self._caught_up and seat.may_sign() and self.referee.position.kind is not Play:
+        if self._caught_up and seat.may_sign() and self.referee.state.kind is not Play:
             self._publish(seat, seat.sign(seat.forced_body()))
             return True
         return False
@@ -104,14 +104,14 @@ class Peer:
         """Check, store, and only then send: a step signed twice would frame the player."""
         entry = Entry.parse(signed.entry)
         try:
-            finding = self.referee.check(entry)
+            checked = self.referee.check(entry)
         except (Forbidden, Illegal) as error:
             raise RuntimeError(f"our own entry was refused: {error.code}") from None
         self._journal.commit(signed)
         seat.remember(signed)
         self._journal.append(entry.raw)
         self._spread(Entries((entry.raw,)), entry.seat)
-        self.referee.accept(entry, finding)
+        self.referee.accept(entry, checked)
         self._after_keeping()
 
     def note(self, topic: str, text: str, at_least: int) -> Note:
@@ -277,7 +277,7 @@ class Peer:
     def reachable(self) -> set[int]:
         """The seats that we hear, or that someone whom we hear does."""
         lists = (other.status.hears for other in self._near_peers() if other.status)
-        return set(self._heard_seats()).union(*lists) & set(self.referee.position.everyone)
+        return set(self._heard_seats()).union(*lists) & set(self.referee.state.everyone)
 
     def is_closed(self) -> bool:
         """Whether the game is over and every seat has revealed its seed."""

@@ -2,13 +2,13 @@
 
 from collections import Counter, deque
 
-from bulbous_p2p.games.contract import Illegal, Over
+from bulbous_p2p.engine.contract import Illegal, Over
 from bulbous_p2p.table.bodies import Closing, Nonce, Play, Shares, Shuffling
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.entry import Entry, next_head
 from bulbous_p2p.table.evidence import Evidence
-from bulbous_p2p.table.findings import EQUIVOCATION, Checked, Forbidden, Offence
-from bulbous_p2p.table.position import Finding, Position
+from bulbous_p2p.table.offences import EQUIVOCATION, CheckCounts, Forbidden, Offence
+from bulbous_p2p.table.state import CheckedBody, TableState
 
 STRAYS_EACH = 8
 
@@ -22,10 +22,10 @@ class Referee:
 
     def __init__(self, charter: Charter) -> None:
         self.charter = charter
-        self.position = Position(charter)
-        self.heads = [charter.table]  # the parent of each step, the open one included
+        self.state = TableState(charter)
+        self.heads = [charter.table_id]  # the parent of each step, the open one included
         self.log: list[dict[int, Entry]] = [{}]  # the accepted entries, by step and seat
-        self.findings: dict[int, Finding] = {}  # of the open step
+        self.checked_bodies: dict[int, CheckedBody] = {}  # of the open step
         self._evidence = Evidence()
         self._accused: dict[int, Entry] = {}  # by seat, its earliest forbidden entry
         # Signed, but on a parent that we do not hold: early, or from the other side of a fork.
@@ -35,15 +35,15 @@ class Referee:
 
     @property
     def step(self) -> int:
-        return self.position.step
+        return self.state.step
 
     @property
     def waiting_for(self) -> tuple[int, ...]:
-        return tuple(seat for seat in self.position.owed if seat not in self.findings)
+        return tuple(seat for seat in self.state.owed if seat not in self.checked_bodies)
 
     @property
     def result(self) -> Over | None:
-        need = self.position.state.need
+        need = self.state.game.need
         return need if isinstance(need, Over) else None
 
     @property
@@ -57,8 +57,8 @@ class Referee:
         return self.offences[0] if self.offences else None
 
     @property
-    def checked(self) -> Checked:
-        return Checked(**self._counts)
+    def checked(self) -> CheckCounts:
+        return CheckCounts(**self._counts)
 
     def kept(self) -> list[bytes]:
         """The chain in order, and then the evidence: all that a transcript needs."""
@@ -111,27 +111,27 @@ class Referee:
             self._strays[entry.seat].remove(entry)
         return [*filter(self.fits, self._stored.pop(self.step, ())), *entries]
 
-    def check(self, entry: Entry) -> Finding:
+    def check(self, entry: Entry) -> CheckedBody:
         """Check an entry that `fits`, changing nothing. Raises `Forbidden` or `Illegal`."""
         if entry.step != self.step or entry.seat not in self.waiting_for:
             raise Forbidden("out-of-turn")
-        return self.position.check(entry.seat, entry.body)
+        return self.state.check(entry.seat, entry.body)
 
-    def accept(self, entry: Entry, finding: Finding) -> None:
+    def accept(self, entry: Entry, checked: CheckedBody) -> None:
         """Add an entry that has just passed `check`."""
         self.log[-1][entry.seat] = entry
-        self.findings[entry.seat] = finding
-        self._count(finding)
+        self.checked_bodies[entry.seat] = checked
+        self._count(checked)
         if self.waiting_for or self.result:
             return
-        head = next_head(self.position.head, list(self.log[-1].values()))
+        head = next_head(self.state.head, list(self.log[-1].values()))
         try:
-            self.position.close(dict(sorted(self.findings.items())), head)
+            self.state.close(dict(sorted(self.checked_bodies.items())), head)
         except (Forbidden, Illegal) as error:
             raise RuntimeError("the rules refused a step that they had allowed") from error
         self.heads.append(head)
         self.log.append({})
-        self.findings = {}
+        self.checked_bodies = {}
 
     def _accepted(self, entry: Entry) -> Entry | None:
         return self.log[entry.step].get(entry.seat) if entry.step <= self.step else None
@@ -154,16 +154,16 @@ class Referee:
             self._accused[last.seat] = last
         return [entry for entry in entries if not self.holds(entry)]
 
-    def _count(self, finding: Finding) -> None:
+    def _count(self, checked: CheckedBody) -> None:
         counts, closes = self._counts, not self.waiting_for
         counts["signatures"] += 1
-        counts["shown"] += len(finding.cards)
-        counts["seals"] += len(finding.secrets)
-        match finding.body:
+        counts["shown"] += len(checked.cards)
+        counts["seals"] += len(checked.secrets)
+        match checked.body:
             case Shuffling():
                 counts["shuffles"] += 1
             case Shares() if closes:
-                counts["deals"] += len(self.position.receivers)
+                counts["deals"] += len(self.state.receivers)
             case Nonce() if closes:
                 counts["tosses"] += 1
             case Play():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bulbous_p2p.crypto import shares, shuffle
 from bulbous_p2p.crypto.group import G
 from bulbous_p2p.crypto.seed import Seed
-from bulbous_p2p.games.contract import Card, Decide, Move, Secret, State, View
+from bulbous_p2p.engine.contract import Card, Decide, Move, Secret, State, View
 from bulbous_p2p.table import bodies
 from bulbous_p2p.table.bodies import BODIES, Body, Showing, Unsealed
 from bulbous_p2p.table.charter import Credentials
@@ -39,9 +39,9 @@ class Seat:
         self.number = number
         self.signer = credentials.signer
         self._referee = referee
-        self._position = referee.position
+        self._state = referee.state
         self._seed = Seed(credentials.seed)
-        self._x = self._seed.key(self._position.key_context(number))
+        self._x = self._seed.key(self._state.key_context(number))
         self._cards: dict[int, Card] = {}  # by place, so that each is decrypted once
         self._signed: dict[int, Signed] = {}  # by step
         self._last: Entry | None = None
@@ -52,19 +52,19 @@ class Seat:
 
     def view(self, state: State | None = None) -> View[State]:
         """Over the live state, or over a copy of it."""
-        seals = {slot: self._secret(slot) for slot in self._position.unopened(self.number)}
+        seals = {slot: self._secret(slot) for slot in self._state.unopened(self.number)}
         sealed = {card for secret in seals.values() for card in secret.cards}
         hand = tuple(card for card in self._places() if card not in sealed)
-        return View(state or self._position.state, self.number, hand, seals)
+        return View(state or self._state.game, self.number, hand, seals)
 
     def _places(self) -> dict[Card, int]:
-        deck = self._position.deck
+        deck = self._state.deck
         mine = [place for place, holder in deck.held.items() if holder == self.number]
         self._cards = {p: self._cards.get(p) or deck.read(p, self._x) for p in mine}
         return {card: place for place, card in self._cards.items()}
 
     def _secret(self, slot: int) -> Secret:
-        seal = self._position.seals[self.number][slot]
+        seal = self._state.seals[self.number][slot]
         if seal.step not in self._signed:
             raise ForgottenSeal
         return self._signed[seal.step].secrets[seal.index]
@@ -97,7 +97,7 @@ class Seat:
         return self._is_owed() and (self._last is None or referee.holds(self._last))
 
     def must_decide(self) -> bool:
-        return self._position.kind is bodies.Play and self.may_sign()
+        return self._state.kind is bodies.Play and self.may_sign()
 
     def _is_owed(self) -> bool:
         return self.number in self._referee.waiting_for
@@ -105,21 +105,21 @@ class Seat:
     # Making entries
 
     def sign(self, body: Body, secrets: tuple[Secret, ...] = ()) -> Signed:
-        position = self._position
-        header = position.charter.table, position.step, position.head, self.number
+        table_state = self._state
+        header = table_state.charter.table_id, table_state.step, table_state.head, self.number
         return Signed(Entry.signed(self.signer, *header, BODIES.encode(body)).raw, secrets)
 
     def play(self, move: Move) -> Signed:
         """The entry for a decision. Raises `Illegal`."""
         self.view().check(move)
-        need = self._position.state.need
+        need = self._state.game.need
         assert isinstance(need, Decide)
         move = need.mixed(move, self._scramble)
         return self.sign(self.play_body(move), move.secrets)
 
     def play_body(self, move: Move) -> bodies.Play:
-        ctx = self._position.context(self.number)
-        first = len(self._position.seals[self.number])
+        ctx = self._state.context(self.number)
+        first = len(self._state.seals[self.number])
         seals = tuple(
             bodies.seal_of(ctx, slot, self._salt(ctx, slot, secret), secret)
             for slot, secret in enumerate(move.secrets, first)
@@ -128,21 +128,21 @@ class Seat:
 
     def forced_body(self) -> Body:
         """What the protocol demands now, at any step that is not a decision."""
-        position, seed, deck = self._position, self._seed, self._position.deck
-        ctx = position.context(self.number)
-        match position.kind:
+        table_state, seed, deck = self._state, self._seed, self._state.deck
+        ctx = table_state.context(self.number)
+        match table_state.kind:
             case bodies.Key:
                 proof = shares.prove_key(seed, ctx, self._x)
                 return bodies.Key(seed.commitment(ctx), self._x @ G, proof)
             case bodies.Pledge:
                 return bodies.Pledge(bodies.pledge_of(ctx, seed.token("nonce", ctx)))
             case bodies.Nonce:
-                pledged_in, _ = position.pledges[self.number]
+                pledged_in, _ = table_state.pledges[self.number]
                 return bodies.Nonce(seed.token("nonce", pledged_in))
             case bodies.Shuffling:
                 return bodies.Shuffling(*shuffle.shuffle(seed, ctx, deck.joint_key, deck.pile))
             case bodies.Shares:
-                owed = deck.to_unlock(self.number, position.receivers)
+                owed = deck.to_unlock(self.number, table_state.receivers)
                 return bodies.Shares(*shares.make_shares(seed, ctx, self._x, owed))
             case bodies.Opening:
                 return bodies.Opening(self._unseal())
@@ -155,15 +155,15 @@ class Seat:
             return None
         held = self._places()
         places = tuple(held[card] for card in cards)
-        bases = [self._position.deck.dealt[place].masked.A for place in places]
-        ctx = self._position.context(self.number)
+        bases = [self._state.deck.dealt[place].masked.A for place in places]
+        ctx = self._state.context(self.number)
         return Showing(places, *shares.make_shares(self._seed, ctx, self._x, bases))
 
     def _unseal(self) -> tuple[Unsealed, ...]:
         opened = []
-        for slot in self._position.to_open(self.number):
+        for slot in self._state.to_open(self.number):
             secret = self._secret(slot)
-            salt = self._salt(self._position.seals[self.number][slot].ctx, slot, secret)
+            salt = self._salt(self._state.seals[self.number][slot].ctx, slot, secret)
             opened.append(Unsealed(salt, secret.words, self.show(secret.cards)))
         return tuple(opened)
 
@@ -171,6 +171,6 @@ class Seat:
         return self._seed.token("salt", ctx, slot, encode(secret))
 
     def _scramble(self, secrets: list[Secret]) -> None:
-        ctx = self._position.context(self.number)
+        ctx = self._state.context(self.number)
         order = self._seed.permutation(len(secrets), "order", ctx, encode(secrets))
         secrets[:] = [secrets[index] for index in order]

@@ -16,5 +16,5 @@ _LIST = """
 WORDS = tuple(_LIST.split())
 
 
-def table_words(table: bytes, opening_toss: bytes) -> tuple[str, ...]:
-    return tuple(WORDS[byte % len(WORDS)] for byte in digest("words", table, opening_toss)[:4])
+def table_words(table_id: bytes, opening_toss: bytes) -> tuple[str, ...]:
+    return tuple(WORDS[byte % len(WORDS)] for byte in digest("words", table_id, opening_toss)[:4])

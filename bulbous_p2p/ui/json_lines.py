@@ -5,11 +5,12 @@ import re
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from bulbous_p2p.games.contract import Decide, Illegal, Move, Over
+from bulbous_p2p.engine.contract import Decide, Illegal, Move, Over
+from bulbous_p2p.session.commands import Say
 from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said, Update
 from bulbous_p2p.ui.line_client import LineClient, new_events
+from bulbous_p2p.wording.game_text import NotUnderstood, text_of
 from bulbous_p2p.wording.offences import offence_text
-from bulbous_p2p.wording.voice import NotUnderstood, voice_of
 
 
 def emit(kind: str, **values: object) -> None:
@@ -33,8 +34,8 @@ def _parsed(line: str) -> object:
 def _offered(table: AtTable) -> dict[str, Move]:
     """The legal moves, by their notation."""
     assert table.view
-    voice = voice_of(table.state.setup)
-    return {voice.notation(move, table.view): move for move in table.view.moves()}
+    game_text = text_of(table.state.setup)
+    return {game_text.notation(move, table.view): move for move in table.view.moves()}
 
 
 class JsonClient(LineClient):
@@ -49,9 +50,9 @@ class JsonClient(LineClient):
     def show(self, update: Update, before: AtTable | None) -> None:
         match update:
             case InLobby():
-                players = [sitter and sitter.name for sitter in update.sitters]
+                players = [occupant and occupant.name for occupant in update.seats]
                 joining = {"addresses": update.addresses, "code": update.code}
-                emit("lobby", table=update.table, players=players, seat=update.me, **joining)
+                emit("lobby", table=update.table_name, players=players, seat=update.me, **joining)
             case AtTable():
                 self._tell(update, before)
             case Said(name, text):
@@ -72,11 +73,11 @@ class JsonClient(LineClient):
             )
         for event in new_events(table, before):
             name = re.sub("(?<!^)(?=[A-Z])", "_", type(event).__name__).lower()
-            text = " ".join(line.strip() for line in voice_of(setup).event(event, table.names))
+            text = " ".join(line.strip() for line in text_of(setup).event(event, table.names))
             emit("event", event=name, details=event, text=text)
-        for seat, sitter in enumerate(table.sitters):
-            if sitter.presence != (before.sitters[seat].presence if before else "here"):
-                emit("presence", seat=seat, presence=sitter.presence)
+        for seat, occupant in enumerate(table.seats):
+            if occupant.presence != (before.seats[seat].presence if before else "here"):
+                emit("presence", seat=seat, presence=occupant.presence)
 
     def ask(self) -> None:
         assert self.table
@@ -100,7 +101,7 @@ class JsonClient(LineClient):
     def obey(self, line: str) -> None:
         match request := _parsed(line):
             case {"say": str(text)}:
-                self.session.say(text)
+                self.session.send(Say(text))
             case _ if self.prompt is None or self.table is None:
                 emit("error", code="out-of-turn", reason="No prompt is open.")
             case {"step": step} if step != self.prompt.step:
@@ -113,11 +114,11 @@ class JsonClient(LineClient):
 
     def _play(self, table: AtTable, wanted: object) -> None:
         assert table.view
-        voice, offered = voice_of(table.state.setup), _offered(table)
+        game_text, offered = text_of(table.state.setup), _offered(table)
         try:
             move: Move
             if isinstance(wanted, str):
-                move = offered.get(wanted) or voice.parse(wanted, table.view)
+                move = offered.get(wanted) or game_text.parse(wanted, table.view)
             elif type(wanted) is int and 0 <= wanted < len(offered):
                 move = list(offered.values())[wanted]
             else:
@@ -126,7 +127,7 @@ class JsonClient(LineClient):
         except NotUnderstood as confusion:
             self._refuse("not-understood", str(confusion))
         except Illegal as illegal:
-            self._refuse(illegal.code, voice.refusal(illegal))
+            self._refuse(illegal.code, game_text.refusal(illegal))
         else:
             self.answer(move)
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
+from bulbous_p2p.engine.contract import Move, Setup
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games.bakugan import kits
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.pieces import KINDS, Piece
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.games.contract import Move, Setup
+from bulbous_p2p.games.bakugan.text.cards import points_text, priced
+from bulbous_p2p.games.bakugan.text.names import kind_name, kit_style, piece_list
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store.kits import kit_move, kits_folder, read_kit, saved_kits
 from bulbous_p2p.table.text import likeness
 from bulbous_p2p.ui.printing import print_wrapped
-from bulbous_p2p.wording.bakugan.cards import points_text, priced
-from bulbous_p2p.wording.bakugan.names import kind_name, kit_style, piece_list
 
 
 def shelf_lines(setup: Setup) -> Iterator[str]:
@@ -58,8 +58,8 @@ def _by_kind(pieces: Iterable[Piece]) -> Iterator[str]:
 
 def build(name_or_path: str, setup: Setup) -> None:
     """The pieces are printed when the builder closes, in case they were not saved."""
+    from bulbous_p2p.games.bakugan.board.builder import Builder
     from bulbous_p2p.ui.screen.app import run
-    from bulbous_p2p.ui.screen.bakugan.builder import Builder
 
     pieces = kits.pieces_of(kit_move(name_or_path, setup))
     saved = next((name for name in saved_kits() if likeness(name) == likeness(name_or_path)), "")

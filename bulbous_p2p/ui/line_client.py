@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
+from bulbous_p2p.engine.contract import Decide, Event, Move
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games.contract import Decide, Event, Move
+from bulbous_p2p.session.commands import Answer, Session
 from bulbous_p2p.session.countdown import Countdown
-from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Session, Update
+from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Update
 
 _LONGEST_LINE = 64 * 1024
 _LINES_AHEAD = 64
@@ -98,7 +99,7 @@ class LineClient(ABC):
 
     def answer(self, move: Move) -> None:
         assert self.prompt
-        self.session.play(self.prompt, move)
+        self.session.send(Answer(self.prompt, move))
         self._answered, self.prompt, self._countdown = self.prompt, None, None
 
     def next_line(self) -> str | None:

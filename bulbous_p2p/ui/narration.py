@@ -3,20 +3,22 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Over, Setup, State
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Over, Setup, State
 from bulbous_p2p.i18n import _
-from bulbous_p2p.session.updates import AtTable, InLobby, Sitter
+from bulbous_p2p.session.updates import AtTable, InLobby, SeatInfo
 from bulbous_p2p.wording import table as words
+from bulbous_p2p.wording.game_text import text_of
 from bulbous_p2p.wording.offences import offence_text
-from bulbous_p2p.wording.voice import voice_of
 
 
 def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
     if before is None:
-        voice = voice_of(lobby.setup)
-        yield _("Table {name}: {game}.").format(name=lobby.table, game=voice.title(lobby.setup))
-        yield from voice.seating(lobby.setup)
+        game_text = text_of(lobby.setup)
+        yield _("Table {name}: {game}.").format(
+            name=lobby.table_name, game=game_text.title(lobby.setup)
+        )
+        yield from game_text.seating(lobby.setup)
     if lobby.addresses and (before is None or before.addresses != lobby.addresses):
         code = f" --code {lobby.code}" if lobby.code else ""
         yield _("Friends on this network join with: {command}").format(
@@ -27,47 +29,47 @@ def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
     if before and before.timer != lobby.timer:
         timed = _("Timed decisions now have {count} s.").format(count=lobby.timer)
         yield timed if lobby.timer else _("Decisions now have no time limit.")
-    if before is None or before.sitters != lobby.sitters:
-        yield from _seats(lobby, before.sitters if before else None)
+    if before is None or before.seats != lobby.seats:
+        yield from _seats(lobby, before.seats if before else None)
 
 
-def _seats(lobby: InLobby, before: Sequence[Sitter | None] | None) -> Iterator[str]:
-    now = [sitter.name for sitter in lobby.sitters if sitter]
-    earlier = [sitter.name for sitter in before or () if sitter]
+def _seats(lobby: InLobby, before: Sequence[SeatInfo | None] | None) -> Iterator[str]:
+    now = [occupant.name for occupant in lobby.seats if occupant]
+    earlier = [occupant.name for occupant in before or () if occupant]
     if before is not None:
         yield from (_("{name} joined.").format(name=name) for name in now if name not in earlier)
         yield from (_("{name} left.").format(name=name) for name in earlier if name not in now)
-    for sitter in lobby.sitters:
-        if sitter and sitter.new_key and sitter.name not in earlier:
-            yield words.new_key_text(sitter.name)
-    seats = [f"{n} {it.name if it else _('(empty)')}" for n, it in enumerate(lobby.sitters, 1)]
+    for occupant in lobby.seats:
+        if occupant and occupant.new_key and occupant.name not in earlier:
+            yield words.new_key_text(occupant.name)
+    seats = [f"{n} {it.name if it else _('(empty)')}" for n, it in enumerate(lobby.seats, 1)]
     yield _("Seats: {seats}.").format(seats=", ".join(seats))
 
 
 def opening_lines(table: AtTable) -> Iterator[str]:
     setup = table.state.setup
     yield _("{game}, with {names}.").format(
-        game=voice_of(setup).title(setup), names=words.listed(table.names)
+        game=text_of(setup).title(setup), names=words.listed(table.names)
     )
-    for sitter in table.sitters:
-        if sitter.runner is not None and not table.against_bots:
-            yield words.runner_text(sitter.name, table.names[sitter.runner])
-        if sitter.new_key:
-            yield words.new_key_text(sitter.name)
+    for occupant in table.seats:
+        if occupant.runner is not None and not table.against_bots:
+            yield words.runner_text(occupant.name, table.names[occupant.runner])
+        if occupant.new_key:
+            yield words.new_key_text(occupant.name)
 
 
 def presence_lines(table: AtTable, before: AtTable | None) -> Iterator[str]:
-    for seat, sitter in enumerate(table.sitters):
-        was = before.sitters[seat] if before else Sitter(sitter.name)
-        if sitter.wants_rematch and not was.wants_rematch:
-            yield _('{name} wants a rematch. Type "again" to play.').format(name=sitter.name)
-        if sitter.presence != was.presence and not isinstance(table.state.need, Over):
-            yield away_text(sitter)
+    for seat, occupant in enumerate(table.seats):
+        was = before.seats[seat] if before else SeatInfo(occupant.name)
+        if occupant.wants_rematch and not was.wants_rematch:
+            yield _('{name} wants a rematch. Type "again" to play.').format(name=occupant.name)
+        if occupant.presence != was.presence and not isinstance(table.state.need, Over):
+            yield away_text(occupant)
 
 
-def away_text(sitter: Sitter) -> str:
-    away_for = time.monotonic() - sitter.away_since if sitter.away_since else 0
-    return words.presence_text(sitter.name, sitter.presence, away_for)
+def away_text(occupant: SeatInfo) -> str:
+    away_for = time.monotonic() - occupant.away_since if occupant.away_since else 0
+    return words.presence_text(occupant.name, occupant.presence, away_for)
 
 
 def ending_lines(table: AtTable) -> Iterator[str]:
@@ -88,11 +90,13 @@ def ending_lines(table: AtTable) -> Iterator[str]:
 
 
 def score_lines(state: State, names: Sequence[str]) -> Iterator[str]:
-    voice = voice_of(state.setup)
+    game_text = text_of(state.setup)
     for name, score in zip(names, registry.find(state.setup.game).scores(state), strict=True):
-        parts = ", ".join(f"{voice.score_part(part)} {points}" for part, points in score.items())
+        parts = ", ".join(
+            f"{game_text.score_part(part)} {points}" for part, points in score.items()
+        )
         yield f"  {name}: {parts}"
-    yield from (f"  {line}" for line in voice.sides(state, names))
+    yield from (f"  {line}" for line in game_text.sides(state, names))
 
 
 def parting_lines(table: AtTable | None) -> Iterator[str]:
@@ -102,7 +106,7 @@ def parting_lines(table: AtTable | None) -> Iterator[str]:
 
 
 def rules_lines(setup: Setup) -> Iterator[str]:
-    voice = voice_of(setup)
-    yield voice.title(setup)
-    for section in voice.rules(setup):
+    game_text = text_of(setup)
+    yield game_text.title(setup)
+    for section in game_text.rules(setup):
         yield from ("", section.heading, "-" * len(section.heading), *section.paragraphs)

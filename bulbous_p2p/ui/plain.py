@@ -4,16 +4,25 @@ from collections.abc import Callable
 from random import SystemRandom
 
 from bulbous_p2p.bots.registry import LEVELS, make_bot
-from bulbous_p2p.games.contract import Decide, Illegal
+from bulbous_p2p.engine.contract import Decide, Illegal
 from bulbous_p2p.i18n import _
-from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said, Session, Update
+from bulbous_p2p.session.commands import (
+    AddBot,
+    AskRematch,
+    RemoveSeat,
+    Say,
+    Session,
+    SetTimer,
+    SwapSeats,
+)
+from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said, Update
 from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.text import clean
 from bulbous_p2p.ui import narration
 from bulbous_p2p.ui.line_client import LineClient, new_events
 from bulbous_p2p.ui.printing import print_wrapped
 from bulbous_p2p.wording import table as words
-from bulbous_p2p.wording.voice import NotUnderstood, voice_of
+from bulbous_p2p.wording.game_text import NotUnderstood, text_of
 
 _RECAP = 12  # events retold to someone who arrives in the middle of a game
 _LOBBY_COMMANDS = ("bot", "remove", "move", "timer")
@@ -31,7 +40,7 @@ class PlainClient(LineClient):
         self._commands: dict[str, Callable[[str], None]] = {
             "help": self._help,
             "?": self._help,
-            "say": self.session.say,
+            "say": lambda text: self.session.send(Say(text)),
             "quit": self._quit,
             "q": self._quit,
             "exit": self._quit,
@@ -65,7 +74,7 @@ class PlainClient(LineClient):
         match update:
             case InLobby():
                 self._print(*narration.lobby_lines(update, self.lobby))
-                if self.lobby is None and self.is_live and None in update.sitters:
+                if self.lobby is None and self.is_live and None in update.seats:
                     self._print(_("The game starts when the seats are full. Type help for more."))
             case AtTable():
                 self._tell(update, before)
@@ -81,10 +90,12 @@ class PlainClient(LineClient):
         if table.words and not (before and before.words) and not table.against_bots:
             lines.append(words.words_text(table.words))
         if self._narrates:
-            voice = voice_of(table.state.setup)
+            game_text = text_of(table.state.setup)
             events = new_events(table, before)
             for event in events if before else events[-_RECAP:]:
-                lines += [""] * (voice.opens(event) is not None) + voice.event(event, table.names)
+                lines += [""] * (game_text.opens(event) is not None) + game_text.event(
+                    event, table.names
+                )
         self._print(*lines, *narration.presence_lines(table, before), *self._waiting(table))
 
     def _waiting(self, table: AtTable) -> list[str]:
@@ -93,8 +104,8 @@ class PlainClient(LineClient):
         slow = tuple(
             seat
             for seat in table.waiting_for
-            if table.sitters[seat].presence != "here"
-            or (deciding and table.sitters[seat].runner is None)
+            if table.seats[seat].presence != "here"
+            or (deciding and table.seats[seat].runner is None)
         )
         me = table.view.seat if table.view else None
         if table.prompt or table.finished or me in slow:
@@ -112,15 +123,15 @@ class PlainClient(LineClient):
         self._print("", *self._position(self.table), *self._question())
 
     def _position(self, table: AtTable) -> list[str]:
-        voice = voice_of(table.state.setup)
-        return voice.board(table.state, table.names) + (
-            voice.hand(table.view) if table.view else []
+        game_text = text_of(table.state.setup)
+        return game_text.board(table.state, table.names) + (
+            game_text.hand(table.view) if table.view else []
         )
 
     def _question(self) -> list[str]:
         if not (self.table and self.table.view and self.prompt):
             return []
-        lines = voice_of(self.table.state.setup).question(self.table.view)
+        lines = text_of(self.table.state.setup).question(self.table.view)
         if self.prompt.seconds:
             lines.append(_("You have {count} s.").format(count=self.prompt.seconds))
         return lines
@@ -166,19 +177,19 @@ class PlainClient(LineClient):
         if table is None:
             self._print(_("The game has not started. Type help for what you can do."))
             return
-        voice = voice_of(table.state.setup)
-        if answer := voice.look_up(line, table.state.setup):
+        game_text = text_of(table.state.setup)
+        if answer := game_text.look_up(line, table.state.setup):
             self._print(*answer)
         elif not (self.prompt and table.view):
             self._print(_("There is no move for you to make now. To chat, start with say."))
         else:
             try:
-                move = voice.parse(line, table.view)
+                move = game_text.parse(line, table.view)
                 table.view.check(move)
             except NotUnderstood as confusion:
                 self._print(clean(str(confusion)))
             except Illegal as illegal:
-                self._print(voice.refusal(illegal), _("Try again, or type help."))
+                self._print(game_text.refusal(illegal), _("Try again, or type help."))
             else:
                 self.answer(move)
 
@@ -207,9 +218,9 @@ class PlainClient(LineClient):
 
     def _show_table(self, _rest: str) -> None:
         if table := self.table:
-            lines = voice_of(table.state.setup).put_aside(table.state, table.names)
+            lines = text_of(table.state.setup).put_aside(table.state, table.names)
             lines += self._position(table)
-            lines += [narration.away_text(it) for it in table.sitters if it.presence != "here"]
+            lines += [narration.away_text(it) for it in table.seats if it.presence != "here"]
             lines += [words.words_text(table.words)] if table.words else []
             lines += [words.verified_text(table.checked)] if table.transcript else []
             awaited = [table.names[seat] for seat in table.waiting_for]
@@ -220,48 +231,48 @@ class PlainClient(LineClient):
 
     def _tracker(self, _rest: str) -> None:
         if table := self.table:
-            self._print(*voice_of(table.state.setup).tracker(table.state, table.view, table.names))
+            self._print(*text_of(table.state.setup).tracker(table.state, table.view, table.names))
 
     def _hint(self, _rest: str) -> None:
         table = self.table
         if table and table.view and self.prompt and table.against_bots:
             move = make_bot("strong", table.state.setup.game, SystemRandom()).choose(table.view)
-            spelt = voice_of(table.state.setup).spell(move, table.view)
+            spelt = text_of(table.state.setup).spell(move, table.view)
             self._print(_("A strong player would type: {move}").format(move=spelt))
         else:
             self._print(_("Hints are for your turn, in games against bots."))
 
     def _again(self, _rest: str) -> None:
         if self.table and self.table.finished and self.table.view:
-            self.session.rematch()
+            self.session.send(AskRematch())
         else:
             self._print(_("A rematch is for the players, once the game has ended."))
 
     def _add_bot(self, level: str) -> None:
         assert self.lobby
         if self._as_host(level.lower() in ("", *LEVELS)):
-            self.session.add_bot(level.lower() or self.lobby.level)
+            self.session.send(AddBot(level.lower() or self.lobby.level))
 
     def _remove(self, text: str) -> None:
         seats = self._seats(text)
         if self._as_host(len(seats) == 1):
-            self.session.remove(*seats)
+            self.session.send(RemoveSeat(*seats))
 
     def _move_seat(self, text: str) -> None:
         seats = self._seats(text)
         if self._as_host(len(seats) == 2):
-            self.session.swap_seats(*seats)
+            self.session.send(SwapSeats(*seats))
 
     def _set_timer(self, text: str) -> None:
         if self._as_host(text.isdecimal() and len(text) < 5):
-            self.session.set_timer(int(text))
+            self.session.send(SetTimer(int(text)))
 
     def _seats(self, text: str) -> list[int]:
         """Guests' seats, by number from 2 or by name. None at all if one is not understood."""
         assert self.lobby
         seats: dict[str, int] = {}
-        for seat, sitter in enumerate(self.lobby.sitters[1:], 1):
-            seats |= {str(seat + 1): seat, sitter.name.lower() if sitter else "": seat}
+        for seat, occupant in enumerate(self.lobby.seats[1:], 1):
+            seats |= {str(seat + 1): seat, occupant.name.lower() if occupant else "": seat}
         wanted = [text.lower()] if text and text.lower() in seats else text.lower().split()
         return [seats[it] for it in wanted] if set(wanted) <= seats.keys() else []
 

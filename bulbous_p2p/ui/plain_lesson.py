@@ -2,7 +2,7 @@
 
 from random import Random
 
-from bulbous_p2p.games.contract import Move
+from bulbous_p2p.engine.contract import Move
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.plain import PlainClient
 from bulbous_p2p.ui.tutorial import Tutorial

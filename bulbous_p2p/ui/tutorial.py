@@ -4,12 +4,12 @@ from random import Random
 from typing import Any
 
 from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.engine.contract import Move, View
 from bulbous_p2p.games.bulbous.game import GAME
-from bulbous_p2p.games.contract import Move, View
+from bulbous_p2p.games.bulbous.text.lessons import GUIDES_MOVES, LESSONS, TOP_OF_THE_PILE, Lesson
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.practice import Practice
 from bulbous_p2p.session.updates import Prompt
-from bulbous_p2p.wording.bulbous.lessons import GUIDES_MOVES, LESSONS, TOP_OF_THE_PILE, Lesson
 
 
 class _StackedLuck:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import N_, _
-from bulbous_p2p.table.findings import Offence
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.table.offences import Offence
+from bulbous_p2p.wording.game_text import text_of
 
 DEEDS = {
     "equivocation": N_("{name} signed two different messages for the same step."),
@@ -29,5 +29,5 @@ def offence_text(offence: Offence, names: Sequence[str], setup: Setup) -> str:
     name = names[offence.seat]
     if offence.rule is None:
         return _(DEEDS[offence.code]).format(name=name)
-    rule = voice_of(setup).refusal(offence.rule)
+    rule = text_of(setup).refusal(offence.rule)
     return _("{name} broke a rule. {rule}").format(name=name, rule=rule)

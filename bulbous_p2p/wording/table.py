@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bulbous_p2p.games.contract import Over
+from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _, ngettext
-from bulbous_p2p.table.findings import Checked
+from bulbous_p2p.table.offences import CheckCounts
 
 
 def listed(names: Sequence[str]) -> str:
@@ -24,7 +24,7 @@ def duration(seconds: float) -> str:
 
 
 def presence_text(name: str, presence: str, away_for: float) -> str:
-    """For a `Sitter` whose presence has changed."""
+    """For a `SeatInfo` whose presence has changed."""
     if presence == "left" and away_for < 5:
         text = _("{name} left, and can come back with: bulbous resume")
     elif presence == "left":
@@ -52,7 +52,7 @@ def words_text(words: Sequence[str]) -> str:
     return _("Table words: {words}. Everyone should see the same.").format(words=" ".join(words))
 
 
-def verified_text(checked: Checked) -> str:
+def verified_text(checked: CheckCounts) -> str:
     """One quiet line, with no jargon."""
     shuffles, deals, moves = checked.shuffles, checked.deals, checked.moves
     parts = []

@@ -36,7 +36,7 @@ class Played:
         self.table, self.charter, self.referee = table, table.charter, table.referee
         self.entries = [entry for step in self.referee.log for entry in step.values()]
         self.result = self.referee.result
-        self.head = self.referee.position.head
+        self.head = self.referee.state.head
 
     def file(self, entries=None):
         chosen = self.entries if entries is None else entries
@@ -72,7 +72,7 @@ class Played:
 
     def sign(self, seat, step, parent, body):
         signer = self.table.credentials[seat].signer
-        return Entry.signed(signer, self.charter.table, step, parent, seat, BODIES.encode(body))
+        return Entry.signed(signer, self.charter.table_id, step, parent, seat, BODIES.encode(body))
 
     def rival(self, entry, **changes):
         """Another entry from the same seat for the same step."""

@@ -51,7 +51,7 @@ def test_the_fields_follow_the_rule_set(game, tmp_path):
     [fields] = objects(run("audit", "--json", game.save(tmp_path / "game.bulb")))
     setup = game.charter.setup
     assert (fields["game"], fields["options"]) == (setup.game, dict(setup.options))
-    assert (fields["table"], fields["head"]) == (game.charter.table.hex(), game.head.hex())
+    assert (fields["table"], fields["head"]) == (game.charter.table_id.hex(), game.head.hex())
     assert (fields["players"], fields["totals"]) == (game.charter.names, [*game.result.totals])
     assert fields["winners"] == [*game.result.winners]
     if dict(setup.options).get("teams") == "yes":
@@ -133,7 +133,7 @@ def test_a_missing_file_stops_no_other(files, tmp_path):
 
 def test_a_fault_of_ours_accuses_nobody_and_stops_no_other_file(files, monkeypatch):
     as_json = summary.as_json
-    monkeypatch.setattr(summary, "as_json", lambda it: as_json(it) if it.table else 1 / 0)
+    monkeypatch.setattr(summary, "as_json", lambda it: as_json(it) if it.table_id else 1 / 0)
     result = run("audit", "--json", "--jobs=1", files["damaged"], files["valid"])
     assert [fields["verdict"] for fields in objects(result)] == ["error", "valid"]
     assert result.exit_code == 70

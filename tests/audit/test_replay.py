@@ -2,17 +2,17 @@
 
 import re
 
-from bulbous_p2p.audit import retelling, summary
+from bulbous_p2p.audit import replay, summary
 from bulbous_p2p.audit.export import open_record
-from bulbous_p2p.audit.retelling import Retelling
+from bulbous_p2p.audit.replay import Replay
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.table.bodies import Closing, Play
-from bulbous_p2p.ui.screen.replay import Replay
+from bulbous_p2p.ui.screen.replay import ReplayPage
 from tests.audit.games import bakugan, duel, played, run
 from tests.ui.screen.driving import at, in_a_loop
 
 
-def story(game, entries=None, *options):
+def history(game, entries=None, *options):
     result = run("replay", "--plain", *options, "-", stdin=game.file(entries))
     assert result.exit_code == 0
     return result.stdout
@@ -27,7 +27,7 @@ def held(text):
 
 
 def test_the_story_ends_with_the_audited_score(game):
-    told = story(game)
+    told = history(game)
     scores = zip(game.charter.names, game.result.totals, strict=True)
     assert re.findall("Score: (.*)", told)[-1] == ", ".join(f"{it} {n}" for it, n in scores)
     assert f"== {summary.outcome(game.verdict)}" in told and "?" not in told
@@ -35,16 +35,16 @@ def test_the_story_ends_with_the_audited_score(game):
 
 def test_hands_are_open_where_the_seed_was_revealed():
     game = duel()
-    assert held(story(game))[:2] == first_hands(game)
-    ana, rui = held(story(game, game.before(12)))[:2]
+    assert held(history(game))[:2] == first_hands(game)
+    ana, rui = held(history(game, game.before(12)))[:2]
     assert "?" in ana and "?" in rui
-    hands = held(story(game, [*game.unclosed, *game.of_kind(Closing, seat=0)]))
+    hands = held(history(game, [*game.unclosed, *game.of_kind(Closing, seat=0)]))
     assert not any("?" in hand for hand in hands[::2])
     assert any("?" in hand for hand in hands[1::2])
 
 
 def test_the_story_stops_at_the_offence():
-    told = story(duel(), duel().cheat())
+    told = history(duel(), duel().cheat())
     before, after = told.split("  !! Rui broke a rule.")
     assert "Trick" in before and "Trick" not in after and "== No result." in after
 
@@ -53,8 +53,8 @@ def test_a_mark_is_where_the_bot_differs_and_only_there(monkeypatch):
     """The players were steady, so steady finds next to nothing to mark, and random finds much."""
 
     def marks(level):
-        monkeypatch.setattr(retelling, "make_bot", lambda _name, *rest: make_bot(level, *rest))
-        beats = Retelling(duel().verdict).beats(marks=True)
+        monkeypatch.setattr(replay, "make_bot", lambda _name, *rest: make_bot(level, *rest))
+        beats = Replay(duel().verdict).beats(marks=True)
         return [choice for beat in beats for choice in beat.choices if choice.advice]
 
     assert not [choice for choice in marks("steady") if choice.move.verb == "bet"]
@@ -69,27 +69,27 @@ def test_the_adviser_sees_only_what_the_player_knew(monkeypatch):
             seen.append((view.seat, set(view.hand), len(view.state.log)))
             return view.moves()[0]
 
-    monkeypatch.setattr(retelling, "make_bot", lambda *arguments: Spy())
+    monkeypatch.setattr(replay, "make_bot", lambda *arguments: Spy())
     game = duel()
-    list(Retelling(game.verdict).beats(marks=True))
+    list(Replay(game.verdict).beats(marks=True))
     assert [hand for _seat, hand, _told in seen[:2]] == first_hands(game)
     assert seen[0][2] == seen[1][2], "neither activation is known when the other is judged"
     seen.clear()
-    list(Retelling(game.audit(game.half)).beats(marks=True))
+    list(Replay(game.audit(game.half)).beats(marks=True))
     assert not any("?" in hand for _seat, hand, _told in seen)
 
 
 def test_strong_marks_both_games_alike_every_time():
     for game in (duel(), bakugan()):
-        marked = story(game, None, "--marks")
+        marked = history(game, None, "--marks")
         assert "The strong bot would choose" in marked
-        assert re.sub(r"  \* .*\n", "", marked) == story(game)
-    assert story(duel(), None, "--marks") == story(duel(), None, "--marks")
+        assert re.sub(r"  \* .*\n", "", marked) == history(game)
+    assert history(duel(), None, "--marks") == history(duel(), None, "--marks")
 
 
 @in_a_loop
 async def test_the_screen_skips_through_every_rule_set(game):
-    async with at(replay := Replay(game.verdict)) as viewer:
+    async with at(replay := ReplayPage(game.verdict)) as viewer:
         while replay.place < len(replay.stops) - 1:
             viewer.tap("pagedown", "down", "right", "right")
             viewer.redrawn()
@@ -99,7 +99,7 @@ async def test_the_screen_skips_through_every_rule_set(game):
 
 @in_a_loop
 async def test_stepping_back_shows_what_stepping_on_did():
-    async with at(replay := Replay(duel().verdict)) as viewer:
+    async with at(replay := ReplayPage(duel().verdict)) as viewer:
         assert all(card in viewer.text for hand in first_hands(duel()) for card in hand)
         shown = []
         for _step in range(8):
@@ -121,7 +121,7 @@ async def test_stepping_back_shows_what_stepping_on_did():
 async def test_it_opens_at_the_offence_and_can_go_back_there():
     game = duel()
     late = game.rival(game.of_kind(Play, seat=1)[20], verb="steal")
-    async with at(replay := Replay(game.audit([*game.entries, late]))) as viewer:
+    async with at(replay := ReplayPage(game.audit([*game.entries, late]))) as viewer:
         assert "The offence was here." in viewer.text and "Rui signed two" in viewer.text
         assert replay.scene().waiting_for == (1,)
         there = viewer.text
@@ -133,7 +133,7 @@ async def test_it_opens_at_the_offence_and_can_go_back_there():
 
 @in_a_loop
 async def test_m_goes_from_mark_to_mark():
-    async with at(replay := Replay(duel().verdict)) as viewer:
+    async with at(replay := ReplayPage(duel().verdict)) as viewer:
         await viewer.pilot.press("m")
         await viewer.sees("strong bot")
         first = replay.place
@@ -145,7 +145,7 @@ async def test_m_goes_from_mark_to_mark():
 async def test_a_game_that_has_hardly_begun_can_be_shown_and_names_stay_text():
     for game in (duel(), played(game="bakugan", names=("[/]", "[bold]x"))):
         for step in (0, 5, 8):
-            async with at(Replay(game.audit(game.before(step)))) as viewer:
+            async with at(ReplayPage(game.audit(game.before(step)))) as viewer:
                 viewer.tap("home", "down", "end")
                 assert "No result." in viewer.redrawn().text()
                 assert game.charter.names[1] in viewer.text

@@ -13,9 +13,9 @@ from bulbous_p2p.audit.chart import chart
 from bulbous_p2p.audit.export import open_record
 from bulbous_p2p.audit.report import _splitter
 from bulbous_p2p.games.bakugan.events import GatesPlaced, Started
+from bulbous_p2p.games.bakugan.text import TEXT
+from bulbous_p2p.games.bakugan.text.narration import tell
 from bulbous_p2p.table.bodies import Pledge
-from bulbous_p2p.wording.bakugan import VOICE
-from bulbous_p2p.wording.bakugan.story import tell
 from tests.audit.games import bakugan, duel, played, run
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -95,7 +95,7 @@ def test_the_story_is_told_of_a_game_with_nothing_to_set_up(tmp_path, monkeypatc
     def event(event, names):
         return [] if isinstance(event, Started | GatesPlaced) else tell(event, names)
 
-    monkeypatch.setattr(VOICE, "event", event)
+    monkeypatch.setattr(TEXT, "event", event)
     assert "move by move</h2>" in report(tmp_path, bakugan().save(tmp_path / "game.bulb"))
 
 

@@ -8,7 +8,7 @@ from bulbous_p2p.audit import forks, summary
 from bulbous_p2p.audit.verdict import audit_bytes
 from bulbous_p2p.table.bodies import Closing, Opening, Play, Pledge, Shuffling
 from bulbous_p2p.table.entry import next_head
-from bulbous_p2p.table.position import Position
+from bulbous_p2p.table.state import TableState
 from tests.audit.games import bakugan, duel, played, two_endings, two_results
 
 
@@ -81,7 +81,7 @@ def test_a_game_with_a_deck_cut_or_altered_anywhere_blames_nobody():
 )
 def test_a_foreign_file_is_damaged(data):
     verdict = audit_bytes(data)
-    assert (verdict.verdict, verdict.table, verdict.offence) == ("damaged", None, None)
+    assert (verdict.verdict, verdict.table_id, verdict.offence) == ("damaged", None, None)
     assert verdict.reason
 
 
@@ -203,8 +203,8 @@ def test_a_flood_of_rivals_hides_no_result_and_is_not_checked_through(monkeypatc
         rival = game.rival(pledge, commitment=number.to_bytes(32))
         head = next_head(pledge.parent, [*others, rival])
         flood += rival, game.sign(pledge.seat, pledge.step + 1, head, Pledge(bytes(32)))
-    checked, check = [], Position.check
-    monkeypatch.setattr(Position, "check", lambda *it: checked.append(it) or check(*it))
+    checked, check = [], TableState.check
+    monkeypatch.setattr(TableState, "check", lambda *it: checked.append(it) or check(*it))
     monkeypatch.setattr(forks, "UNTRODDEN_BYTES", 10_000)
     monkeypatch.setattr(forks, "_HASHES", 0)
     assert has_result_of(game.audit([*flood, *game.entries]), game)

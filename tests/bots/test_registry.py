@@ -85,11 +85,15 @@ def test_a_class_that_is_not_there_or_cannot_choose(folder, name):
         ("", "pass", "returned NoneType"),
         ("", "return 'pass'", "returned str"),
         (
-            "from bulbous_p2p.games.contract import Move",
+            "from bulbous_p2p.engine.contract import Move",
             "return Move('swap', cards=['R3'])",
             "formed",
         ),
-        ("from bulbous_p2p.games.contract import Move", "return Move('pass')", "illegal.*Governor"),
+        (
+            "from bulbous_p2p.engine.contract import Move",
+            "return Move('pass')",
+            "illegal.*Governor",
+        ),
     ],
 )
 def test_a_failure_is_explained(folder, name, top, body, said):

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from bulbous_p2p.engine.contract import Event
 from bulbous_p2p.games.bulbous import events
-from bulbous_p2p.games.contract import Event
 from bulbous_p2p.ui import json_lines
 from tests.games.bulbous.staging import Stage
 

@@ -4,7 +4,7 @@ It signs properly, tells only the host, and then falls silent.
 """
 
 from bulbous_p2p.cli import main
-from bulbous_p2p.games.contract import Move
+from bulbous_p2p.engine.contract import Move
 from bulbous_p2p.table.catch_up import Entries
 from bulbous_p2p.table.peer import Peer
 

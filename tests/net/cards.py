@@ -7,19 +7,19 @@ from dataclasses import replace
 
 from bulbous_p2p import __version__
 from bulbous_p2p.crypto.signing import transport_key
-from bulbous_p2p.games import registry
-from bulbous_p2p.net import card
+from bulbous_p2p.engine import registry
+from bulbous_p2p.net import table_info
 from bulbous_p2p.net.addresses import Address
-from bulbous_p2p.net.card import PublicCard
+from bulbous_p2p.net.table_info import TableInfo
 
 
 def a_card(name="Kitchen", **changes):
     setup, key = registry.find("bulbous").setup(), transport_key(name.encode().ljust(32)[:32])
-    return replace(PublicCard(__version__, name, setup, 1, None, None, key, 9), **changes)
+    return replace(TableInfo(__version__, name, setup, 1, None, None, key, 9), **changes)
 
 
 def of_protocol(number):
-    return card.to_bytes(a_card())[:8] + number.to_bytes(2) + b"anything at all"
+    return table_info.to_bytes(a_card())[:8] + number.to_bytes(2) + b"anything at all"
 
 
 class Kiosk:

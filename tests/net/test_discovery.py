@@ -4,10 +4,10 @@ from contextlib import ExitStack, closing
 import pytest
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.net import card, discovery, mdns
-from bulbous_p2p.net.card import OtherVersion
+from bulbous_p2p.net import discovery, mdns, table_info
 from bulbous_p2p.net.discovery import Browser
 from bulbous_p2p.net.mdns import Mdns
+from bulbous_p2p.net.table_info import OtherVersion
 from tests.net.cards import Kiosk, a_card, of_protocol
 from tools.lab.processes import until
 
@@ -26,19 +26,19 @@ def announce(interface):
 
 
 def names(browser):
-    return [it.card.name for it in browser.tables()]
+    return [it.info.name for it in browser.tables()]
 
 
 def test_long_dotted_and_duplicate_names_are_all_found(interface, announce):
     for table in (a_card("hi..."), a_card("hi...", key=a_card().key), a_card("Ї" * 24)):
-        announce(card.to_bytes(table))
+        announce(table_info.to_bytes(table))
     with closing(Browser(interface)) as browser:
         until(lambda: names(browser) == ["hi...", "hi...", "Ї" * 24], lambda: names(browser))
 
 
 def test_a_killed_host_leaves_the_list_though_its_advert_stays(interface, announce, monkeypatch):
     monkeypatch.setattr(discovery, "_REFRESH", 0.5)
-    kiosk = announce(card.to_bytes(a_card()))
+    kiosk = announce(table_info.to_bytes(a_card()))
     with closing(Browser(interface)) as browser:
         until(browser.tables, lambda: "never listed")
         kiosk.close()
@@ -47,8 +47,8 @@ def test_a_killed_host_leaves_the_list_though_its_advert_stays(interface, announ
 
 def test_a_running_game_is_listed_once_after_the_open_tables(interface, announce):
     for seat in ("A", "B"):
-        announce(card.to_bytes(a_card("Attic", table=bytes(32), key=a_card(seat).key)))
-    announce(card.to_bytes(a_card()))
+        announce(table_info.to_bytes(a_card("Attic", table_id=bytes(32), key=a_card(seat).key)))
+    announce(table_info.to_bytes(a_card()))
     with closing(Browser(interface)) as browser:
         until(lambda: len(browser.peers()) == 3, browser.peers)
         assert names(browser) == ["Kitchen", "Attic"]
@@ -56,13 +56,13 @@ def test_a_running_game_is_listed_once_after_the_open_tables(interface, announce
 
 def test_a_table_that_has_just_started_is_not_also_open(interface, announce, monkeypatch):
     monkeypatch.setattr(discovery, "_REFRESH", 1000)
-    host = announce(card.to_bytes(a_card()))
+    host = announce(table_info.to_bytes(a_card()))
     with closing(Browser(interface)) as browser:
         until(browser.tables, lambda: "never listed")
-        host.raw = card.to_bytes(a_card(table=bytes(32)))
-        announce(card.to_bytes(a_card(table=bytes(32), key=a_card("Guest").key)))
+        host.raw = table_info.to_bytes(a_card(table_id=bytes(32)))
+        announce(table_info.to_bytes(a_card(table_id=bytes(32), key=a_card("Guest").key)))
         until(lambda: len(browser.peers()) == 2, browser.peers)
-        assert [it.card.started for it in browser.settled_tables()] == [True]
+        assert [it.info.started for it in browser.settled_tables()] == [True]
 
 
 def test_another_version_is_refused_without_waiting_out_the_search(interface, announce):

@@ -10,7 +10,7 @@ import pytest
 import zmq
 from zmq.utils import z85
 
-from bulbous_p2p.net import gate, links
+from bulbous_p2p.net import flow_control, links
 from bulbous_p2p.net.addresses import Address
 from bulbous_p2p.net.links import Links
 from bulbous_p2p.table.catch_up import BATCH_BYTES
@@ -161,10 +161,10 @@ def test_a_multipart_message_is_read_no_further_than_the_window(wire, frame):
     dealer.send_multipart([frame] * (20_000 if len(frame) == 1 else 20))
     wire.until(wire.connections)
     [hoarder] = wire.connections()
-    wire.until(lambda: hoarder._unread >= gate.WINDOW)
-    wire.now += gate.IDLE - 1
+    wire.until(lambda: hoarder._unread >= flow_control.WINDOW)
+    wire.now += flow_control.IDLE - 1
     guest = wire.guest()
-    assert hoarder._unread == gate.WINDOW
+    assert hoarder._unread == flow_control.WINDOW
     wire.now += 2
     wire.host.maintain()
     wire.until(hoarder.over.is_set)
@@ -172,7 +172,7 @@ def test_a_multipart_message_is_read_no_further_than_the_window(wire, frame):
 
 
 def test_a_crowd_of_connections_makes_way_for_seats_and_newcomers(wire, monkeypatch):
-    monkeypatch.setattr(gate, "MOST_CONNECTIONS", 5)
+    monkeypatch.setattr(flow_control, "MOST_CONNECTIONS", 5)
     seated = wire.guest()
     [own] = wire.connections()
     for _caller in range(12):
@@ -191,7 +191,7 @@ def test_sending_to_one_who_never_reads_neither_blocks_nor_piles_up(wire):
     [deaf] = wire.connections()
     for _batch in range(2000):
         wire.host.send(key, bytes(BATCH_BYTES))
-    assert deaf._unsent <= gate.WINDOW
+    assert deaf._unsent <= flow_control.WINDOW
     wire.passes(wire.host, wire.guest())
 
 

@@ -6,27 +6,29 @@ from random import Random
 
 import pytest
 
-from bulbous_p2p.games import registry
-from bulbous_p2p.net import door
-from bulbous_p2p.net.door import Door
+from bulbous_p2p.engine import registry
+from bulbous_p2p.net import access
+from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.lobby import GONE, Lobby, charter_of
 from bulbous_p2p.net.messages import MESSAGES, Join, Leave, Refuse, Start, Talk, Welcome
 from bulbous_p2p.net.visit import LOST, UNANSWERED, Applicant, TurnedAway, Visit
 from bulbous_p2p.table.charter import Credentials
 from bulbous_p2p.table.limits import SPECTATORS
 
-DOOR = Door(bytes(32), b"the hash of the code")
+DOOR = AccessKey(bytes(32), b"the hash of the code")
 
 
 class Guest:
-    def __init__(self, room, name, door, **own):
+    def __init__(self, room, name, access_key, **own):
         self.own = replace(room.credentials(), **own)
         self.key = self.own.player("anyone").transport
         self.room, self.awake = room, True
         self.said, self.heard = [], []
         self.refused = self.charter = None
         applicant = name and Applicant(name, self.own, False, ("10.0.0.2:28620",))
-        self.visit = Visit(self.key, room.key, room.setup, door, applicant, self.send, room.now)
+        self.visit = Visit(
+            self.key, room.key, room.setup, access_key, applicant, self.send, room.now
+        )
 
     def send(self, message):
         self.said.append(message)
@@ -43,13 +45,15 @@ class Guest:
 
 
 class Room:
-    def __init__(self, players=3, door=None):
+    def __init__(self, players=3, access_key=None):
         self._rng = Random(0)
         self.setup = registry.find("bulbous").setup(players)
         host = self.credentials().player("Ana")
         self.key, self.now = host.transport, 0.0
         self.wire, self.guests, self.talk = deque(), {}, []
-        self.lobby = Lobby("Kitchen", self.setup, 20, host, door, self._send, self.talk.append)
+        self.lobby = Lobby(
+            "Kitchen", self.setup, 20, host, access_key, self._send, self.talk.append
+        )
 
     def credentials(self):
         return Credentials(*(self._rng.randbytes(32) for _ in range(4)))
@@ -57,8 +61,8 @@ class Room:
     def _send(self, key, message):
         self.wire.append(lambda: self.guests[key].hear(message))
 
-    def enter(self, name=None, door=None, **own):
-        guest = Guest(self, name, door, **own)
+    def enter(self, name=None, access_key=None, **own):
+        guest = Guest(self, name, access_key, **own)
         self.guests[guest.key] = guest
         guest.visit.ask()
         self.deliver()
@@ -190,9 +194,9 @@ def test_the_spectator_past_the_limit_is_told_and_gets_in_when_another_goes():
 
 
 @pytest.mark.parametrize("name", ["Rui", None])
-@pytest.mark.parametrize("wrong", [None, Door(bytes(32), b"a guess")])
+@pytest.mark.parametrize("wrong", [None, AccessKey(bytes(32), b"a guess")])
 def test_without_the_code_a_visitor_learns_nothing(name, wrong):
-    room = Room(door=DOOR)
+    room = Room(access_key=DOOR)
     stranger = room.enter(name, wrong)
     stranger.visit._welcomed = True  # a changed client goes on regardless
     stranger.visit.ask()
@@ -204,7 +208,7 @@ def test_without_the_code_a_visitor_learns_nothing(name, wrong):
 
 
 def test_a_table_that_echoes_the_proof_is_not_told_who_we_are():
-    rui = Guest(Room(door=DOOR), "Rui", DOOR)
+    rui = Guest(Room(access_key=DOOR), "Rui", DOOR)
     rui.visit.ask()
     rui.hear(Welcome(rui.said[0].proof))
     assert rui.refused == "impostor"
@@ -212,10 +216,10 @@ def test_a_table_that_echoes_the_proof_is_not_told_who_we_are():
 
 
 def test_a_code_is_forgiving_to_type():
-    assert Door.with_code("o1il 2345 abcd", bytes(32)) == Door.with_code(
+    assert AccessKey.with_code("o1il 2345 abcd", bytes(32)) == AccessKey.with_code(
         "0111-2345-ABCD", bytes(32)
     )
-    assert door.new_code() != door.new_code()
+    assert access.new_code() != access.new_code()
 
 
 def _with_guest(charter, **changes):

@@ -9,8 +9,8 @@ from bulbous_p2p.crypto import shares, shuffle
 from bulbous_p2p.crypto.cards import Masked
 from bulbous_p2p.crypto.group import Point, Scalar
 from bulbous_p2p.crypto.signing import is_signed, is_transport_key
-from bulbous_p2p.games.contract import Secret
-from bulbous_p2p.net import door
+from bulbous_p2p.engine.contract import Secret
+from bulbous_p2p.net import access
 from bulbous_p2p.table import codec
 from bulbous_p2p.table.bodies import BODIES, pledge_of, seal_of
 from tools.vectors.primitives import VECTORS, as_json
@@ -52,8 +52,8 @@ def check_shuffle(ctx, K, E, E_new, proof, **_secrets):
 
 
 def check_door(code, salt, proof, role, visitor, table, **_secrets):
-    known = door.Door.with_code(code, unhex(salt))
-    return door.is_proved(known, unhex(proof), role, unhex(visitor), unhex(table))
+    known = access.AccessKey.with_code(code, unhex(salt))
+    return access.is_proved(known, unhex(proof), role, unhex(visitor), unhex(table))
 
 
 def check_text(case):

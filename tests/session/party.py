@@ -5,11 +5,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from bulbous_p2p.games import registry
+from bulbous_p2p.engine import registry
 from bulbous_p2p.net import discovery
 from bulbous_p2p.session import start
-from bulbous_p2p.session.me import Me
+from bulbous_p2p.session.commands import Answer
 from bulbous_p2p.session.network import Network
+from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice
 from tools.lab.processes import PATIENCE, until
 
@@ -33,17 +34,17 @@ class Client:
             assert not isinstance(update, Closed), update
 
     def seats(self, *names):
-        return self.until(InLobby, lambda it: tuple(s and s.name for s in it.sitters) == names)
+        return self.until(InLobby, lambda it: tuple(s and s.name for s in it.seats) == names)
 
     def prompted(self):
         return self.until(AtTable, lambda it: it.prompt)
 
     def move(self):
         """Answer the open prompt with the first legal move."""
-        self.session.play(self.table.prompt, self.table.view.moves()[0])
+        self.session.send(Answer(self.table.prompt, self.table.view.moves()[0]))
 
     def sees(self, seat, presence):
-        return self.until(AtTable, lambda it: it.sitters[seat].presence == presence)
+        return self.until(AtTable, lambda it: it.seats[seat].presence == presence)
 
     def finishes(self):
         return self.until(AtTable, lambda it: it.finished)
@@ -60,8 +61,8 @@ class Caller:
 
     def __init__(self, interface, listing, transport=None):
         self.network = Network(transport or secrets.token_bytes(32), interface)
-        self.network.dial(listing.card.key, [str(listing.link)])
-        self.key, self.table, self.heard = self.network.links.key, listing.card.key, []
+        self.network.dial(listing.info.key, [str(listing.link)])
+        self.key, self.table, self.heard = self.network.links.key, listing.info.key, []
 
     def send(self, *messages):
         for message in messages:
@@ -85,7 +86,7 @@ class Party:
         return self._clients[-1]
 
     def me(self, name, **options):
-        return Me(name, interface=self.interface, pace=0, **options)
+        return SeatOptions(name, interface=self.interface, pace=0, **options)
 
     def host(self, game="bulbous", players=2, auto=None, options=None, **table):
         setup = registry.find(game).setup(players, **(options or {}))
@@ -101,7 +102,7 @@ class Party:
         browser = discovery.Browser(self.interface)
 
         def started():
-            found = {it.card.key: it for it in browser.peers() if it.card.started}
+            found = {it.info.key: it for it in browser.peers() if it.info.started}
             return len(found) == count and list(found.values())
 
         try:

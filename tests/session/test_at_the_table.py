@@ -1,11 +1,12 @@
 import pytest
 
 from bulbous_p2p.audit.verdict import audit_file
+from bulbous_p2p.engine.contract import Move
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games.contract import Move
-from bulbous_p2p.net import door
+from bulbous_p2p.net import access
 from bulbous_p2p.net.messages import Knock, Refuse, Start, Watch, Welcome
 from bulbous_p2p.session import live, playing
+from bulbous_p2p.session.commands import Answer, AskRematch, Say
 from bulbous_p2p.session.updates import AtTable, InLobby, Prompt, Said
 from bulbous_p2p.table import peer
 from bulbous_p2p.table.catch_up import Entries, Status
@@ -24,9 +25,9 @@ def test_nothing_waits_for_a_timer_from_the_lobby_to_leaving_after_a_rematch(par
     rui = party.join("Rui", auto="steady")
     first = [client.finishes() for client in (ana, rui, watcher)]
     watcher.session.leave()
-    rui.session.rematch()
-    ana.until(AtTable, lambda it: it.sitters[1].wants_rematch)
-    ana.session.rematch()
+    rui.session.send(AskRematch())
+    ana.until(AtTable, lambda it: it.seats[1].wants_rematch)
+    ana.session.send(AskRematch())
     second = [client.finishes() for client in (ana, rui)]
     ana.session.leave()
     rui.session.leave()
@@ -40,7 +41,7 @@ def test_nor_does_a_deal_between_three(party, monkeypatch):
     monkeypatch.setattr(live, "SECOND", 3600)
     clients = party.host(players=3), party.join("Rui"), party.join("Olha")
     hands = [client.prompted().view.hand for client in clients]
-    assert len({card for hand in hands for card in hand}) == sum(map(len, hands)) > 0
+    assert len({info for hand in hands for info in hand}) == sum(map(len, hands)) > 0
 
 
 def test_a_rematch_keeps_the_seats_and_the_bots_and_fills_a_seat_that_was_left(party):
@@ -52,9 +53,9 @@ def test_a_rematch_keeps_the_seats_and_the_bots_and_fills_a_seat_that_was_left(p
         client.finishes()
     rui.session.leave()
     ana.sees(1, "left")
-    ana.session.rematch()
-    olha.until(AtTable, lambda it: it.sitters[0].wants_rematch)
-    olha.session.rematch()
+    ana.session.send(AskRematch())
+    olha.until(AtTable, lambda it: it.seats[0].wants_rematch)
+    olha.session.send(AskRematch())
     olha.seats("Ana", None, "Olha", "Steady Fern")
     party.join("Taras")
     assert olha.until(AtTable).names == ["Ana", "Taras", "Olha", "Steady Fern"]
@@ -63,8 +64,8 @@ def test_a_rematch_keeps_the_seats_and_the_bots_and_fills_a_seat_that_was_left(p
 def test_a_host_who_leaves_says_no_to_a_rematch(party):
     ana, rui = party.host("bakugan", auto="steady"), party.join("Rui", auto="steady")
     rui.finishes()
-    rui.session.rematch()
-    ana.until(AtTable, lambda it: it.sitters[1].wants_rematch)
+    rui.session.send(AskRematch())
+    ana.until(AtTable, lambda it: it.seats[1].wants_rematch)
     ana.session.leave()
     assert "host closed the table" in rui.problem()
 
@@ -73,11 +74,11 @@ def test_chat_is_cleaned_bounded_and_heard_by_spectators_who_cannot_speak(party)
     ana, rui = party.at_first_decision()
     watcher = party.watch()
     watcher.until(AtTable, lambda it: it.words)
-    watcher.session.say("she has the Joker")
+    watcher.session.send(Say("she has the Joker"))
     assert "only listen" in watcher.notice()
-    rui.session.say("x" * (CHAT_CHARACTERS + 1))
+    rui.session.send(Say("x" * (CHAT_CHARACTERS + 1)))
     assert "Not sent" in rui.notice()
-    rui.session.say("[/] \x1b[2J\u202eolá")
+    rui.session.send(Say("[/] \x1b[2J\u202eolá"))
     assert {it.until(Said) for it in (ana, rui, watcher)} == {Said("Rui", "[/] [2Jolá")}
     assert watcher.table.view is None
 
@@ -85,8 +86,8 @@ def test_chat_is_cleaned_bounded_and_heard_by_spectators_who_cannot_speak(party)
 def test_a_stale_or_illegal_answer_is_never_signed(party):
     ana, rui = party.at_first_decision()
     step = ana.table.prompt.step
-    ana.session.play(Prompt(step - 1), ana.table.view.moves()[0])
-    ana.session.play(ana.table.prompt, Move("pass"))
+    ana.session.send(Answer(Prompt(step - 1), ana.table.view.moves()[0]))
+    ana.session.send(Answer(ana.table.prompt, Move("pass")))
     assert ana.notice()
     assert ana.prompted().prompt.step == step
     ana.move()
@@ -96,9 +97,9 @@ def test_a_stale_or_illegal_answer_is_never_signed(party):
 def test_leaving_and_coming_back_are_shown_with_the_time(party):
     ana, rui = party.at_first_decision()
     rui.session.leave()
-    assert ana.sees(1, "left").sitters[1].away_since is not None
+    assert ana.sees(1, "left").seats[1].away_since is not None
     back = party.resume(rui.table.transcript)
-    assert ana.sees(1, "here").sitters[1].away_since is None
+    assert ana.sees(1, "here").seats[1].away_since is None
     assert back.prompted().view.hand == rui.table.view.hand
 
 
@@ -107,26 +108,26 @@ def test_no_seat_of_a_private_table_tells_a_stranger_anything(party):
     for listing in party.peers(2):
         stranger = party.caller(listing)
         stranger.send(FROM_THE_BEGINNING, Watch(b""), FROM_THE_BEGINNING, Watch(bytes(32)))
-        known = door.Door.with_code(ana.lobby.code, listing.card.salt)
-        stranger.send(Watch(door.proof(known, "visitor", bytes(32), stranger.table)))  # overheard
-        stranger.send(Knock(door.proof(known, "visitor", stranger.key, stranger.table)))
+        known = access.AccessKey.with_code(ana.lobby.code, listing.info.salt)
+        stranger.send(Watch(access.proof(known, "visitor", bytes(32), stranger.table)))  # overheard
+        stranger.send(Knock(access.proof(known, "visitor", stranger.key, stranger.table)))
         stranger.until(Welcome)  # so all before it has been answered
         assert stranger.heard[:-1] == [Refuse("code")] * 3
         with pytest.raises(Problem, match="private"):
             party.watch(listing)
-        assert "not this table's code" in party.watch(listing, door.new_code()).problem()
+        assert "not this table's code" in party.watch(listing, access.new_code()).problem()
         party.watch(listing, ana.lobby.code).until(AtTable, lambda it: it.words == ana.table.words)
 
 
 def test_a_code_is_not_offered_to_a_table_that_has_none(party):
     party.host()
     with pytest.raises(Problem, match="not private"):
-        party.join("Rui", door.new_code())
+        party.join("Rui", access.new_code())
 
 
 def test_the_33rd_spectator_of_a_running_game_is_refused(party, monkeypatch):
     monkeypatch.setattr(peer, "SILENCE", 3600)
-    monkeypatch.setattr("bulbous_p2p.net.gate.IDLE", 3600)
+    monkeypatch.setattr("bulbous_p2p.net.flow_control.IDLE", 3600)
     party.at_first_decision()
     for _spectator in range(SPECTATORS):
         caller = party.caller()
@@ -148,7 +149,7 @@ def test_a_stranger_cannot_hold_back_the_screen(party, monkeypatch):
 def test_junk_for_an_address_from_one_seat_does_not_shut_spectators_out(party):
     ana, rui = party.at_first_decision()
     rui.session._post(lambda phase: phase._peer.note(HERE, "é" * 99 + " x" * 99, 0))
-    rui.session._post(lambda phase: setattr(phase._whereabouts, "refresh", lambda searching: None))
-    rui.session.say("sent")
+    rui.session._post(lambda phase: setattr(phase._tracker, "refresh", lambda searching: None))
+    rui.session.send(Say("sent"))
     ana.until(Said)
     assert party.watch().until(AtTable).names == ["Ana", "Rui"]

@@ -3,7 +3,7 @@
 import pytest
 
 from bulbous_p2p.bots.registry import LEVELS, thinking_time
-from bulbous_p2p.games.contract import Decide
+from bulbous_p2p.engine.contract import Decide
 from bulbous_p2p.session import deciders
 from bulbous_p2p.session.deciders import Deciders
 from tests.table.harness import Table
@@ -17,7 +17,7 @@ class Clocked:
     def __init__(self, monkeypatch, game, levels, thinks, pause=0.0, observed=True):
         self.now, self._thinks, self.told = 100.0, thinks, []
         table = Table(game, shared=True)
-        table.play_until(lambda referee: isinstance(referee.position.state.need, Decide))
+        table.play_until(lambda referee: isinstance(referee.state.game.need, Decide))
         self.peer = table.peers[0]
         monkeypatch.setattr(deciders, "make_bot", lambda *arguments: self)
         bots = dict(enumerate(levels))

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from bulbous_p2p.net import addresses, card
+from bulbous_p2p.net import addresses, table_info
 from bulbous_p2p.session import doctor
 from tests.net.cards import Kiosk, a_card, of_protocol
 
@@ -41,7 +41,7 @@ def test_a_busy_port_and_nobody_answering(interface, impatient):
 def test_a_card_that_answers_while_the_game_port_does_not(interface, impatient):
     with addresses.listen(interface, 0) as mute:
         port = mute.getsockname()[1]
-        with closing(Kiosk(interface, card.to_bytes(a_card(port=port)))) as kiosk:
+        with closing(Kiosk(interface, table_info.to_bytes(a_card(port=port)))) as kiosk:
             [failure] = failures(interface, address=str(kiosk.address))
     assert f"Let TCP {port} through" in failure
 

@@ -3,10 +3,11 @@ from dataclasses import replace
 
 import pytest
 
+from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games import registry
 from bulbous_p2p.net.messages import Start
 from bulbous_p2p.session import playing
+from bulbous_p2p.session.commands import AddBot, Say, SetTimer, SwapSeats
 from bulbous_p2p.session.playing import Playing
 from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said
 from bulbous_p2p.session.visiting import Visiting
@@ -18,24 +19,24 @@ def test_the_host_arranges_partners_and_guests_see_it_before_the_start(party):
     ana = party.host(players=4, options={"teams": "yes"}, level="casual")
     rui = party.join("Rui")
     assert rui.seats("Ana", "Rui", None, None).setup.option("teams") == "yes"
-    ana.session.swap_seats(1, 2)
-    ana.session.set_timer(0)
+    ana.session.send(SwapSeats(1, 2))
+    ana.session.send(SetTimer(0))
     assert rui.until(InLobby, lambda it: it.timer == 0).me == 2
-    ana.session.add_bot(ana.lobby.level)
-    ana.session.add_bot("casual")
+    ana.session.send(AddBot(ana.lobby.level))
+    ana.session.send(AddBot("casual"))
     table = rui.until(AtTable)
     assert table.names == ["Ana", "Casual Moss", "Rui", "Casual Fern"]
-    assert [it.runner for it in table.sitters] == [None, 0, None, 0]
+    assert [it.runner for it in table.seats] == [None, 0, None, 0]
 
 
 def test_a_guest_cannot_do_what_the_host_does(party):
     party.host(players=3)
     rui = party.join("Rui")
     rui.seats("Ana", "Rui", None)
-    rui.session.add_bot("random")
-    rui.session.say("done")
+    rui.session.send(AddBot("random"))
+    rui.session.send(Say("done"))
     rui.until(Said)
-    assert rui.lobby.sitters[2] is None
+    assert rui.lobby.seats[2] is None
 
 
 def test_two_on_one_computer_with_its_default_name_both_get_a_seat(party):
@@ -58,8 +59,8 @@ def test_a_known_name_with_a_new_key_is_flagged(party):
     ana = party.host(players=4)
     party.join("Rui").until(InLobby)
     party.join("Olha")
-    sitters = ana.seats("Ana", "Rui", "Olha", None).sitters
-    assert [it.new_key for it in sitters[:3]] == [False, True, False]
+    seats = ana.seats("Ana", "Rui", "Olha", None).seats
+    assert [it.new_key for it in seats[:3]] == [False, True, False]
 
 
 def test_a_guest_who_misses_the_start_is_sent_it_again(party, monkeypatch):
@@ -79,10 +80,10 @@ def test_a_guest_who_misses_the_start_is_sent_it_again(party, monkeypatch):
 def test_a_guest_who_cannot_store_the_charter_leaves_the_table_open(party, monkeypatch):
     new = Playing.new
 
-    def with_a_full_disk(place, *rest):
-        if place.me.name == "Olha":
+    def with_a_full_disk(context, *rest):
+        if context.me.name == "Olha":
             raise OSError(errno.ENOSPC, "No space left on device")
-        return new(place, *rest)
+        return new(context, *rest)
 
     monkeypatch.setattr(Playing, "new", with_a_full_disk)
     ana = party.host(players=3)
@@ -119,7 +120,7 @@ def test_a_late_comer_is_told_that_the_table_is_full(party):
 def test_a_table_with_other_rules_than_its_card_gets_no_signature(party):
     party.host(options={"rules": "revised"})
     listing = party.listing()
-    lie = replace(listing, card=replace(listing.card, setup=registry.find("bulbous").setup(2)))
+    lie = replace(listing, info=replace(listing.info, setup=registry.find("bulbous").setup(2)))
     assert "another game than the one you were shown" in party.join("Rui", at=lie).problem()
 
 

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from bulbous_p2p.audit.verdict import audit_file
+from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games import registry
 from bulbous_p2p.store import disk, home, saved
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import SPARE_RECORDS, Journal

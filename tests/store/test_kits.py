@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from bulbous_p2p.cli.kits import command
+from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.games import registry
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.store.kits import kit_move, kit_text, kits_folder, save_kit, saved_kits

@@ -20,7 +20,7 @@ class CrookedTable(Table):
         self._steady = make_bot("steady", "bulbous", Random(seed)).choose
         super().__init__("bulbous", 3, seed, self._tie if tying else self._steady)
         self.crook = self.seats[OLHA]
-        self.position = self.peers[OLHA].referee.position
+        self.table_state = self.peers[OLHA].referee.state
         self.told = []
         self._pause = lambda: False
         self._may_sign = self.crook.may_sign
@@ -50,7 +50,7 @@ class CrookedTable(Table):
         """Play until Olha owes this kind of entry, or a decision on this topic."""
 
         def is_due():
-            kind, need = self.position.kind, self.position.state.need
+            kind, need = self.table_state.kind, self.table_state.game.need
             return due is kind or (kind is Play and due == need.topic)
 
         self._pause = lambda: is_due() and when(self)
@@ -61,13 +61,13 @@ class CrookedTable(Table):
     def until(self, due):
         """Returns what an honest client would say at that moment."""
         assert self.reaches(due)
-        if self.position.kind is Play:
+        if self.table_state.kind is Play:
             return self.crook.play_body(self.choose(self.crook.view()))
         return self.crook.forced_body()
 
     def heard(self, seat):
         """What another seat has already said in the open step."""
-        return self.peers[OLHA].referee.findings[seat].body
+        return self.peers[OLHA].referee.checked_bodies[seat].body
 
     def hand(self, playable=None):
         """Olha's cards: all, or those that she may or may not bet now."""
@@ -78,10 +78,10 @@ class CrookedTable(Table):
         return tuple(card for card in view.hand if (card in bets) == playable)
 
     def signed(self, body, step=None, parent=None):
-        step = self.position.step if step is None else step
+        step = self.table_state.step if step is None else step
         parent = parent or self.peers[OLHA].referee.heads[step]
         raw = body if isinstance(body, bytes) else BODIES.encode(body)
-        return Entry.signed(self.crook.signer, self.charter.table, step, parent, OLHA, raw)
+        return Entry.signed(self.crook.signer, self.charter.table_id, step, parent, OLHA, raw)
 
     def get_away_with(self, body, secrets=()):
         """Say something that nobody can fault yet, and play on."""

@@ -4,7 +4,7 @@ import random
 from collections import deque
 
 from bulbous_p2p.audit.verdict import audit
-from bulbous_p2p.games import registry
+from bulbous_p2p.engine import registry
 from bulbous_p2p.store import transcript
 from bulbous_p2p.table.charter import PROTOCOL, Charter, Credentials
 from bulbous_p2p.table.peer import Peer

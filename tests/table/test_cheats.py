@@ -8,9 +8,9 @@ from bulbous_p2p.crypto import shares, shuffle
 from bulbous_p2p.crypto.cards import face_down
 from bulbous_p2p.crypto.group import IDENTITY, ONE, G, Point, Scalar
 from bulbous_p2p.crypto.seed import Seed
+from bulbous_p2p.engine.contract import Move, Secret
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.pieces import JOKERS
-from bulbous_p2p.games.contract import Move, Secret
 from bulbous_p2p.table.bodies import (
     BODIES,
     Closing,
@@ -91,14 +91,14 @@ def test_a_nonce_in_place_of_the_pledge(table):
 def shuffled_into(table, change):
     """A changed pile, with the best proof that Olha can make for it."""
     pile = change(table.until(Shuffling).pile)
-    ctx, deck = table.position.context(OLHA), table.position.deck
+    ctx, deck = table.table_state.context(OLHA), table.table_state.deck
     mix = shuffle.Mix.derived(Seed(table.credentials[OLHA].seed), ctx, len(pile))
     return Shuffling(pile, shuffle.prove(OTHER_SEED, ctx, deck.joint_key, deck.pile, pile, mix))
 
 
 def test_a_deck_stacked_with_a_chosen_card_on_top(table):
     def stack(pile):
-        return face_down(34, table.position.deck.joint_key), *pile[1:]
+        return face_down(34, table.table_state.deck.joint_key), *pile[1:]
 
     table.tell(ANA, shuffled_into(table, stack))
     assert table.offence() == "bad-shuffle"
@@ -106,7 +106,7 @@ def test_a_deck_stacked_with_a_chosen_card_on_top(table):
 
 def test_a_deck_with_a_card_duplicated_under_another_mask(table):
     def duplicate(pile):
-        return pile[1].remasked(ONE, table.position.deck.joint_key), *pile[1:]
+        return pile[1].remasked(ONE, table.table_state.deck.joint_key), *pile[1:]
 
     table.tell(ANA, shuffled_into(table, duplicate))
     assert table.offence() == "bad-shuffle"
@@ -143,8 +143,8 @@ def test_a_false_share_that_would_change_a_rivals_card(table):
 
 def test_shares_made_and_proved_with_another_key(table):
     table.until(Shares)
-    owed = table.position.deck.to_unlock(OLHA, table.position.receivers)
-    ctx = table.position.context(OLHA)
+    owed = table.table_state.deck.to_unlock(OLHA, table.table_state.receivers)
+    ctx = table.table_state.context(OLHA)
     table.tell(ANA, Shares(*shares.make_shares(OTHER_SEED, ctx, Scalar.small(7), owed)))
     assert table.offence() == "bad-share"
 
@@ -165,14 +165,14 @@ def swap_of_one(table):
 
 def test_a_card_from_a_rivals_hand(table):
     honest = swap_of_one(table)
-    anas = next(place for place, seat in table.position.deck.held.items() if seat == ANA)
+    anas = next(place for place, seat in table.table_state.deck.held.items() if seat == ANA)
     table.tell(ANA, replace(honest, cards=replace(honest.cards, places=(anas,))))
     assert table.offence() == "card-not-held"
 
 
 def test_a_card_that_is_still_in_the_pile(table):
     honest = swap_of_one(table)
-    top = len(table.position.deck.dealt)
+    top = len(table.table_state.deck.dealt)
     table.tell(ANA, replace(honest, cards=replace(honest.cards, places=(top,))))
     assert table.offence() == "card-not-held"
 
@@ -274,7 +274,7 @@ def test_a_joker_in_a_tie_break():
 
 def test_a_rivals_creature_activated(table):
     table.until("activate")
-    table.seal(moves.activate(table.position.state.reserves[ANA][0].name))
+    table.seal(moves.activate(table.table_state.game.reserves[ANA][0].name))
     table.tell(ANA, table.until(Opening))
     assert table.offence() == "bad-activation"
 
@@ -283,7 +283,7 @@ def test_a_rivals_creature_activated(table):
 
 
 def test_a_move_out_of_turn(table):
-    table.play_until(lambda it: it.position.kind is Play and OLHA not in it.position.owed)
+    table.play_until(lambda it: it.state.kind is Play and OLHA not in it.state.owed)
     table.tell(ANA, PASS)
     assert table.offence() == "out-of-turn"
 
@@ -303,7 +303,7 @@ def test_a_move_that_the_game_does_not_have(table):
 
 def test_a_trick_for_a_creature_that_is_not_in_the_centre(table):
     table.until("target")
-    table.play(moves.target(table.position.state.reserves[OLHA][0].name))
+    table.play(moves.target(table.table_state.game.reserves[OLHA][0].name))
     assert table.offence() == "bad-target"
 
 
@@ -325,7 +325,7 @@ def test_one_move_to_ana_and_another_to_rui(table):
 
 
 def test_a_move_taken_back(table):
-    swap, step = swap_of_one(table), table.position.step
+    swap, step = swap_of_one(table), table.table_state.step
     table.get_away_with(PASS)
     table.until("action")
     table.tell(ANA, swap, step=step)
@@ -368,7 +368,7 @@ def test_of_several_offences_everyone_names_the_earliest(table):
 
 
 def assert_the_result_stands(table):
-    result, head = table.referee.result, table.referee.position.head
+    result, head = table.referee.result, table.referee.state.head
     for verdict in table.verdicts():
         assert (verdict.head, verdict.totals) == (head, result.totals)
 
@@ -381,7 +381,7 @@ def test_a_wrong_seed(table):
 
 def test_a_sound_shuffle_that_does_not_come_from_the_seed(table):
     table.until(Shuffling)
-    ctx, deck = table.position.context(OLHA), table.position.deck
+    ctx, deck = table.table_state.context(OLHA), table.table_state.deck
     table.get_away_with(Shuffling(*shuffle.shuffle(OTHER_SEED, ctx, deck.joint_key, deck.pile)))
     table.tell(ANA, table.until(Closing))
     assert table.offence() == "shuffle-not-from-seed"
@@ -389,7 +389,7 @@ def test_a_sound_shuffle_that_does_not_come_from_the_seed(table):
 
 
 def test_a_conflict_signed_after_the_end(table):
-    swap, step = swap_of_one(table), table.position.step
+    swap, step = swap_of_one(table), table.table_state.step
     table.get_away_with(PASS)
     table.until(Closing)
     table.tell(ANA, swap, step=step)
@@ -406,9 +406,9 @@ def test_a_seed_withheld_is_no_offence_and_voids_nothing(table):
 def test_a_share_with_a_point_of_small_order_hidden_in_it(table):
     """With an even challenge that point would drop out of the proof, and spoil the card."""
     honest = table.until(Shares)
-    A = table.position.deck.to_unlock(OLHA, table.position.receivers)
+    A = table.table_state.deck.to_unlock(OLHA, table.table_state.receivers)
     S = [honest.shares[0] + ORDER_2, *honest.shares[1:]]
-    x, ctx = table.crook._x, table.position.context(OLHA)
+    x, ctx = table.crook._x, table.table_state.context(OLHA)
     seeds = (Seed(bytes([attempt]) * 32) for attempt in range(64))
     proofs = (shares._prove("share-proof", it, ctx, x, [G, *A], [x @ G, *S]) for it in seeds)
     table.tell(ANA, Shares(tuple(S), next(it for it in proofs if it.c.raw[0] % 2 == 0)))

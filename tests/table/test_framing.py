@@ -7,7 +7,7 @@ import pytest
 
 from bulbous_p2p.crypto.signing import Signer
 from bulbous_p2p.games.bulbous import moves
-from bulbous_p2p.net import door
+from bulbous_p2p.net import access
 from bulbous_p2p.table.bodies import BODIES
 from bulbous_p2p.table.catch_up import Entries
 from bulbous_p2p.table.entry import Entry
@@ -40,7 +40,7 @@ def verdict_with(table, *forged):
     assert table.journals[ANA].entries == before
     assert [peer.referee.offence for peer in table.peers] == [None] * 3
     verdict = table.audit([*forged, *before])
-    assert verdict.head == table.referee.position.head
+    assert verdict.head == table.referee.state.head
     return verdict.verdict
 
 
@@ -59,7 +59,7 @@ def test_an_entry_from_another_table(table):
 
 
 def test_an_entry_from_another_table_relabelled_for_this_one(table):
-    relabelled = table.charter.table + at_another_table(table)[32:]
+    relabelled = table.charter.table_id + at_another_table(table)[32:]
     assert verdict_with(table, relabelled) == "damaged"
 
 
@@ -83,12 +83,12 @@ def test_a_signature_encoded_again(table):
 @pytest.mark.parametrize("forger", ["a stranger", "Olha"])
 def test_someone_else_signing_as_rui(table, forger):
     signer, real = STRANGER if forger == "a stranger" else table.crook.signer, ruis(table)[0]
-    forged = Entry.signed(signer, real.table, real.step, real.parent, RUI, b"junk")
+    forged = Entry.signed(signer, real.table_id, real.step, real.parent, RUI, b"junk")
     assert verdict_with(table, forged.raw) == "damaged"
 
 
 def test_a_stranger_signing_for_a_seat_that_does_not_exist(table):
-    forged = Entry.signed(STRANGER, table.charter.table, 0, table.charter.table, 3, b"")
+    forged = Entry.signed(STRANGER, table.charter.table_id, 0, table.charter.table_id, 3, b"")
     assert verdict_with(table, forged.raw) == "damaged"
 
 
@@ -143,10 +143,10 @@ def test_an_old_charter_offered_again_is_not_signed(table):
 
 
 def test_the_proof_of_a_private_code_cannot_be_echoed_or_passed_on():
-    code = door.Door.with_code(door.new_code(), bytes(32))
+    code = access.AccessKey.with_code(access.new_code(), bytes(32))
     guest, host, stranger = (bytes([number]) * 32 for number in range(3))
-    proof = door.proof(code, "visitor", guest, stranger)
-    assert door.is_proved(code, proof, "visitor", guest, stranger)
-    assert not door.is_proved(code, proof, "table", guest, stranger)
-    assert not door.is_proved(code, proof, "visitor", stranger, guest)
-    assert not door.is_proved(code, proof, "visitor", stranger, host)
+    proof = access.proof(code, "visitor", guest, stranger)
+    assert access.is_proved(code, proof, "visitor", guest, stranger)
+    assert not access.is_proved(code, proof, "table", guest, stranger)
+    assert not access.is_proved(code, proof, "visitor", stranger, guest)
+    assert not access.is_proved(code, proof, "visitor", stranger, host)

@@ -25,7 +25,7 @@ def table():
     """Past a reshuffle, with cards in the pile and a bet face down."""
 
     def is_ripe(referee):
-        state = referee.position.state
+        state = referee.state.game
         return referee.checked.shuffles > 4 and state.pile and state.bets
 
     table = Table(players=4, shared=True).play_until(is_ripe)
@@ -38,7 +38,7 @@ def published(table):
 
 
 def key_of(table, *seats):
-    contexts = table.referee.position.key_context
+    contexts = table.referee.state.key_context
     return sum((Seed(table.credentials[seat].seed).key(contexts(seat)) for seat in seats), ZERO)
 
 
@@ -51,7 +51,7 @@ def readings(table, card, key):
 @pytest.mark.parametrize("victim", SEATS)
 def test_three_seats_cannot_read_the_pile(table, victim):
     three = key_of(table, *(seat for seat in SEATS if seat != victim))
-    for card in table.referee.position.deck.pile:
+    for card in table.referee.state.deck.pile:
         assert not readings(table, card, three)
         assert len(readings(table, card, three + key_of(table, victim))) == 1
 
@@ -60,7 +60,7 @@ def test_three_seats_cannot_read_the_pile(table, victim):
 def test_three_seats_cannot_read_the_fourth_hand_or_bet(table, victim):
     """The three shares are already off a dealt card. Taking them off again must not help either."""
     three = key_of(table, *(seat for seat in SEATS if seat != victim))
-    deck, view = table.referee.position.deck, table.seats[victim].view()
+    deck, view = table.referee.state.deck, table.seats[victim].view()
     held = [deck.dealt[place].masked for place, seat in deck.held.items() if seat == victim]
     assert not any(readings(table, card, key) for card in held for key in (ZERO, three))
 
@@ -69,7 +69,7 @@ def test_three_seats_cannot_read_the_fourth_hand_or_bet(table, victim):
 
 
 def test_the_same_attack_does_read_a_card_once_it_is_shown(table):
-    shown = [card for card in table.referee.position.deck.dealt if card.face]
+    shown = [card for card in table.referee.state.deck.dealt if card.face]
     assert shown and all(readings(table, card.masked, ZERO) == {card.face} for card in shown)
 
 
@@ -83,7 +83,7 @@ def test_a_bet_cannot_be_confirmed_by_guessing_until_it_is_opened():
     table = CrookedTable.at("action", lambda it: it.hand(True))
     bet = moves.bet(table.hand(True)[0])
     table.seal(bet)
-    seals = table.position.seals[OLHA]
+    seals = table.table_state.seals[OLHA]
     seal, slot = seals[-1], len(seals) - 1
 
     def some_salt_fits():
@@ -121,7 +121,7 @@ def ours_within(*roots):
 
 
 def test_no_repr_shows_a_secret(table):
-    state, signed = table.referee.position.state, table.journals[0].signed
+    state, signed = table.referee.state.game, table.journals[0].signed
     door_secret = bytes(range(32))
     keys = Keys(table.charter.raw, tuple(table.credentials), (), (bytes(32), door_secret))
     views = [seat.view() for seat in table.seats]

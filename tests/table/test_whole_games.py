@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from bulbous_p2p.bots.registry import make_bot
-from bulbous_p2p.games import registry
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Illegal
 from bulbous_p2p.games.bulbous.ruleset import CHOICES
-from bulbous_p2p.games.contract import Illegal
-from bulbous_p2p.table.story import story
+from bulbous_p2p.table.history import history
 from bulbous_p2p.table.words import table_words
 from tests.table.harness import Table
 
@@ -34,7 +34,7 @@ def test_every_combination_of_rules_plays_to_a_valid_end(players, options):
     assert (verdict.verdict, verdict.revealed) == ("valid", tuple(range(players)))
 
     game = registry.find("bulbous")
-    retold = game.judge(game.record(table.charter.setup, story(verdict.referee)))
+    retold = game.judge(game.record(table.charter.setup, history(verdict.referee)))
     assert retold.broken is None and retold.state.need == table.referee.result
 
 
@@ -44,12 +44,12 @@ def test_separate_peers_end_with_one_head_result_and_set_of_words(game, players)
     assert all(peer.is_closed() and peer.all_served() for peer in table.peers)
     verdicts = [table.audit(journal.entries) for journal in table.journals]
     assert {(it.verdict, it.head, it.totals) for it in verdicts} == {
-        ("valid", table.referee.position.head, table.referee.result.totals)
+        ("valid", table.referee.state.head, table.referee.result.totals)
     }
-    tosses = [peer.referee.position.opening_toss for peer in table.peers]
-    assert len({table_words(table.charter.table, toss) for toss in tosses}) == 1
+    tosses = [peer.referee.state.opening_toss for peer in table.peers]
+    assert len({table_words(table.charter.table_id, toss) for toss in tosses}) == 1
 
 
 def test_one_seed_gives_one_game_and_another_seed_another():
-    heads = [Table("bakugan", seed=seed).play_until().referee.position.head for seed in (1, 1, 2)]
+    heads = [Table("bakugan", seed=seed).play_until().referee.state.head for seed in (1, 1, 2)]
     assert heads[0] == heads[1] != heads[2]

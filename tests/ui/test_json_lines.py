@@ -11,7 +11,8 @@ from unittest.mock import Mock
 import pytest
 
 from bulbous_p2p.games.bulbous.pieces import DECK
-from bulbous_p2p.session.updates import AtTable, Closed, Prompt, Sitter
+from bulbous_p2p.session.commands import Answer
+from bulbous_p2p.session.updates import AtTable, Closed, Prompt, SeatInfo
 from bulbous_p2p.ui.json_lines import JsonClient
 from tests.games.bulbous.staging import Stage, move
 
@@ -182,12 +183,12 @@ def test_two_programs_meet_at_a_table(sit):
 def test_a_tie_break_that_is_not_answered_in_time_is_declined(capsys):
     stage = Stage(2)
     stage.trick("red-4", {0: "R9", 1: "R4 R5"})
-    session, sitters = Mock(updates=SimpleQueue()), (Sitter("Ana"), Sitter("Rui"))
+    session, seats = Mock(updates=SimpleQueue()), (SeatInfo("Ana"), SeatInfo("Rui"))
     prompt = Prompt(step=20, seconds=1)
-    session.updates.put(AtTable("t", stage.state, stage.game.view(0), sitters, (0,), prompt))
-    session.play.side_effect = lambda *_: session.updates.put(Closed())
+    session.updates.put(AtTable("t", stage.state, stage.game.view(0), seats, (0,), prompt))
+    session.send.side_effect = lambda it: isinstance(it, Answer) and session.updates.put(Closed())
     JsonClient(session, listens=False).run()
-    session.play.assert_called_once_with(prompt, move("tiebreak"))
+    session.send.assert_called_once_with(Answer(prompt, move("tiebreak")))
     *_, asked, lapsed, _left = map(json.loads, capsys.readouterr().out.splitlines())
     assert (asked["seconds"], asked["moves"][-1]) == (1, "tiebreak")
     assert lapsed == {"type": "timeout", "step": 20}

@@ -8,15 +8,16 @@ from unittest.mock import Mock
 
 import pytest
 
-from bulbous_p2p.games import registry
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Decide
 from bulbous_p2p.games.bulbous import moves
-from bulbous_p2p.games.contract import Decide
 from bulbous_p2p.session import countdown
-from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Said, Sitter
+from bulbous_p2p.session.commands import AddBot, Answer, RemoveSeat, Say, SetTimer, SwapSeats
+from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Said, SeatInfo
 from bulbous_p2p.ui.plain import PlainClient
 from tests.table.harness import Table
 
-ANA, RUI = Sitter("Ana"), Sitter("Rui")
+ANA, RUI = SeatInfo("Ana"), SeatInfo("Rui")
 LOBBY = InLobby(
     "Kitchen", registry.find("bulbous").setup(), 20, (ANA, RUI, None, None), 0, hosting=True
 )
@@ -27,7 +28,7 @@ def her_turn():
     """Ana may bet a number with its Double."""
 
     def may_double(table):
-        need = table.referee.position.state.need
+        need = table.referee.state.game.need
         her_turn = need.topic == "action" and need.seats == (0,)
         return her_turn and any(map(is_doubled, table.seats[0].view().moves()))
 
@@ -51,7 +52,9 @@ def run(monkeypatch, capsys):
 
     def run(*updates, typed=b"", listens=True):
         session = Mock(updates=SimpleQueue())
-        session.play.side_effect = lambda prompt, move: session.updates.put(Closed())
+        session.send.side_effect = lambda it: (
+            isinstance(it, Answer) and session.updates.put(Closed())
+        )
         for update in updates:
             session.updates.put(update)
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed)))
@@ -70,7 +73,7 @@ def test_a_bet_is_taken_as_people_type_it(run, her_turn, spelling):
     colour, number = min(bet.spent)
     typed = spelling.format(c=colour.lower(), C=colour, n=number)
     session, shown = run(her_turn, typed=typed.encode())
-    [(prompt, move)] = [call.args for call in session.play.call_args_list]
+    [(prompt, move)] = [(it.args[0].prompt, it.args[0].move) for it in session.send.call_args_list]
     assert (prompt, set(move.spent)) == (Prompt(7), set(bet.spent))
     assert all(part in shown for part in ("filled", "score", "Your hand", "You can bet"))
 
@@ -79,7 +82,7 @@ def test_a_refused_move_is_explained_and_asked_again(run, her_turn):
     absent = next(card for card in registry.find("bulbous").deck if card not in her_turn.view.hand)
     lines = [f"swap {absent}".encode(), b"\xff\xfe\x1b[2J", b"x" * 200_000, b"", b"help", b"P"]
     session, shown = run(her_turn, typed=b"\n".join(lines))
-    session.play.assert_called_once_with(Prompt(7), moves.PASS)
+    session.send.assert_called_once_with(Answer(Prompt(7), moves.PASS))
     assert f"{absent} is not in the hand.\nTry again" in shown
     assert shown.count("Start with bet, swap or pass.") == 2
     assert "\x1b" not in shown
@@ -87,9 +90,8 @@ def test_a_refused_move_is_explained_and_asked_again(run, her_turn):
 
 def test_asking_about_the_game_makes_no_move(run, her_turn):
     session, shown = run(her_turn, typed=b"rules\ncards\ntable\nhint\nagain\nsay hello there\n")
-    session.play.assert_not_called()
     session.rematch.assert_not_called()
-    session.say.assert_called_once_with("hello there")
+    session.send.assert_called_once_with(Say("hello there"))
     assert "Not yet seen" in shown
     assert "Hints are for your turn, in games against bots." in shown
 
@@ -103,7 +105,7 @@ def test_completed_creatures_are_listed_only_on_request(run, her_turn):
 
 
 def test_against_bots_there_is_a_hint(run, her_turn):
-    table = replace(her_turn, sitters=(ANA, Sitter("Fern", runner=0)))
+    table = replace(her_turn, seats=(ANA, SeatInfo("Fern", runner=0)))
     assert "A strong player would type" in run(table, typed=b"hint\n")[1]
 
 
@@ -112,7 +114,7 @@ def test_when_time_runs_out_the_client_makes_the_lapse(run, her_turn, monkeypatc
     state = her_turn.state.copy()
     state.need = Decide((0,), "action", lapse=moves.PASS)
     session, shown = run(replace(her_turn, state=state, prompt=Prompt(7, 1)), listens=False)
-    session.play.assert_called_once_with(Prompt(7, 1), moves.PASS)
+    session.send.assert_called_once_with(Answer(Prompt(7, 1), moves.PASS))
     assert shown.endswith("You have 1 s.\nTime is up.\n")
 
 
@@ -121,7 +123,7 @@ def test_it_tells_whom_we_wait_for_and_leaving_from_a_lost_link(run, her_turn):
 
     def rui_is(presence, seconds):
         rui = replace(RUI, presence=presence, away_since=time.monotonic() - seconds)
-        return replace(waiting, sitters=(ANA, rui))
+        return replace(waiting, seats=(ANA, rui))
 
     news = waiting, waiting, rui_is("no signal", 180), waiting, rui_is("left", 600)
     shown = run(*news, Said("Rui", "[bold]bye"), Closed(), listens=False)[1]
@@ -138,12 +140,12 @@ def test_it_tells_whom_we_wait_for_and_leaving_from_a_lost_link(run, her_turn):
 def test_the_host_runs_the_lobby_by_name_or_number(run):
     typed = b"move rui 3\nremove 2\nbot Strong\ntimer 45\nremove 1\nbot wizard\ntimer soon\nquit\n"
     session, shown = run(LOBBY, typed=typed)
-    made = [(name, *arguments) for name, arguments, _options in session.method_calls]
-    assert made[:-1] == [
-        ("swap_seats", 1, 2),
-        ("remove", 1),
-        ("add_bot", "strong"),
-        ("set_timer", 45),
+    made = [call.args[0] for call in session.send.call_args_list]
+    assert made == [
+        SwapSeats(1, 2),
+        RemoveSeat(1),
+        AddBot("strong"),
+        SetTimer(45),
     ]
     assert shown.count("That was not understood") == 3
 

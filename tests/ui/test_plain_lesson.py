@@ -3,9 +3,9 @@
 import io
 from random import Random
 
+from bulbous_p2p.games.bulbous.text import typed
+from bulbous_p2p.games.bulbous.text.lessons import LESSONS
 from bulbous_p2p.ui.plain_lesson import PlainLesson
-from bulbous_p2p.wording.bulbous import typed
-from bulbous_p2p.wording.bulbous.lessons import LESSONS
 
 SCRIPTED = [lesson for lesson in LESSONS if lesson.move]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from bulbous_p2p.audit.verdict import audit_bytes
 from bulbous_p2p.bots.registry import make_bot
-from bulbous_p2p.games.contract import Move, View
+from bulbous_p2p.engine.contract import Move, View
 from bulbous_p2p.store import transcript
 from bulbous_p2p.table.bodies import Body, Play, Shuffling
 from bulbous_p2p.table.entry import Entry
@@ -68,14 +68,14 @@ def _deal(seed: int, by_peers: bool) -> Callable[[], None]:
 def _advance(table: Table, kind: type[Body], waiting_for: tuple[int, ...]) -> None:
     """Each entry is checked by the three other seats. A real peer checks its own as well."""
     referees = [peer.referee for peer in table.peers]
-    while (table.referee.position.kind, table.referee.waiting_for) != (kind, waiting_for):
+    while (table.referee.state.kind, table.referee.waiting_for) != (kind, waiting_for):
         seat = table.seats[table.referee.waiting_for[0]]
         entry = Entry.parse(seat.sign(seat.forced_body()).entry)
         for referee in referees:
             if referee is not referees[seat.number]:
                 entry.authenticate(table.charter)
-                referee.accept(entry, finding := referee.check(entry))
-        referees[seat.number].accept(entry, finding)
+                referee.accept(entry, checked := referee.check(entry))
+        referees[seat.number].accept(entry, checked)
 
 
 def _played(choose: Callable[[View[Any]], Move], seed: int) -> bytes:

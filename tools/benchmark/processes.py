@@ -15,13 +15,14 @@ from typing import Any
 from unittest.mock import patch
 
 from bulbous_p2p.bots.registry import make_bot
-from bulbous_p2p.games import registry
+from bulbous_p2p.engine import registry
 from bulbous_p2p.net import discovery
 from bulbous_p2p.session import start
+from bulbous_p2p.session.commands import Answer
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby
 from bulbous_p2p.table.entry import Entry
-from bulbous_p2p.table.position import Finding
 from bulbous_p2p.table.referee import Referee
+from bulbous_p2p.table.state import CheckedBody
 from tools.benchmark.unit import Meter, Row, seconds_of
 
 LOOPBACK = "127.0.0.1"
@@ -121,12 +122,12 @@ def _peer(number: int, seed: int, home: Path, address: Any) -> Trace:
     trace, meter, accept = Trace(), Meter(), Referee.accept
     trace.units = [seconds_of() for _ in range(5)]
 
-    def traced(referee: Referee, entry: Entry, finding: Finding) -> None:
-        accept(referee, entry, finding)
-        trace.kinds[entry.step], trace.closed[entry.step] = finding.body.kind, time.monotonic()
+    def traced(referee: Referee, entry: Entry, checked: CheckedBody) -> None:
+        accept(referee, entry, checked)
+        trace.kinds[entry.step], trace.closed[entry.step] = checked.body.kind, time.monotonic()
         trace.spent.append((trace.closed[entry.step], meter.spent))
 
-    me = start.Me(f"Peer {number}", interface=LOOPBACK)
+    me = start.SeatOptions(f"Peer {number}", interface=LOOPBACK)
     bot = make_bot("steady", "bulbous", Random(4 * seed + number))
     with patch.object(Referee, "accept", traced):
         if number == 0:
@@ -144,7 +145,7 @@ def _peer(number: int, seed: int, home: Path, address: Any) -> Trace:
                     time.sleep(THINKING)
                     trace.pressed[prompt.step] = time.monotonic(), move.verb
                     trace.spent.append((time.monotonic(), meter.spent))
-                    session.play(prompt, move)
+                    session.send(Answer(prompt, move))
                 case Closed(problem):
                     raise RuntimeError(problem)
         session.leave()

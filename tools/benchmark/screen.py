@@ -22,10 +22,10 @@ KEYS = 200
 
 # Bots with no pause have all four seats, so the table's thread never rests from the protocol.
 BUSY_TABLE = """
-from bulbous_p2p.games import registry
+from bulbous_p2p.engine import registry
 from bulbous_p2p.session.start import Me, play
 from bulbous_p2p.ui.screen.app import run
-from bulbous_p2p.ui.screen.sitting import Sitting
+from bulbous_p2p.ui.screen.session_page import Sitting
 
 class UntilTheEnd(Sitting):
     def receive(self, update):

@@ -10,16 +10,16 @@ from io import BytesIO
 from bulbous_p2p.audit.export import open_record
 from bulbous_p2p.audit.scoring import score_stream
 from bulbous_p2p.audit.verdict import audit
-from bulbous_p2p.games.contract import Illegal
-from bulbous_p2p.net import card
+from bulbous_p2p.engine.contract import Illegal
+from bulbous_p2p.net import table_info
 from bulbous_p2p.net.messages import MESSAGES, Join, Knock, Refuse, Roster, Start, Talk
 from bulbous_p2p.store import transcript
 from bulbous_p2p.store.transcript import NotATranscript
 from bulbous_p2p.table.catch_up import Entries, Status
 from bulbous_p2p.table.codec import Malformed
 from bulbous_p2p.table.entry import Entry
-from bulbous_p2p.table.findings import Forbidden
 from bulbous_p2p.table.notes import CHAT, Note
+from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.referee import Referee
 from tests.table.harness import Table
 
@@ -47,7 +47,7 @@ def _positions() -> list[tuple[Referee, Entry]]:
         entries = [Entry.parse(raw) for raw in table.referee.kept()]
         scout, seen = Referee(table.charter), set()
         for index, entry in enumerate(entries):
-            kind = scout.position.kind, getattr(scout.position.state.need, "topic", None)
+            kind = scout.state.kind, getattr(scout.state.game.need, "topic", None)
             if kind not in seen:
                 seen.add(kind)
                 found.append((Referee(table.charter), entry))
@@ -62,13 +62,13 @@ def wire(data: bytes) -> None:
         case b"" | b"\0":
             _message(data[1:])
         case b"\1":
-            with suppress(Malformed, card.OtherVersion):
-                assert card.to_bytes(card.from_bytes(data[1:])) == data[1:]
+            with suppress(Malformed, table_info.OtherVersion):
+                assert table_info.to_bytes(table_info.from_bytes(data[1:])) == data[1:]
         case _:
             # As if a cheat had signed it: a signature is no obstacle to its owner.
             referee, entry = _positions()[(data[0] - 2) % len(_positions())]
             with suppress(Forbidden, Illegal):
-                referee.position.check(entry.seat, data[1:])
+                referee.state.check(entry.seat, data[1:])
 
 
 def _message(raw: bytes) -> None:
@@ -79,11 +79,11 @@ def _message(raw: bytes) -> None:
     assert MESSAGES.encode(message) == raw, "two encodings of one message"
     if isinstance(message, Status | Entries | Note):
         table = _table("bakugan", 12)
-        peer, head = table.peers[0], table.referee.position.head
+        peer, head = table.peers[0], table.referee.state.head
         peer.receive(table.keys[1], message, table.now)
         while table.wire:
             MESSAGES.decode(MESSAGES.encode(table.wire.pop()[2]))
-        assert peer.referee.offence is None and peer.referee.position.head == head
+        assert peer.referee.offence is None and peer.referee.state.head == head
         assert peer.reachable() <= {0, 1}
 
 
@@ -102,10 +102,12 @@ def _wire_examples() -> list[bytes]:
         Refuse("full"),
         Talk("Ana", "привіт"),
     )
-    public = card.PublicCard("1.0.0", "Kitchen", charter.setup, 1, None, None, table.keys[0], 4000)
+    public = table_info.TableInfo(
+        "1.0.0", "Kitchen", charter.setup, 1, None, None, table.keys[0], 4000
+    )
     return [
         *(b"\0" + MESSAGES.encode(message) for message in messages),
-        b"\1" + card.to_bytes(public),
+        b"\1" + table_info.to_bytes(public),
         *(bytes([index]) + entry.body for index, (_, entry) in enumerate(_positions(), 2)),
     ]
 

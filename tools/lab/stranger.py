@@ -10,10 +10,10 @@ from random import Random
 import zmq
 from zmq.utils import z85
 
-from bulbous_p2p.net import card
+from bulbous_p2p.net import table_info
 from bulbous_p2p.net.addresses import claimed
-from bulbous_p2p.net.card import Listing
 from bulbous_p2p.net.messages import MESSAGES, Knock, Leave, Message, Refuse, Start, Talk
+from bulbous_p2p.net.table_info import Listing
 from bulbous_p2p.table.catch_up import Entries, Status
 
 SECONDS = 30
@@ -24,7 +24,7 @@ CONNECTIONS = 150
 def _dealer(context: zmq.Context[zmq.Socket[bytes]], table: Listing) -> zmq.Socket[bytes]:
     dealer = context.socket(zmq.DEALER)
     dealer.curve_publickey, dealer.curve_secretkey = zmq.curve_keypair()
-    dealer.curve_serverkey = z85.encode(table.card.key)
+    dealer.curve_serverkey = z85.encode(table.info.key)
     dealer.connect(f"tcp://{table.link}")
     return dealer
 
@@ -45,7 +45,7 @@ def junk(context: zmq.Context[zmq.Socket[bytes]], table: Listing) -> str:
             while sent < elapsed * PER_SECOND:
                 next(dealers).send(next(messages), zmq.DONTWAIT)
                 sent += 1
-        for port in (table.address.port, table.card.port):
+        for port in (table.address.port, table.info.port):
             with suppress(OSError), socket.create_connection((table.address.host, port), 1) as raw:
                 raw.send(noise[3])
         time.sleep(0.05)
@@ -66,7 +66,7 @@ def hoard(context: zmq.Context[zmq.Socket[bytes]], table: Listing) -> str:
 
 
 def main(mode: str, address: str) -> None:
-    table = card.fetch(claimed([address], None), None, 30)
+    table = table_info.fetch(claimed([address], None), None, 30)
     if table is None:
         sys.exit(f"No table answered at {address}.")
     context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()

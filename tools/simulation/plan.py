@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from random import Random
 
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Setup
 
 
 @dataclass(frozen=True)

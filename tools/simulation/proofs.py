@@ -3,7 +3,7 @@
 from bulbous_p2p.store import transcript
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.entry import Entry
-from bulbous_p2p.table.findings import Offence
+from bulbous_p2p.table.offences import Offence
 from bulbous_p2p.table.referee import Referee
 
 

@@ -136,9 +136,9 @@ class World:
         peers = [it.peer for it in self.computers.values()]
         if self._convicted():  # a fork stays, and a cheat that has hit its budget stays ahead
             return all(it.peer and it.peer.referee.offence for it in self.honest)
-        if not all(it and (it.is_closed() or it.referee.position.kind is Play) for it in peers):
+        if not all(it and (it.is_closed() or it.referee.state.kind is Play) for it in peers):
             return False
-        held = {(it.referee.position.head, it.referee.waiting_for) for it in peers if it}
+        held = {(it.referee.state.head, it.referee.waiting_for) for it in peers if it}
         return len(held) == 1
 
     def _convicted(self) -> bool:
@@ -299,11 +299,11 @@ class World:
                 assert verdict.verdict == "cheated", "a conviction is lost"
             elif not self.stalled:
                 assert verdict.verdict == ("valid" if finished else "unfinished"), verdict.reason
-                assert verdict.head == referee.position.head, "the heads differ"
+                assert verdict.head == referee.state.head, "the heads differ"
         assert convicted <= self.dishonest, "an audit blamed an honest seat"
         kept = {entry.digest for entries in referee.log for entry in entries.values()}
         lost = set(self.sent.values()) - kept
         assert convicted or self.stalled or not lost, "a move that was sent is lost"
         self.faults["runs stalled by a fork that no seat can prove"] += self.stalled
-        head, seats = referee.position.head, tuple(sorted(convicted))
+        head, seats = referee.state.head, tuple(sorted(convicted))
         return Outcome(self.plan, referee.step, head, finished, seats, self.stalled, self.faults)

@@ -13,8 +13,8 @@ from bulbous_p2p.crypto.group import IDENTITY, ONE, ZERO, G, Point, Scalar, gene
 from bulbous_p2p.crypto.hashing import Part, below, digest, frame, wide_digest
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.crypto.signing import Signer, transport_key
-from bulbous_p2p.games.contract import Secret
-from bulbous_p2p.net import door
+from bulbous_p2p.engine.contract import Secret
+from bulbous_p2p.net import access
 from bulbous_p2p.table import bodies, codec
 from bulbous_p2p.table.bodies import BODIES
 from bulbous_p2p.table.entry import Entry
@@ -258,31 +258,31 @@ def first_steps() -> Iterator[Case]:
     table = Table(shared=True).play_until(lambda referee: True)
     referee, steps = Referee(table.charter), []
     for accepted in table.referee.log[:3]:
-        position = referee.position
+        table_state = referee.state
         entries = [
-            {"ctx": position.context(seat), "entry": entry.raw, "digest": entry.digest}
+            {"ctx": table_state.context(seat), "entry": entry.raw, "digest": entry.digest}
             for seat, entry in sorted(accepted.items())
         ]
         for entry in entries:
             referee.receive(Entry.parse(entry["entry"]))
-        steps.append({"entries": entries, "head": position.head})
+        steps.append({"entries": entries, "head": table_state.head})
     yield {
         "secrets": table.credentials,
         "charter": table.charter.raw,
-        "table": table.charter.table,
+        "table": table.charter.table_id,
         "steps": steps,
-        "K": position.deck.joint_key,
-        "opening_toss": position.opening_toss,
-        "words": table_words(table.charter.table, position.opening_toss),
+        "K": table_state.deck.joint_key,
+        "opening_toss": table_state.opening_toss,
+        "words": table_words(table.charter.table_id, table_state.opening_toss),
     }
 
 
-def doors() -> Iterator[Case]:
+def access_proofs() -> Iterator[Case]:
     code, visitor, table = "7GK2-M9XD-4QPA", transport_key(SEED.raw), transport_key(OTHER.raw)
-    known = door.Door.with_code(code, CTX)
+    known = access.AccessKey.with_code(code, CTX)
     keys = {"code": code, "salt": CTX, "visitor": visitor, "table": table}
     for role in ("table", "visitor"):
-        case = {**keys, "role": role, "proof": door.proof(known, role, visitor, table)}
+        case = {**keys, "role": role, "proof": access.proof(known, role, visitor, table)}
         yield {"secret": known.secret, **case}
     yield {**case, "role": "table", "fails": "echoed back to the visitor"}
     yield {**case, "visitor": transport_key(CTX), "fails": "passed on by another visitor"}
@@ -304,5 +304,5 @@ VECTORS: dict[str, Callable[[], Iterator[Case]]] = {
     "seals": seals,
     "bodies": entry_bodies,
     "first-steps": first_steps,
-    "doors": doors,
+    "doors": access_proofs,
 }

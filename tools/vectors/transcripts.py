@@ -74,11 +74,11 @@ _ENDINGS = (
 )
 
 
-def _cheat(story: Callable[..., None]) -> bytes:
+def _cheat(history: Callable[..., None]) -> bytes:
     """Rui's transcript, at the end of one of the tests of the catalogue."""
     real = CrookedTable.offence
     with patch.object(CrookedTable, "offence", autospec=True, side_effect=real) as offence:
-        story(*(CrookedTable() for _table in inspect.signature(story).parameters))
+        history(*(CrookedTable() for _table in inspect.signature(history).parameters))
     [table] = offence.call_args.args
     return transcript.to_bytes(table.charter, table.journals[RUI].entries)
 
@@ -119,6 +119,6 @@ TRANSCRIPTS: dict[str, Callable[[], bytes]] = {
     "damaged-altered": _altered,
     "damaged-junk": lambda: _first_steps(12) + b"not a record",
     "damaged-unknown-format": lambda: _first_steps(2).replace(b"\n\0\1", b"\n\xff\xff", 1),
-    **{f"cheated-{name}": partial(_cheat, story) for name, story in _CHEATS.items()},
+    **{f"cheated-{name}": partial(_cheat, history) for name, history in _CHEATS.items()},
     **{f"cheated-endings-{case}": partial(_endings, case) for case in _ENDINGS},
 }

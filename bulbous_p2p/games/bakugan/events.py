@@ -5,8 +5,8 @@ Pieces are given by name. A gate on the field is given as its `place`: the seat 
 
 from dataclasses import dataclass
 
+from bulbous_p2p.engine.contract import Event
 from bulbous_p2p.games.bakugan.battle import Sum
-from bulbous_p2p.games.contract import Event
 
 
 @dataclass(frozen=True, slots=True)

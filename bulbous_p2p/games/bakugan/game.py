@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from bulbous_p2p.engine.contract import Game, Illegal, Judgement, Move, Setup, State
+from bulbous_p2p.engine.open_game import Resolution
 from bulbous_p2p.games.bakugan import kits, record
 from bulbous_p2p.games.bakugan.pieces import KINDS
 from bulbous_p2p.games.bakugan.ruleset import checked_options, rule_set
 from bulbous_p2p.games.bakugan.state import Bakugan
-from bulbous_p2p.games.contract import Game, Illegal, Judgement, Move, Setup, State
-from bulbous_p2p.games.open_game import Happening
 
 
 class BakuganGame(Game):
@@ -28,8 +28,8 @@ class BakuganGame(Game):
     def judge(self, written: Mapping[str, Any], /) -> Judgement:
         return record.judge(self, written)
 
-    def record(self, setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
-        return record.write(setup, story)
+    def record(self, setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
+        return record.write(setup, history)
 
     def kits(self, setup: Setup) -> Mapping[str, Move]:
         return kits.ready(rule_set(setup))

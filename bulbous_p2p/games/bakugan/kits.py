@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache
 
+from bulbous_p2p.engine.contract import Illegal, Move, Secret
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.pieces import KINDS, Ability, Figure, Gate, Kind, Piece, Support
 from bulbous_p2p.games.bakugan.ruleset import RuleSet
-from bulbous_p2p.games.contract import Illegal, Move, Secret
 
 # Each line is a kit for season 3, and ends with a trap and one more support, which earlier
 # seasons leave out. The Big Game takes both lines.

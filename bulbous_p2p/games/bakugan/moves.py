@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from bulbous_p2p.engine.contract import Act, Illegal, Move, Secret, View
 from bulbous_p2p.games.bakugan import kits
 from bulbous_p2p.games.bakugan.catalogue import ABILITIES, PIECES, SUPPORTS
 from bulbous_p2p.games.bakugan.effects import Condition, Either, Rule, Situation
@@ -19,7 +20,6 @@ from bulbous_p2p.games.bakugan.pieces import (
     Playable,
     Support,
 )
-from bulbous_p2p.games.contract import Act, Illegal, Move, Secret, View
 
 if TYPE_CHECKING:
     from bulbous_p2p.games.bakugan.state import Bakugan

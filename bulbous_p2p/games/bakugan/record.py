@@ -4,11 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bulbous_p2p.games.bakugan import kits, moves
-from bulbous_p2p.games.bakugan.catalogue import PIECES
-from bulbous_p2p.games.bakugan.pieces import Figure
-from bulbous_p2p.games.bakugan.state import Bakugan
-from bulbous_p2p.games.contract import (
+from bulbous_p2p.engine.contract import (
     UNKNOWN,
     Decide,
     Game,
@@ -23,7 +19,11 @@ from bulbous_p2p.games.contract import (
     Unreadable,
     View,
 )
-from bulbous_p2p.games.open_game import NEVER_OPENED, Decided, Happening, OpenGame, Tossed
+from bulbous_p2p.engine.open_game import NEVER_OPENED, Decided, OpenGame, Resolution, Tossed
+from bulbous_p2p.games.bakugan import kits, moves
+from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.pieces import Figure
+from bulbous_p2p.games.bakugan.state import Bakugan
 
 _SEAT, _PIECE = "[0-9]{1,3}", "(#[0-9]{1,3}|[a-z]+)"
 _SHAPES = {
@@ -94,7 +94,7 @@ class _Reader:
                     raise Illegal("out-of-turn", "It is seat {seat}'s turn.", seat=due)
                 self._moves[seat] = _move(self.game.view(seat), verb, words)
                 if len(self._moves) == len(seats):
-                    self.game.retell(Decided(self._moves))
+                    self.game.resolve(Decided(self._moves))
                     self._moves = {}
         while isinstance(state.need, Open) and all(
             self.game.seals[owner][slot] != NEVER_OPENED for owner, slot in state.need.slots
@@ -135,18 +135,18 @@ def _move(view: View[Bakugan], verb: str, words: Sequence[str]) -> Move:
     return move
 
 
-def write(setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
+def write(setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
     game = OpenGame(Bakugan(setup))
     state = game.state
     events: list[str] = []
-    for happening in story:
-        match happening:
+    for resolution in history:
+        match resolution:
             case Decided(made):
                 events += [_line(game.view(seat), made[seat]) for seat in sorted(made)]
             case Tossed(value) if state.throw:
                 place = state.throw.landing(value)
                 events.append(f"{state.turn} " + ("miss" if place is None else f"stand {place}"))
-        game.retell(happening)
+        game.resolve(resolution)
     return {
         "game": setup.game,
         "players": setup.players,

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from bulbous_p2p.engine.contract import Illegal, Setup
 from bulbous_p2p.games.bakugan.catalogue import DIGEST
 from bulbous_p2p.games.bakugan.pieces import KINDS, Kind, Support
-from bulbous_p2p.games.contract import Illegal, Setup
 
 LAST_TURN = 300
 

@@ -5,14 +5,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, Literal, Self
 
-from bulbous_p2p.games.bakugan import events, kits, moves
-from bulbous_p2p.games.bakugan.battle import Battle, Fighter
-from bulbous_p2p.games.bakugan.effects import Aim, Charge, Hinder, Knack, Rule
-from bulbous_p2p.games.bakugan.field import Player, Spot, Stand, Throw
-from bulbous_p2p.games.bakugan.pieces import ACCURACY, CLEAR, Ability, Figure, Gate, Kind, Playable
-from bulbous_p2p.games.bakugan.ruleset import LAST_TURN, rule_set
-from bulbous_p2p.games.bakugan.summary import summary
-from bulbous_p2p.games.contract import (
+from bulbous_p2p.engine.contract import (
     Act,
     Decide,
     Move,
@@ -24,6 +17,13 @@ from bulbous_p2p.games.contract import (
     Toss,
     View,
 )
+from bulbous_p2p.games.bakugan import events, kits, moves
+from bulbous_p2p.games.bakugan.battle import Battle, Fighter
+from bulbous_p2p.games.bakugan.effects import Aim, Charge, Hinder, Knack, Rule
+from bulbous_p2p.games.bakugan.field import Player, Spot, Stand, Throw
+from bulbous_p2p.games.bakugan.pieces import ACCURACY, CLEAR, Ability, Figure, Gate, Kind, Playable
+from bulbous_p2p.games.bakugan.ruleset import LAST_TURN, rule_set
+from bulbous_p2p.games.bakugan.summary import summary
 
 Phase = Literal[
     "kit", "first", "place", "throw", "roll", "move", "attribute", "gate", "battle", "after", "over"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bulbous_p2p.games.contract import Card, Event
+from bulbous_p2p.engine.contract import Card, Event
 
 Shown = tuple[tuple[int, tuple[Card, ...]], ...]
 """Cards turned over together, as (seat, cards)."""

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from bulbous_p2p.engine.contract import Game, Judgement, Setup, State
+from bulbous_p2p.engine.open_game import Resolution
 from bulbous_p2p.games.bulbous import record
 from bulbous_p2p.games.bulbous.pieces import DECK
 from bulbous_p2p.games.bulbous.ruleset import checked_options
 from bulbous_p2p.games.bulbous.state import Bulbous
-from bulbous_p2p.games.contract import Game, Judgement, Setup, State
-from bulbous_p2p.games.open_game import Happening
 
 
 class BulbousGame(Game):
@@ -31,8 +31,8 @@ class BulbousGame(Game):
     def judge(self, written: Mapping[str, Any], /) -> Judgement:
         return record.judge(self, written)
 
-    def record(self, setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
-        return record.write(setup, story)
+    def record(self, setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
+        return record.write(setup, history)
 
 
 GAME = BulbousGame()

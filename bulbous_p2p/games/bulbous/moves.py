@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
+from bulbous_p2p.engine.contract import Act, Card, Illegal, Move, Secret
 from bulbous_p2p.games.bulbous.pieces import COLOUR, CREATURES, JOKERS, PLAYABLE, in_order
-from bulbous_p2p.games.contract import Act, Card, Illegal, Move, Secret
 
 if TYPE_CHECKING:
     from bulbous_p2p.games.bulbous.state import Bulbous

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from bulbous_p2p.games.contract import Card
+from bulbous_p2p.engine.contract import Card
 
 COLOURS = ("red", "blue", "green", "yellow")
 SYMBOL = {"red": "triangle", "yellow": "triangle", "blue": "circle", "green": "circle"}

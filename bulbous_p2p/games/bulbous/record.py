@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bulbous_p2p.games.bulbous import moves
-from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK
-from bulbous_p2p.games.bulbous.state import Bulbous
-from bulbous_p2p.games.contract import (
+from bulbous_p2p.engine.contract import (
     UNKNOWN,
     Card,
     Deal,
@@ -23,7 +20,10 @@ from bulbous_p2p.games.contract import (
     Shuffle,
     Unreadable,
 )
-from bulbous_p2p.games.open_game import NEVER_OPENED, Dealt, Decided, Happening, OpenGame
+from bulbous_p2p.engine.open_game import NEVER_OPENED, Dealt, Decided, OpenGame, Resolution
+from bulbous_p2p.games.bulbous import moves
+from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK
+from bulbous_p2p.games.bulbous.state import Bulbous
 
 _CARD_MOVES = {
     "bet": moves.bet,
@@ -219,7 +219,7 @@ def _out_of_turn(phase: str, seat: int) -> Illegal:
     return Illegal(code, "It is seat {seat}'s turn.", seat=seat)
 
 
-def write(setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
+def write(setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
     """The record, up to the first choice that is still sealed."""
     game = OpenGame(Bulbous(setup))
     state = game.state
@@ -228,8 +228,8 @@ def write(setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
         heading["teams"] = True
     events: list[str] = []
     drawn: list[Card] = []  # of a draw that a reshuffle may interrupt
-    for happening in story:
-        match happening:
+    for resolution in history:
+        match resolution:
             case Dealt(cards):
                 drawn += cards
                 for seat, count, _ in state.draws:
@@ -241,7 +241,7 @@ def write(setup: Setup, story: Sequence[Happening]) -> dict[str, Any]:
                 if any(NEVER_OPENED in move.secrets for move in made.values()):
                     break
                 events += [line for seat in sorted(made) for line in _lines(seat, made[seat])]
-        game.retell(happening)
+        game.resolve(resolution)
         heading.setdefault("colours", [list(own) for own in state.colours])
         heading.setdefault("governor", state.governor)
     return {**heading, "events": events}

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import permutations
 
+from bulbous_p2p.engine.contract import Illegal, Setup
 from bulbous_p2p.games.bulbous.pieces import COLOURS, SYMBOL
-from bulbous_p2p.games.contract import Illegal, Setup
 
 LAST_ROUND = 100
 """So that endless passing ends."""

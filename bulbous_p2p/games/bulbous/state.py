@@ -5,19 +5,7 @@ from copy import copy
 from functools import cache
 from typing import Any, Literal, Self
 
-from bulbous_p2p.games.bulbous import events, moves, scoring
-from bulbous_p2p.games.bulbous.pieces import (
-    COLOUR,
-    CREATURES,
-    DECK,
-    JOKERS,
-    NUMBER,
-    Creature,
-    in_order,
-    strength,
-)
-from bulbous_p2p.games.bulbous.ruleset import LAST_ROUND, Seating, rule_set
-from bulbous_p2p.games.contract import (
+from bulbous_p2p.engine.contract import (
     Act,
     Card,
     Deal,
@@ -33,6 +21,18 @@ from bulbous_p2p.games.contract import (
     Toss,
     View,
 )
+from bulbous_p2p.games.bulbous import events, moves, scoring
+from bulbous_p2p.games.bulbous.pieces import (
+    COLOUR,
+    CREATURES,
+    DECK,
+    JOKERS,
+    NUMBER,
+    Creature,
+    in_order,
+    strength,
+)
+from bulbous_p2p.games.bulbous.ruleset import LAST_ROUND, Seating, rule_set
 
 Phase = Literal["seating", "refill", "activate", "target", "action", "discard", "tiebreak", "over"]
 

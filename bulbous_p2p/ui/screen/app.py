@@ -12,8 +12,9 @@ from bulbous_p2p.ui.screen.page import Page
 from bulbous_p2p.ui.screen.terminal import Terminal
 
 if TYPE_CHECKING:
-    from bulbous_p2p.session.me import Me
-    from bulbous_p2p.session.updates import AtTable, Session
+    from bulbous_p2p.session.commands import Session
+    from bulbous_p2p.session.options import SeatOptions
+    from bulbous_p2p.session.updates import AtTable
 
 
 def run(page: Page) -> None:
@@ -29,22 +30,22 @@ def run(page: Page) -> None:
         raise SystemExit(terminal.return_code)
 
 
-def run_home(me: Me) -> None:
+def run_home(me: SeatOptions) -> None:
     from bulbous_p2p.ui.screen.home import Home
 
     run(Home(me))
 
 
-def run_table(session: Session, me: Me) -> AtTable | None:
+def run_table(session: Session, me: SeatOptions) -> AtTable | None:
     """Leaves the session, and returns the game as it last stood. Raises `Problem` if it failed."""
-    from bulbous_p2p.ui.screen.sitting import Sitting
+    from bulbous_p2p.ui.screen.session_page import SessionPage
 
-    sitting = Sitting(session)
+    session_page = SessionPage(session)
     try:
-        run(sitting)
+        run(session_page)
     finally:
-        sitting.closed()
-        sitting.leaving.join()
-    if sitting.problem:
-        raise Problem(sitting.problem)
-    return sitting.last
+        session_page.closed()
+        session_page.leaving.join()
+    if session_page.problem:
+        raise Problem(session_page.problem)
+    return session_page.last

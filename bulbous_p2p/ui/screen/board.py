@@ -1,4 +1,4 @@
-"""What a game adds to the table screen: its board, whose class is `ui.screen.<game>.BOARD`."""
+"""What a game adds to the table screen: its board, whose class is `games.<game>.board.BOARD`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
-from bulbous_p2p.games.contract import Event, Move, Setup, State, View
+from bulbous_p2p.engine.contract import Event, Move, Setup, State, View
 from bulbous_p2p.ui.screen.canvas import Canvas, wrap
 from bulbous_p2p.ui.screen.page import Button, Page
 from bulbous_p2p.ui.screen.reading import Picture
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.wording.game_text import text_of
 
 S = TypeVar("S", bound=State)
 
@@ -158,7 +158,7 @@ class Board(ABC, Generic[S]):
 
     def draw_tracker(self, canvas: Canvas, scene: Scene[S]) -> int:
         """Draw what has not been seen, 30 columns wide or more, and return the rows used."""
-        told = voice_of(scene.state.setup).tracker(scene.state, scene.view, scene.names)
+        told = text_of(scene.state.setup).tracker(scene.state, scene.view, scene.names)
         lines = [line for text in told for line in wrap(text, canvas.width)][: canvas.height]
         for y, line in enumerate(lines):
             canvas.write(0, y, line)
@@ -166,5 +166,5 @@ class Board(ABC, Generic[S]):
 
 
 def board_of(game: str) -> Board[Any]:
-    board: Board[Any] = import_module(f"bulbous_p2p.ui.screen.{game}").BOARD()
+    board: Board[Any] = import_module(f"bulbous_p2p.games.{game}.board").BOARD()
     return board

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bulbous_p2p.games.contract import Over
+from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.ui.screen.board import Board
@@ -11,8 +11,8 @@ from bulbous_p2p.ui.screen.canvas import DOUBLE, Canvas, Span, abridge, shorten,
 from bulbous_p2p.ui.screen.page import draw_header
 from bulbous_p2p.ui.screen.scores import draw_scores, score_rows
 from bulbous_p2p.wording import table as wording
+from bulbous_p2p.wording.game_text import text_of
 from bulbous_p2p.wording.offences import offence_text
-from bulbous_p2p.wording.voice import voice_of
 
 
 def verdict(end: AtTable) -> list[Span]:
@@ -41,9 +41,9 @@ def draw_ending(
 ) -> int:
     """Returns a row for buttons."""
     need, width = end.state.need, min(100, canvas.width - 4)
-    draw_header(canvas, _("Game over"), voice_of(end.state.setup).title(end.state.setup))
+    draw_header(canvas, _("Game over"), text_of(end.state.setup).title(end.state.setup))
     notes = list(audit)
-    if again := [sitter.name for sitter in end.sitters if sitter.wants_rematch]:
+    if again := [occupant.name for occupant in end.seats if occupant.wants_rematch]:
         notes.append(
             (_("Ready for a rematch: {names}").format(names=wording.listed(again)), "accent")
         )

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Illegal, Setup
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Illegal, Setup
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.limits import NAME_CHARACTERS
@@ -18,7 +18,7 @@ from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import TIMERS, Menu, Row, choice, level_names, switch, timer_name
 from bulbous_p2p.ui.screen.page import Button, Entry, Page, draw_header
 from bulbous_p2p.ui.screen.reading import Dialog
-from bulbous_p2p.wording.voice import explain
+from bulbous_p2p.wording.game_text import explain
 
 
 class Form(Page):
@@ -67,7 +67,7 @@ class Plan:
     options: dict[str, str] = field(default_factory=dict)
     level: str = "steady"
     bots: int = 0
-    table: str = ""
+    table_name: str = ""
     private: bool = False
     timer: int = TIMERS[0]
 
@@ -142,7 +142,11 @@ class NewGame(Form):
             note = _("Only those who have the code can sit or watch. The lobby shows it to you.")
             rows += [
                 switch(_("Private, with a code"), plan.private, setting("private"), note),
-                Row(_("Name of the table"), self._name_table, value=plan.table or _("automatic")),
+                Row(
+                    _("Name of the table"),
+                    self._name_table,
+                    value=plan.table_name or _("automatic"),
+                ),
             ]
         return rows
 
@@ -150,8 +154,10 @@ class NewGame(Form):
         self._plan.game, self._plan.players = game, None
 
     def _name_table(self, _step: int) -> None:
-        done = partial(setattr, self._plan, "table")
-        self.stage.entry = Entry(_("Name of the table"), done, self._plan.table, NAME_CHARACTERS)
+        done = partial(setattr, self._plan, "table_name")
+        self.stage.entry = Entry(
+            _("Name of the table"), done, self._plan.table_name, NAME_CHARACTERS
+        )
 
     def _go(self, _step: int) -> None:
         try:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
-from bulbous_p2p.games.contract import Setup, Toss
+from bulbous_p2p.engine.contract import Setup, Toss
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.screen.board import Scene, board_of
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, abridge, fitting, width_of, wrap
@@ -12,7 +12,7 @@ from bulbous_p2p.ui.screen.help import Help
 from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
 from bulbous_p2p.ui.screen.reading import Reader
 from bulbous_p2p.ui.screen.scores import draw_scores
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.wording.game_text import text_of
 
 BOARD_WIDTH, BOARD_HEIGHT = 80, 17
 SIDE_WIDTH = 33
@@ -23,7 +23,7 @@ class Frame(Page):
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.board, self.voice = board_of(setup.game), voice_of(setup)
+        self.board, self.game_text = board_of(setup.game), text_of(setup)
         self.asides: dict[int, list[Span]] = {}
         """Chat and notices for the log, by how many events came before them."""
         self.message: Span | None = None
@@ -108,14 +108,14 @@ class Frame(Page):
                 strip.on_click("l")
 
     def _draw_header(self, row: Canvas, scene: Scene[Any]) -> None:
-        moment = self.voice.moment(scene.state)
+        moment = self.game_text.moment(scene.state)
         supplies = self.board.supplies(scene)
         draw_header(row, moment[:1].upper() + moment[1:], supplies)
         between = row.part(width_of(moment) + 2, 0, row.width - width_of(moment + supplies) - 4, 1)
         if banner := self.board.banner(scene):
             between.centre(0, f" {banner} ", "ground bold on bad")
         else:
-            titles = self.voice.title(self.setup), self.board.brief(self.setup), ""
+            titles = self.game_text.title(self.setup), self.board.brief(self.setup), ""
             between.centre(0, fitting(between.width - 2, *titles), "faint")
 
     def _draw_side(self, canvas: Canvas, scene: Scene[Any]) -> None:
@@ -147,7 +147,7 @@ class Frame(Page):
             yield from reversed(self.asides.get(count, []))
             if count and not (scene.suspense and count == len(scene.log)):
                 event = scene.log[count - 1]
-                for line in reversed(self.voice.event(event, scene.names)):
+                for line in reversed(self.game_text.event(event, scene.names)):
                     yield line, self.board.tone(event)
 
     def _whole_log(self) -> list[tuple[str, str, str]]:

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
-from bulbous_p2p.games.contract import Setup
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.screen.board import board_of
 from bulbous_p2p.ui.screen.page import Button, Page
 from bulbous_p2p.ui.screen.reading import Passage, Reader
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.wording.game_text import text_of
 
 _BLANK = ("", "", "text")
 
 
 class Help(Reader):
     def __init__(self, setup: Setup, keys: Sequence[tuple[str, str]]) -> None:
-        self._voice, self._setup, self._keys = voice_of(setup), setup, keys
+        self._game_text, self._setup, self._keys = text_of(setup), setup, keys
         self._on_keys = False
-        super().__init__(self._voice.title(setup), self._text)
+        super().__init__(self._game_text.title(setup), self._text)
 
     def _text(self) -> Iterable[Passage]:
         if self._on_keys:
@@ -24,7 +24,7 @@ class Help(Reader):
             yield from ((key.ljust(12), text, "text") for key, text in keys)
             return
         figures = board_of(self._setup.game).figures()
-        for section in self._voice.rules(self._setup):
+        for section in self._game_text.rules(self._setup):
             yield "", section.heading, "gold bold"
             for place, text in enumerate(section.paragraphs):
                 if text.startswith("- "):

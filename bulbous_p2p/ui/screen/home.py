@@ -15,7 +15,7 @@ from threading import Thread
 from typing import TYPE_CHECKING
 
 from bulbous_p2p import i18n
-from bulbous_p2p.games import registry
+from bulbous_p2p.engine import registry
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store.home import Preferences, games_folder
 from bulbous_p2p.table.limits import NAME_CHARACTERS
@@ -30,24 +30,24 @@ from bulbous_p2p.ui.screen.page import Button, Entry, Page
 from bulbous_p2p.ui.screen.reading import Busy
 
 if TYPE_CHECKING:
-    from bulbous_p2p.net.card import Listing
-    from bulbous_p2p.session.me import Me
-    from bulbous_p2p.session.updates import Session
+    from bulbous_p2p.net.table_info import Listing
+    from bulbous_p2p.session.commands import Session
+    from bulbous_p2p.session.options import SeatOptions
     from bulbous_p2p.store.saved import SavedGame
-    from bulbous_p2p.ui.screen.sitting import Sitting
+    from bulbous_p2p.ui.screen.session_page import SessionPage
 
 LISTED_GAMES = 200
 
 
 class Home(Page):
-    def __init__(self, me: Me) -> None:
+    def __init__(self, me: SeatOptions) -> None:
         self.me = me
         self.nearby = Nearby(me.interface)
         self._plan = Plan()
         newcomer = not games_folder().exists()
         self._menu = Menu([row.key for row in self._rows()].index("l" if newcomer else "p"))
         self._table: int | None = None
-        self._sitting: Sitting | None = None
+        self._sitting: SessionPage | None = None
 
     def _rows(self) -> list[Row]:
         return [
@@ -91,7 +91,7 @@ class Home(Page):
         keys = [(row.key.upper(), row.label) for row in self._rows()]
         setup = registry.find(self._plan.game).setup()
         if self._table is not None:
-            setup = self.nearby.tables[self._table].card.setup
+            setup = self.nearby.tables[self._table].info.setup
         return Help(setup, [("1 … 9", _("Join or watch a table nearby.")), *keys])
 
     def tick(self, now: float) -> float | None:
@@ -127,21 +127,21 @@ class Home(Page):
     # Ways to a table
 
     def _sit(self, text: str, start: Callable[[], Session]) -> None:
-        def work() -> Sitting:
-            from bulbous_p2p.ui.screen.sitting import Sitting
+        def work() -> SessionPage:
+            from bulbous_p2p.ui.screen.session_page import SessionPage
 
             if self._sitting and self._sitting.leaving.is_alive():
                 self._sitting.leaving.join()  # it may still hold the seat, or the port
-            return Sitting(start())
+            return SessionPage(start())
 
-        def give_up(sitting: Sitting) -> None:
-            Thread(target=sitting.session.leave).start()
+        def give_up(session_page: SessionPage) -> None:
+            Thread(target=session_page.session.leave).start()
 
         self.stage.open(Busy(self, text, work, self._take, give_up))
 
-    def _take(self, sitting: Sitting) -> None:
-        self._sitting = sitting
-        self.stage.open(sitting)
+    def _take(self, session_page: SessionPage) -> None:
+        self._sitting = session_page
+        self.stage.open(session_page)
 
     def _ask_how(self, hosting: bool) -> None:
         def start() -> Session:
@@ -153,7 +153,7 @@ class Home(Page):
             return host(
                 plan.setup(),
                 self.me,
-                table=clean(plan.table) or None,
+                table_name=clean(plan.table_name) or None,
                 bots=plan.bots,
                 level=plan.level,
                 private=plan.private,
@@ -190,16 +190,16 @@ class Home(Page):
         def enter(code: str | None) -> None:
             self._sit(_("Finding the table…"), partial(start, code))
 
-        if listing.card.private and not code:
+        if listing.info.private and not code:
             self.stage.entry = Entry(_("The table's code:"), enter)
         else:
             enter(code or None)
 
     def _learn(self, _step: int) -> None:
-        def work() -> Sitting:
-            from bulbous_p2p.ui.screen.lesson import lesson_sitting
+        def work() -> SessionPage:
+            from bulbous_p2p.ui.screen.lesson import lesson_page
 
-            return lesson_sitting(self.me.name, Random())
+            return lesson_page(self.me.name, Random())
 
         self.stage.open(Busy(self, _("Setting the table…"), work, self._take))
 

@@ -4,20 +4,20 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from bulbous_p2p.games.contract import Move, View
+from bulbous_p2p.engine.contract import Move, View
+from bulbous_p2p.games.bulbous.board.choosing import keys_for
+from bulbous_p2p.games.bulbous.text.lessons import LESSONS, Lesson
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
-from bulbous_p2p.ui.screen.bulbous.choosing import keys_for
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, wrap
 from bulbous_p2p.ui.screen.page import Button, draw_buttons, key_name
 from bulbous_p2p.ui.screen.reading import MEASURE
-from bulbous_p2p.ui.screen.sitting import Sitting
-from bulbous_p2p.ui.screen.table import Table
+from bulbous_p2p.ui.screen.session_page import SessionPage
+from bulbous_p2p.ui.screen.table import TablePage
 from bulbous_p2p.ui.tutorial import Tutorial
-from bulbous_p2p.wording.bulbous.lessons import LESSONS, Lesson
 
 
-class LessonTable(Table):
+class LessonTable(TablePage):
     def __init__(self, tutorial: Tutorial, first: AtTable) -> None:
         super().__init__(tutorial, first)
         self._tutorial = tutorial
@@ -89,6 +89,6 @@ class LessonTable(Table):
         return _("Leave the lesson? It starts afresh next time.")
 
 
-def lesson_sitting(name: str, rng: Random) -> Sitting:
+def lesson_page(name: str, rng: Random) -> SessionPage:
     tutorial = Tutorial(name, rng)
-    return Sitting(tutorial, partial(LessonTable, tutorial))
+    return SessionPage(tutorial, partial(LessonTable, tutorial))

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from bulbous_p2p.i18n import _
-from bulbous_p2p.session.updates import InLobby, Session
+from bulbous_p2p.session.commands import AddBot, RemoveSeat, Session, SetTimer, SwapSeats
+from bulbous_p2p.session.updates import InLobby
 from bulbous_p2p.ui.screen.board import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
 from bulbous_p2p.ui.screen.help import Help
@@ -11,7 +12,7 @@ from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import TIMERS, following, level_names, timer_name
 from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
 from bulbous_p2p.wording import table as wording
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.wording.game_text import text_of
 
 
 class Lobby(Page):
@@ -25,14 +26,14 @@ class Lobby(Page):
         self.said.append(line)
 
     def on_leaving(self) -> str | None:
-        if self.lobby.hosting and any(self.lobby.sitters[1:]):
+        if self.lobby.hosting and any(self.lobby.seats[1:]):
             return _("Close the table? Everyone in the lobby will have to leave.")
         return None
 
     def draw(self, canvas: Canvas) -> None:
         lobby = self.lobby
-        title = voice_of(lobby.setup).title(lobby.setup)
-        draw_header(canvas, shorten(lobby.table, canvas.width - width_of(title) - 4), title)
+        title = text_of(lobby.setup).title(lobby.setup)
+        draw_header(canvas, shorten(lobby.table_name, canvas.width - width_of(title) - 4), title)
         width = min(canvas.width - 2, 96)
         body = canvas.part((canvas.width - width) // 2, 1, width, canvas.height - 1)
         body = body.middle(width, min(body.height, 34))
@@ -68,15 +69,15 @@ class Lobby(Page):
                 row.write(0, 0, "►", "accent bold")
             x = row.write(2, 0, f"{seat + 1}  ", "faint")
             row.line(0, [(self._board.side(lobby.setup, seat) + " ", "faint")], "right")
-            if (sitter := lobby.sitters[seat]) is None:
+            if (occupant := lobby.seats[seat]) is None:
                 row.write(x, 0, _("waiting for a player…"), "faint")
                 continue
-            x = row.write(x, 0, shorten(sitter.name, 24), "text bold")
+            x = row.write(x, 0, shorten(occupant.name, 24), "text bold")
             for applies, word, style in (
                 (seat == lobby.me, _("you"), "good"),
                 (seat == 0, _("host"), "gold"),
-                (sitter.runner is not None, _("bot"), "accent"),
-                (sitter.new_key, _("new key!"), "bad bold"),
+                (occupant.runner is not None, _("bot"), "accent"),
+                (occupant.new_key, _("new key!"), "bad bold"),
             ):
                 if applies:
                     x = row.write(x + 2, 0, word, style)
@@ -105,32 +106,32 @@ class Lobby(Page):
                 yield f"bulbous join {address}{code}", "gold bold"
         elif lobby.code:
             yield _("The table's code: {code}").format(code=lobby.code), "gold bold"
-        if strangers := [sitter.name for sitter in lobby.sitters if sitter and sitter.new_key]:
+        if strangers := [
+            occupant.name for occupant in lobby.seats if occupant and occupant.new_key
+        ]:
             yield wording.new_key_text(wording.listed(strangers)), "bad"
         else:
             yield _("The game starts when every seat is taken."), "faint"
 
     def _controls(self) -> list[list[Button]]:
-        taken = self.lobby.sitters[self._seat] is not None
+        taken = self.lobby.seats[self._seat] is not None
         level = _("Level: {level}").format(
             level=level_names().get(self._level, shorten(self._level, 16))
         )
         timer = [Button("t", text) for text in self._timer()]
-        sides = [
-            self._board.side(self.lobby.setup, seat) for seat in range(len(self.lobby.sitters))
-        ]
+        sides = [self._board.side(self.lobby.setup, seat) for seat in range(len(self.lobby.seats))]
         in_teams = bool(sides[0]) and sides.count(sides[0]) > 1
         move = _("Move, to change partners") if in_teams else _("Move to the next seat")
         return [
             [Button("b", _("Add a bot")), Button("v", level), *timer],
             [
                 Button("x", _("Remove"), taken),
-                Button("m", move, taken and len(self.lobby.sitters) > 2),
+                Button("m", move, taken and len(self.lobby.seats) > 2),
             ],
         ]
 
     def press(self, key: str) -> None:
-        lobby, seated = self.lobby, self.lobby.sitters[self._seat] is not None
+        lobby, seated = self.lobby, self.lobby.seats[self._seat] is not None
         if not lobby.hosting:
             return
         match key:
@@ -140,16 +141,16 @@ class Lobby(Page):
             case "2" | "3" | "4" if int(key) <= lobby.setup.players:
                 self._seat = int(key) - 1
             case "b":
-                self.session.add_bot(self._level)
+                self.session.send(AddBot(self._level))
             case "v":
                 self._level = following(list(level_names()), self._level)
             case "t" if self._board.timed:
-                self.session.set_timer(following(TIMERS, lobby.timer))
+                self.session.send(SetTimer(following(TIMERS, lobby.timer)))
             case "x" | "delete" if seated:
-                self.session.remove(self._seat)
+                self.session.send(RemoveSeat(self._seat))
             case "m" if seated and lobby.setup.players > 2:
                 other = following(range(1, lobby.setup.players), self._seat)
-                self.session.swap_seats(self._seat, other)
+                self.session.send(SwapSeats(self._seat, other))
                 self._seat = other
 
     def footer(self) -> list[Button]:

@@ -1,7 +1,7 @@
 """The name of the game in large letters, with some of its creatures."""
 
+from bulbous_p2p.games.bulbous.board.art import LARGE, SMALL, draw_creature, draw_parade
 from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES
-from bulbous_p2p.ui.screen.bulbous.art import LARGE, SMALL, draw_creature, draw_parade
 from bulbous_p2p.ui.screen.canvas import Canvas
 
 _PIXELS = """

@@ -14,11 +14,11 @@ from bulbous_p2p.ui.screen.canvas import Canvas, abridge, shorten, width_of
 from bulbous_p2p.ui.screen.help import Help
 from bulbous_p2p.ui.screen.page import Page, Stage
 from bulbous_p2p.ui.screen.reading import Dialog
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.wording.game_text import text_of
 
 if TYPE_CHECKING:
-    from bulbous_p2p.net.card import Listing
     from bulbous_p2p.net.discovery import Browser
+    from bulbous_p2p.net.table_info import Listing
 
 KEYS = "123456789"
 
@@ -41,8 +41,8 @@ class Nearby:
         """Bring the list up to date. A newcomer goes last, so that it takes no table's key."""
         self._wanted = True
         if self._browser:
-            live = {it.card.table or it.card.key: it for it in self._browser.tables()}
-            known = [live.pop(it.card.table or it.card.key, None) for it in self.tables]
+            live = {it.info.table_id or it.info.key: it for it in self._browser.tables()}
+            known = [live.pop(it.info.table_id or it.info.key, None) for it in self.tables]
             self.tables = [*filter(None, known), *live.values()][: len(KEYS)]
             self._trouble = "".join(map(str, self._browser.other_versions()[:1]))
             if self._browser.failure:
@@ -88,30 +88,30 @@ class Invitation(Dialog):
     """A table that was found by its address: what it plays, before the player sits."""
 
     def __init__(self, below: Page, listing: Listing, then: Callable[[], None]) -> None:
-        self._setup = setup = listing.card.setup
-        about = [voice_of(setup).title(setup), *board_of(setup.game).terms(setup)]
+        self._setup = setup = listing.info.setup
+        about = [text_of(setup).title(setup), *board_of(setup.game).terms(setup)]
         verb = _("Take a seat") if is_open(listing) else _("Watch")
-        super().__init__(below, "\n".join([listing.card.name, "", *about]), verb, then)
+        super().__init__(below, "\n".join([listing.info.name, "", *about]), verb, then)
 
     def help(self) -> Page:
         return Help(self._setup, [])
 
 
 def is_open(listing: Listing) -> bool:
-    return not listing.card.started and listing.card.players < listing.card.setup.players
+    return not listing.info.started and listing.info.players < listing.info.setup.players
 
 
 def _draw_table(canvas: Canvas, listing: Listing, key: str, here: bool) -> None:
-    card = listing.card
+    info = listing.info
     canvas.part(0, 0, canvas.width, 1).fill("accent.tint" if here else "panel")
     canvas.on_click(key)
-    action = f"{card.players}/{card.setup.players} {_('join')}" if is_open(listing) else _("watch")
-    if card.private:
+    action = f"{info.players}/{info.setup.players} {_('join')}" if is_open(listing) else _("watch")
+    if info.private:
         action = f"{_('private')} · {action}"
     canvas.write(0, 0, "►" if here else "", "accent bold")
     x = canvas.write(1, 0, f" {key} ", "ground bold on accent") + 1
-    canvas.write(x, 0, shorten(card.name, canvas.width - x - width_of(action) - 2), "text bold")
+    canvas.write(x, 0, shorten(info.name, canvas.width - x - width_of(action) - 2), "text bold")
     canvas.line(0, [(f"{action} ", "good" if is_open(listing) else "faint")], "right")
-    title = voice_of(card.setup).title(card.setup)
+    title = text_of(info.setup).title(info.setup)
     for y, line in enumerate(abridge(title, canvas.width - 3, 2), start=1):
         canvas.write(2, y, line, "faint")

@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Any
 
-from bulbous_p2p.games.contract import Event
+from bulbous_p2p.engine.contract import Event
 from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.ui.screen.board import BEAT, MOMENT, Board
 

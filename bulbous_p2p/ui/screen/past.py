@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from bulbous_p2p.games.contract import Over
+from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.store.saved import SavedGame
 from bulbous_p2p.ui.screen.canvas import Canvas, shorten, width_of

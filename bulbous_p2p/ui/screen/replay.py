@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from bulbous_p2p.audit import summary
-from bulbous_p2p.audit.chronicle import mark_text
 from bulbous_p2p.audit.export import game_in
-from bulbous_p2p.audit.retelling import Beat, Retelling
+from bulbous_p2p.audit.narrative import mark_text
+from bulbous_p2p.audit.replay import Beat, Replay
 from bulbous_p2p.audit.verdict import Verdict
-from bulbous_p2p.games.contract import Decide
+from bulbous_p2p.engine.contract import Decide
 from bulbous_p2p.i18n import _, ngettext
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.canvas import Span
@@ -33,16 +33,16 @@ class Stop:
 
 def open_replay(stage: Stage, path: Path) -> None:
     def show(verdict: Verdict) -> None:
-        stage.open(Replay(verdict))
+        stage.open(ReplayPage(verdict))
 
     stage.open(Busy(stage.page, _("Checking the game…"), partial(game_in, str(path)), show))
 
 
-class Replay(Frame):
+class ReplayPage(Frame):
     def __init__(self, verdict: Verdict, marks: bool = False) -> None:
-        self._verdict, self._retelling = verdict, Retelling(verdict)
-        super().__init__(self._retelling.setup)
-        beats = list(self._retelling.beats())
+        self._verdict, self._replay = verdict, Replay(verdict)
+        super().__init__(self._replay.setup)
+        beats = list(self._replay.beats())
         self._log = [event for beat in beats for event in beat.events]
         self.stops = list(self._stops(beats))
         self._marks: dict[int, list[str]] | None = None  # by how long the log is at their move
@@ -53,16 +53,16 @@ class Replay(Frame):
 
     def _stops(self, beats: Sequence[Beat]) -> Iterator[Stop]:
         verdict, told = self._verdict, 0
-        yield Stop(0, 0, self.voice.title(self.setup))
+        yield Stop(0, 0, self.game_text.title(self.setup))
         for count, beat in enumerate(beats):
             if count == verdict.told_before_offence:
                 yield Stop(count, told, offence=True)
             for place, event in enumerate(beat.events, 1):
                 told += 1
-                if lines := self.voice.event(event, verdict.players):
+                if lines := self.game_text.event(event, verdict.players):
                     # As at a live table, the state moves on with the last event of a happening.
                     done = place == len(beat.events)
-                    yield Stop(count + done, told, _headline(lines), self.voice.opens(event))
+                    yield Stop(count + done, told, _headline(lines), self.game_text.opens(event))
         late = verdict.offence is not None and verdict.told_before_offence in (None, len(beats))
         yield Stop(len(beats), told, summary.outcome(verdict), offence=late)
 
@@ -75,7 +75,7 @@ class Replay(Frame):
     def _go(self, place: int) -> None:
         self.place = max(0, min(len(self.stops) - 1, place))
         stop = self.stops[self.place]
-        game = self._retelling.after(stop.count)
+        game = self._replay.after(stop.count)
         need = game.state.need
         deciding = isinstance(need, Decide) and len(game.state.log) == stop.told
         self._scene = Scene(
@@ -194,7 +194,7 @@ class Replay(Frame):
         marks: dict[int, list[str]] = {}
         stops, told = (stop.told for stop in self.stops), 0
         at = next(stops)
-        for beat in self._retelling.beats(marks=True):
+        for beat in self._replay.beats(marks=True):
             if advised := [choice for choice in beat.choices if choice.advice]:
                 while at <= told and at < len(self._log):
                     at = next(stops)

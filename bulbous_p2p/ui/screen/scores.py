@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bulbous_p2p.games import registry
-from bulbous_p2p.games.contract import Over, State
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Over, State
 from bulbous_p2p.ui.screen.board import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas, shorten, width_of
-from bulbous_p2p.wording.voice import voice_of
+from bulbous_p2p.wording.game_text import text_of
 
 
 def _teams(state: State) -> dict[str, list[int]]:
@@ -24,7 +24,7 @@ def score_rows(state: State) -> int:
 
 def draw_scores(canvas: Canvas, state: State, names: Sequence[str]) -> int:
     """Best first, with the winners marked, and partners under their sum. Returns the rows used."""
-    scores, voice = registry.find(state.setup.game).scores(state), voice_of(state.setup)
+    scores, game_text = registry.find(state.setup.game).scores(state), text_of(state.setup)
     winners = set(state.need.winners if isinstance(state.need, Over) else ())
     teams = _teams(state)
 
@@ -41,7 +41,7 @@ def draw_scores(canvas: Canvas, state: State, names: Sequence[str]) -> int:
         if teams:
             rows += [(f"  {names[seat]}", [seat], "faint") for seat in seats]
 
-    headings = {part: voice.score_part(part) for part in scores[0]}
+    headings = {part: game_text.score_part(part) for part in scores[0]}
     columns = sum(width_of(heading) + 3 for heading in headings.values())
     left = min(max(width_of(row[0]) for row in rows) + 6, 30, canvas.width - columns)
     table = canvas.part((canvas.width - left - columns) // 2, 0, left + columns, canvas.height)

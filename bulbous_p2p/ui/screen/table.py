@@ -6,10 +6,11 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from bulbous_p2p.games.contract import Decide, Illegal, Move, Over, View
+from bulbous_p2p.engine.contract import Decide, Illegal, Move, Over, View
 from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.session.commands import Answer, AskRematch, Session
 from bulbous_p2p.session.countdown import Countdown
-from bulbous_p2p.session.updates import AtTable, Prompt, Session
+from bulbous_p2p.session.updates import AtTable, Prompt
 from bulbous_p2p.ui.narration import away_text
 from bulbous_p2p.ui.screen import ending
 from bulbous_p2p.ui.screen.board import Scene
@@ -25,7 +26,7 @@ STRETCH = {"slow": 1.8, "fast": 0.5}
 """Of the pauses, by the speed in the player's preferences."""
 
 
-class Table(Frame):
+class TablePage(Frame):
     def __init__(self, session: Session, first: AtTable) -> None:
         super().__init__(first.state.setup)
         self.session = session
@@ -60,9 +61,9 @@ class Table(Frame):
         return self.pacer.behind and not self.prompt
 
     def scene(self) -> Scene[Any]:
-        shown, sitters = self.pacer.shown, self.pacer.latest.sitters
+        shown, seats = self.pacer.shown, self.pacer.latest.seats
         words = {"left": pgettext("presence", "left"), "no signal": _("no signal")}
-        away = {seat: words[s.presence] for seat, s in enumerate(sitters) if s.presence != "here"}
+        away = {seat: words[s.presence] for seat, s in enumerate(seats) if s.presence != "here"}
         deciding = shown.state.need.seats if isinstance(shown.state.need, Decide) else ()
         waiting = () if self.pacer.holding else shown.waiting_for
         return Scene(
@@ -82,7 +83,7 @@ class Table(Frame):
         if scene.asking:
             return self.board.prompt(scene), "gold bold"
         if self.pacer.behind or self.over:
-            told = self.voice.event(scene.log[-1], scene.names)[-2:] if scene.log else []
+            told = self.game_text.event(scene.log[-1], scene.names)[-2:] if scene.log else []
             if self.pacer.holding:
                 return self.board.announce(scene) or " ".join(told), "gold bold"
             return " ".join(told), "text"
@@ -106,7 +107,9 @@ class Table(Frame):
 
     def status(self) -> Span:
         checked = self.pacer.latest.checked
-        if absent := [sitter for sitter in self.pacer.latest.sitters if sitter.presence != "here"]:
+        if absent := [
+            occupant for occupant in self.pacer.latest.seats if occupant.presence != "here"
+        ]:
             return away_text(absent[0]), "bad"
         if self._pinned and (self.message or len(self.pacer.log) not in self.asides):
             return self._pinned  # the log is covered, or has moved on since
@@ -157,9 +160,7 @@ class Table(Frame):
         latest = self.pacer.latest
         if latest.against_bots or not latest.words:
             return []
-        bots = [
-            (it.name, latest.names[it.runner]) for it in latest.sitters if it.runner is not None
-        ]
+        bots = [(it.name, latest.names[it.runner]) for it in latest.seats if it.runner is not None]
         lines = [(wording.runner_text(*bot), "faint") for bot in bots]
         return [*lines, (wording.words_text(latest.words), "accent bold")]
 
@@ -176,7 +177,7 @@ class Table(Frame):
         return update.finished or not self.pacer.latest.finished
 
     def add(self, update: AtTable) -> None:
-        for before, now in zip(self.pacer.latest.sitters, update.sitters, strict=True):
+        for before, now in zip(self.pacer.latest.seats, update.seats, strict=True):
             if before.presence != now.presence == "here":
                 self.tell((away_text(now), "good"), stays=3)
         self.pacer.add(update)
@@ -200,7 +201,7 @@ class Table(Frame):
             self._pinned = None
         if self._pinned:
             waits.append(self._pinned_until - now)
-        if not self.over and any(sitter.presence != "here" for sitter in latest.sitters):
+        if not self.over and any(occupant.presence != "here" for occupant in latest.seats):
             waits.append(1.0)
         self.call = _("Your turn") if self.prompt else ""
         return min((wait for wait in waits if wait is not None), default=None)
@@ -243,7 +244,7 @@ class Table(Frame):
         if key in ("enter", "escape"):
             self._looking_back = key == "enter" and not self._looking_back
         elif key == "r" and end.finished and end.view:
-            self.session.rematch()
+            self.session.send(AskRematch())
         elif key == "v" and end.finished and end.transcript:
             from bulbous_p2p.ui.screen.replay import open_replay  # it brings the whole auditor
 
@@ -258,13 +259,13 @@ class Table(Frame):
             return
         self._answered = prompt
         self.board.played()
-        self.session.play(prompt, move)
+        self.session.send(Answer(prompt, move))
 
     def refusal(self, view: View[Any], move: Move) -> str | None:
         try:
             view.check(move)
         except Illegal as illegal:
-            return self.voice.refusal(illegal)
+            return self.game_text.refusal(illegal)
         return None
 
     def _hint(self) -> None:
@@ -279,7 +280,7 @@ class Table(Frame):
         view = self.pacer.shown.view
         if prompt == self.prompt and view:
             self.board.suggest(move, self.scene())
-            hint = _("Hint: {move}").format(move=self.voice.spell(move, view))
+            hint = _("Hint: {move}").format(move=self.game_text.spell(move, view))
             self.message = hint, "good bold"
 
 

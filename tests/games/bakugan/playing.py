@@ -6,12 +6,12 @@ from random import Random
 import pytest
 from hypothesis import strategies as st
 
+from bulbous_p2p.engine.contract import Decide, Illegal, Open, Over, Secret, Toss
+from bulbous_p2p.engine.open_game import Decided, Opened, OpenGame, Tossed
 from bulbous_p2p.games.bakugan import kits
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.games.contract import Decide, Illegal, Open, Over, Secret, Toss
-from bulbous_p2p.games.open_game import Decided, Opened, OpenGame, Tossed
 from tests.games.bakugan.scenario import kit, sort_of
 
 setups = st.builds(
@@ -47,25 +47,25 @@ def random_kit(setup, rng):
 
 def steps(setup, seed, choose=None):
     """Yields the game and its story before each need is served, and at the end."""
-    rng, game, story = Random(seed), OpenGame(GAME.start(setup)), []
+    rng, game, history = Random(seed), OpenGame(GAME.start(setup)), []
     choose = choose or (lambda view: rng.choice(view.moves()))
     while True:
-        yield game, story
+        yield game, history
         match need := game.state.need:
             case Over():
                 return
             case Toss(bound):
-                story.append(Tossed(rng.randrange(bound)))
+                history.append(Tossed(rng.randrange(bound)))
             case Open():
-                story.append(Opened())
+                history.append(Opened())
             case Decide(seats, topic):
                 made = {}
                 for seat in seats:
                     move = random_kit(setup, rng) if topic == "kit" else choose(game.view(seat))
                     game.view(seat).check(move)
                     made[seat] = need.mixed(move, rng.shuffle)
-                story.append(Decided(made))
-        game.retell(story[-1])
+                history.append(Decided(made))
+        game.resolve(history[-1])
 
 
 def played(setup, seed, choose=None):
@@ -73,7 +73,7 @@ def played(setup, seed, choose=None):
     return last
 
 
-def twin(game, story, seat, rng):
+def twin(game, history, seat, rng):
     """The same game, but for the pieces that are still sealed from a seat."""
     state = game.state
 
@@ -87,16 +87,16 @@ def twin(game, story, seat, rng):
 
     kits_sealed = {
         owner: replace(move, secrets=tuple(another(owner, *it) for it in enumerate(move.secrets)))
-        for owner, move in story[0].moves.items()
+        for owner, move in history[0].moves.items()
     }
     other = OpenGame(GAME.start(state.setup))
-    for happening in (Decided(kits_sealed), *story[1:]):
-        other.retell(happening)
+    for resolution in (Decided(kits_sealed), *history[1:]):
+        other.resolve(resolution)
     return other
 
 
 def decisions(setup, seed, choose=None):
     """Yields the game, its story and a seat that must decide, once the kits are sealed."""
-    for game, story in steps(setup, seed, choose):
-        if story and isinstance(need := game.state.need, Decide):
-            yield game, story, need.seats[-1]
+    for game, history in steps(setup, seed, choose):
+        if history and isinstance(need := game.state.need, Decide):
+            yield game, history, need.seats[-1]

@@ -4,12 +4,12 @@ from contextlib import contextmanager
 
 import pytest
 
+from bulbous_p2p.engine.contract import Illegal, Open
+from bulbous_p2p.engine.open_game import Decided, Opened, OpenGame, Tossed
 from bulbous_p2p.games.bakugan import kits, moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.games.contract import Illegal, Open
-from bulbous_p2p.games.open_game import Decided, Opened, OpenGame, Tossed
 
 # Cheap pieces. Planura gives every attribute 80, so it changes no result.
 _FIRST = "sootle rillo pebbix ashgard planura barrenor certa vigora nullia quenchik rivetto"
@@ -48,7 +48,7 @@ class Scenario:
     def __init__(self, *wanted, place=True, **options):
         self.setup = GAME.setup(len(wanted), **{"first": "0", **options})
         self.game = OpenGame(GAME.start(self.setup))
-        self.state, self.story = self.game.state, []
+        self.state, self.history = self.game.state, []
         self.decide({seat: kit(own, self.setup) for seat, own in enumerate(wanted)})
         if place:
             gates = ([n for n in own.split() if PIECES[n].kind == "gates"] for own in wanted)
@@ -60,13 +60,13 @@ class Scenario:
 
     def decide(self, made):
         self.game.decide(made)
-        self.story.append(Decided(made))
+        self.history.append(Decided(made))
         return self._open()
 
     def _open(self):
         while isinstance(self.state.need, Open):
             self.game.open()
-            self.story.append(Opened())
+            self.history.append(Opened())
         return self
 
     def make(self, move):
@@ -83,7 +83,7 @@ class Scenario:
 
     def toss(self, value):
         self.state.tossed(value)
-        self.story.append(Tossed(value))
+        self.history.append(Tossed(value))
         return self._open()
 
     def stand(self, name, at):

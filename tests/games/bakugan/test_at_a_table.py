@@ -6,16 +6,16 @@ from random import Random
 import pytest
 
 from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.engine.contract import Move, Secret
 from bulbous_p2p.games.bakugan import moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.games.contract import Move, Secret
-from bulbous_p2p.table import position
+from bulbous_p2p.table import state as table_state
 from bulbous_p2p.table.bodies import BODIES, Closing, Opening
 from bulbous_p2p.table.entry import Entry
+from bulbous_p2p.table.history import history
 from bulbous_p2p.table.seat import Seat
-from bulbous_p2p.table.story import story
 from tests.games.bakugan.playing import every_table, random_kit
 from tests.games.bakugan.scenario import kit
 from tests.table.crook import ANA, OLHA, CrookedTable
@@ -39,7 +39,7 @@ class Crooked(CrookedTable):
 
     def __init__(self, names=HONEST, seed=0):
         Table.__init__(self, "bakugan", 3, seed, cardless, first=str(OLHA))
-        self.crook, self.position = self.seats[OLHA], self.peers[OLHA].referee.position
+        self.crook, self.table_state = self.seats[OLHA], self.peers[OLHA].referee.state
         self.names, self.told, self._pause = names.split(), [], lambda: False
         self._may_sign = self.crook.may_sign
         self.crook.may_sign = lambda: self._may_sign() and not self._pause()
@@ -49,7 +49,7 @@ class Crooked(CrookedTable):
 
     def stops(self, phase):
         """Play until Olha must open something in this phase, if only in closing."""
-        here = self.position
+        here = self.table_state
         self._pause = lambda: (
             here.kind in (Opening, Closing) and here.state.phase in (phase, "over")
         )
@@ -76,7 +76,7 @@ def throwing(move, names=HONEST):
         table = Crooked(names, seed)
         table.until("throw")
         table.seal(move)
-        return table.reaches(Opening) and table.position.state.turns == 1 and table
+        return table.reaches(Opening) and table.table_state.game.turns == 1 and table
 
     return first_of(attempt)
 
@@ -86,7 +86,7 @@ def ending(kind, names):
 
     def attempt(seed):
         table = Crooked(names, seed)
-        return table.stops("over") and table.position.kind is kind and table
+        return table.stops("over") and table.table_state.kind is kind and table
 
     return first_of(attempt)
 
@@ -109,7 +109,7 @@ def test_a_game_is_valid_and_its_open_record_ends_alike(setup):
     table = Table("bakugan", setup.players, 1, choose, True, **dict(setup.options)).play_until()
     verdict = table.audit(table.journals[0].entries)
     assert (verdict.verdict, max(verdict.totals)) == ("valid", rule_set(setup).gates_to_win)
-    retold = GAME.judge(GAME.record(setup, story(verdict.referee)))
+    retold = GAME.judge(GAME.record(setup, history(verdict.referee)))
     assert retold.broken is None and retold.state.need == table.referee.result
 
 
@@ -118,7 +118,7 @@ def test_the_result_is_final_though_a_loser_never_opens_their_kit():
     kept = [it.raw for it in entries(table) if not isinstance(BODIES.decode(it.body), Closing)]
     verdict = table.audit(kept)
     assert (verdict.verdict, verdict.totals) == ("valid", table.referee.result.totals)
-    assert "?" in " ".join(GAME.record(table.charter.setup, story(verdict.referee))["events"])
+    assert "?" in " ".join(GAME.record(table.charter.setup, history(verdict.referee))["events"])
 
 
 # Secrets
@@ -149,7 +149,7 @@ def test_no_entrys_size_depends_on_a_sealed_piece(monkeypatch):
 
     def sizes(cards):
         luck = Random(4)
-        monkeypatch.setattr(position, "below", lambda bound, toss: luck.randrange(bound))
+        monkeypatch.setattr(table_state, "below", lambda bound, toss: luck.randrange(bound))
 
         def choose(view):
             if view.state.phase == "kit":
@@ -169,8 +169,8 @@ def test_equal_kits_are_sealed_apart_and_in_an_order_that_nobody_can_guess():
     orders, seals = set(), []
     for seed in range(6):
         table = Table("bakugan", 2, seed, lambda view: kit("rivetto rivetto"), shared=True)
-        table.play_until(lambda referee: referee.position.state.phase != "kit")
-        seals += [seal.commitment for own in table.referee.position.seals for seal in own]
+        table.play_until(lambda referee: referee.state.game.phase != "kit")
+        seals += [seal.commitment for own in table.referee.state.seals for seal in own]
         for seat in table.seats:
             own = moves.kit_in(seat.view())
             assert tuple(piece.kind for piece in own.values()) == seat.view().state.rules.kinds

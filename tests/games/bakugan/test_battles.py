@@ -2,10 +2,10 @@
 
 import pytest
 
+from bulbous_p2p.engine.contract import Decide
 from bulbous_p2p.games.bakugan import events, moves
 from bulbous_p2p.games.bakugan.battle import Battle, Fighter, Line
 from bulbous_p2p.games.bakugan.catalogue import PIECES
-from bulbous_p2p.games.contract import Decide
 from tests.games.bakugan.scenario import Scenario, battle, refused
 
 

@@ -4,10 +4,10 @@ import json
 import re
 from hashlib import sha256
 
+from bulbous_p2p.engine.contract import Decide, Open, Over, Toss
 from bulbous_p2p.games.bakugan import events
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.games.contract import Decide, Open, Over, Toss
 from bulbous_p2p.store.kits import kit_move
 from bulbous_p2p.table.codec import encode
 from tests.games.bakugan.playing import steps
@@ -27,14 +27,14 @@ def blocks(page, language=""):
 def test_a_referee_written_from_the_specification_has_the_same_needs_and_totals(setup, seed):
     second = Referee(setup.players, **dict(setup.options))
     course, served = second.course(), None
-    for game, story in steps(setup, seed):
+    for game, history in steps(setup, seed):
         match served:
             case Toss():
-                answer = story[-1].value
+                answer = history[-1].value
             case Decide():
-                answer = {seat: (it.verb, *it.words) for seat, it in story[-1].moves.items()}
+                answer = {seat: (it.verb, *it.words) for seat, it in history[-1].moves.items()}
             case Open(slots):
-                answer = [story[0].moves[seat].secrets[slot].words[0] for seat, slot in slots]
+                answer = [history[0].moves[seat].secrets[slot].words[0] for seat, slot in slots]
             case _:
                 answer = None
         match served := game.state.need:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bulbous_p2p.games.contract import Decide, Toss
+from bulbous_p2p.engine.contract import Decide, Toss
 from tests.games.bakugan.scenario import Scenario, battle, refused
 
 

@@ -5,14 +5,14 @@ from itertools import product
 
 import pytest
 
-from bulbous_p2p.games import registry
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Illegal, Move, Secret
+from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.games.bakugan import catalogue, kits
 from bulbous_p2p.games.bakugan.catalogue import ABILITIES, FIGURES, GATES, PIECES, SUPPORTS
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.pieces import ACCURACY, ATTRIBUTES
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.games.contract import Illegal, Move, Secret
-from bulbous_p2p.games.open_game import OpenGame
 from tests.games.bakugan.scenario import FILLERS, kit, refused
 
 SETUPS = [GAME.setup(season=s, big=big) for s, big in product("123", ("no", "yes"))]

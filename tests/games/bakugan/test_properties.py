@@ -5,11 +5,11 @@ from random import Random
 
 from hypothesis import given, settings
 
+from bulbous_p2p.engine.contract import Decide, Illegal, Move, Open, Over, Secret
 from bulbous_p2p.games.bakugan import moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.pieces import ATTRIBUTES, Figure
 from bulbous_p2p.games.bakugan.ruleset import LAST_TURN
-from bulbous_p2p.games.contract import Decide, Illegal, Move, Open, Over, Secret
 from tests.games.bakugan.playing import decisions, played, seeds, setups, steps, twin
 
 
@@ -100,9 +100,9 @@ def test_nothing_in_a_view_depends_on_a_piece_that_is_sealed_from_it(setup, seed
         return vars(view.state), view.seals, view.hand, view.moves(), forced
 
     rng = Random(seed)
-    for game, story, seat in decisions(setup, seed):
+    for game, history, seat in decisions(setup, seed):
         if rng.random() < 0.25:
-            assert seen(twin(game, story, seat, rng), seat) == seen(game, seat)
+            assert seen(twin(game, history, seat, rng), seat) == seen(game, seat)
 
 
 @games(30)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from bulbous_p2p.engine.contract import Open, Over, Unreadable
+from bulbous_p2p.engine.open_game import NEVER_OPENED, Decided
 from bulbous_p2p.games.bakugan.game import GAME
-from bulbous_p2p.games.contract import Open, Over, Unreadable
-from bulbous_p2p.games.open_game import NEVER_OPENED, Decided
 from tests.games.bakugan.playing import played
 from tests.games.bakugan.scenario import FILLERS, battle
 from tests.games.bakugan.test_properties import games
@@ -22,7 +22,7 @@ def judged(*events, **heading):
 
 def test_a_record_names_pieces_and_tells_where_each_throw_landed():
     game = battle("sootle", "rillo").play("vigora").passes(2)
-    assert GAME.record(game.setup, game.story)["events"] == [
+    assert GAME.record(game.setup, game.history)["events"] == [
         *OPENING,
         "0 throw sootle 0",
         "0 stand 0",
@@ -36,7 +36,7 @@ def test_a_record_names_pieces_and_tells_where_each_throw_landed():
 
 @games(40)
 def test_a_written_game_is_judged_to_the_same_end_even_if_a_loser_never_opens(setup, seed):
-    game, story = played(setup, seed)
+    game, history = played(setup, seed)
     withheld = {
         seat: replace(
             move,
@@ -45,9 +45,9 @@ def test_a_written_game_is_judged_to_the_same_end_even_if_a_loser_never_opens(se
                 for slot, secret in enumerate(move.secrets)
             ),
         )
-        for seat, move in story[0].moves.items()
+        for seat, move in history[0].moves.items()
     }
-    for told in (story, [Decided(withheld), *story[1:]]):
+    for told in (history, [Decided(withheld), *history[1:]]):
         judgement = GAME.judge(json.loads(json.dumps(GAME.record(setup, told))))
         assert judgement.broken is None
         assert judgement.state.summary() == game.state.summary()

@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
+from bulbous_p2p.engine.contract import Decide, Move, Open, Over, Toss
 from bulbous_p2p.games.bakugan import events, moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.ruleset import LAST_TURN
-from bulbous_p2p.games.contract import Decide, Move, Open, Over, Toss
 from tests.games.bakugan.scenario import Scenario, refused
 
 

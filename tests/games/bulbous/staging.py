@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
+from bulbous_p2p.engine.contract import Illegal
+from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.pieces import CREATURES
-from bulbous_p2p.games.contract import Illegal
-from bulbous_p2p.games.open_game import OpenGame
 
 
 def move(text):

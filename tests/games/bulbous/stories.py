@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.engine.contract import Deal, Decide, Open, Over, Shuffle, Toss
+from bulbous_p2p.engine.open_game import Dealt, Decided, Opened, OpenGame, Shuffled, Tossed
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.pieces import PLAYABLE
-from bulbous_p2p.games.contract import Deal, Decide, Open, Over, Shuffle, Toss
-from bulbous_p2p.games.open_game import Dealt, Decided, Opened, OpenGame, Shuffled, Tossed
 
 SETUPS = {
     f"{name}-{rules}": GAME.setup(players, rules=rules, **options)
@@ -29,52 +29,52 @@ every_setup = pytest.mark.parametrize("setup", SETUPS.values(), ids=SETUPS)
 def steps(setup, seed, levels=("random", "steady", "casual")):
     """Yield the live game and its story so far, before each step and at the end."""
     luck = Random(seed)
-    game, story = OpenGame(GAME.start(setup)), []
+    game, history = OpenGame(GAME.start(setup)), []
     bots = [
         make_bot(levels[(seed + seat) % len(levels)], "bulbous", luck)
         for seat in range(setup.players)
     ]
     while True:
-        yield game, story
+        yield game, history
         match game.state.need:
             case Over():
                 return
             case Toss(bound):
-                story.append(Tossed(luck.randrange(bound)))
+                history.append(Tossed(luck.randrange(bound)))
             case Shuffle():
-                story.append(Shuffled())
+                history.append(Shuffled())
             case Deal(to):
-                story.append(Dealt(tuple(luck.sample(game.pile, len(to)))))
+                history.append(Dealt(tuple(luck.sample(game.pile, len(to)))))
             case Open():
-                story.append(Opened())
+                history.append(Opened())
             case Decide(seats):
                 made = {
                     seat: game.state.forced(seat) or bots[seat].choose(game.view(seat))
                     for seat in seats
                 }
-                story.append(Decided(made))
+                history.append(Decided(made))
                 game.decide(made)
                 continue
-        game.retell(story[-1])
+        game.resolve(history[-1])
 
 
 def decisions(setup, seed, **how):
     """As `steps`, with the seat, for each seat that must decide while the game is still open."""
-    for game, story in steps(setup, seed, **how):
+    for game, history in steps(setup, seed, **how):
         if isinstance(game.state.need, Decide) and not game.state.settled:
             for seat in game.state.need.seats:
-                yield game, story, seat
+                yield game, history, seat
 
 
-def twin(game, story, seat, luck):
+def twin(game, history, seat, luck):
     """The game played again from its start, with the cards hidden from a seat dealt otherwise."""
     state = game.state
     shuffles, last_dealt = 0, {}
-    for step, happening in enumerate(story):
-        shuffles += isinstance(happening, Shuffled)
-        if isinstance(happening, Dealt):
-            last_dealt |= dict.fromkeys(happening.cards, (shuffles, step))
-    last_dealt |= dict.fromkeys(game.pile, (shuffles, len(story)))
+    for step, resolution in enumerate(history):
+        shuffles += isinstance(resolution, Shuffled)
+        if isinstance(resolution, Dealt):
+            last_dealt |= dict.fromkeys(resolution.cards, (shuffles, step))
+    last_dealt |= dict.fromkeys(game.pile, (shuffles, len(history)))
 
     # Two cards can change places if they were in one pile, and if each bet stays legal.
     alike = {}
@@ -89,8 +89,8 @@ def twin(game, story, seat, luck):
         return tuple(other[c] if c in other and step >= last_dealt[c][1] else c for c in cards)
 
     again = OpenGame(GAME.start(state.setup))
-    for step, happening in enumerate(story):
-        match happening:
+    for step, resolution in enumerate(history):
+        match resolution:
             case Dealt(cards):
                 again.deal(exchanged(cards, step))
             case Decided(made):
@@ -101,5 +101,5 @@ def twin(game, story, seat, luck):
                     }
                 )
             case _:
-                again.retell(happening)
+                again.resolve(resolution)
     return again

@@ -4,11 +4,11 @@ import json
 from itertools import product
 from random import Random
 
+from bulbous_p2p.engine.contract import Illegal, Move, Over, Secret
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.pieces import CREATURES, DECK
 from bulbous_p2p.games.bulbous.ruleset import CHOICES
-from bulbous_p2p.games.contract import Illegal, Move, Over, Secret
 from tests.games.bulbous.stories import SETUPS, decisions, every_setup, steps, twin
 
 
@@ -95,10 +95,10 @@ def test_no_move_is_accepted_unless_it_is_offered(setup):
 @every_setup
 def test_no_view_changes_when_the_cards_hidden_from_it_are_exchanged(setup):
     luck, different = Random(0), 0
-    for game, story, _ in decisions(setup, seed=12):
+    for game, history, _ in decisions(setup, seed=12):
         if luck.random() < 0.15:
             seat = luck.randrange(setup.players)
-            other = twin(game, story, seat, luck)
+            other = twin(game, history, seat, luck)
             ours, theirs = game.view(seat), other.view(seat)
             assert (ours.hand, ours.seals) == (theirs.hand, theirs.seals)
             assert vars(ours.state) == vars(theirs.state)
@@ -109,8 +109,8 @@ def test_no_view_changes_when_the_cards_hidden_from_it_are_exchanged(setup):
 @every_setup
 def test_a_written_record_is_judged_to_be_the_same_game(setup):
     for seed in range(20, 23):
-        *_, (game, story) = steps(setup, seed)
-        judged = GAME.judge(json.loads(json.dumps(GAME.record(setup, story))))
+        *_, (game, history) = steps(setup, seed)
+        judged = GAME.judge(json.loads(json.dumps(GAME.record(setup, history))))
         assert judged.broken is None
         assert judged.state.need == game.state.need
         assert judged.state.log == game.state.log
@@ -120,8 +120,8 @@ def test_a_written_record_is_judged_to_be_the_same_game(setup):
 def test_a_copy_keeps_its_moment(setup):
     kept = [
         (game.state.copy(), json.dumps(game.state.summary()), len(game.state.log))
-        for game, story in steps(setup, seed=30)
-        if len(story) % 20 == 0
+        for game, history in steps(setup, seed=30)
+        if len(history) % 20 == 0
     ]
     for state, summary, events in kept:
         assert (json.dumps(state.summary()), len(state.log)) == (summary, events)

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.games.bulbous import events
-from bulbous_p2p.games.contract import Over
 from tests.games.bulbous.staging import Stage
 
 

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.games.bulbous import events
-from bulbous_p2p.games.contract import Over
 from tests.games.bulbous.staging import Stage, move
 
 SMALL_RED = ["red-1", "blue-4", "green-4", "yellow-4"]

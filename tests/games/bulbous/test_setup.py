@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
+from bulbous_p2p.engine.contract import Deal, Illegal, Secret
 from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK, SYMBOL
-from bulbous_p2p.games.contract import Deal, Illegal, Secret
 from tests.games.bulbous.staging import Stage, move
 
 

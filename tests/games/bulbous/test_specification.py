@@ -4,10 +4,10 @@ import re
 from dataclasses import astuple
 from pathlib import Path
 
+from bulbous_p2p.engine.contract import Decide, Open
+from bulbous_p2p.engine.open_game import Decided, Tossed
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.game import GAME
-from bulbous_p2p.games.contract import Decide, Open
-from bulbous_p2p.games.open_game import Decided, Tossed
 from bulbous_p2p.table.codec import encode
 from tests.games.bulbous.specified import Specified
 from tests.games.bulbous.stories import every_setup, steps
@@ -19,8 +19,8 @@ PAGE = (Path(__file__).parents[3] / "protocol" / "bulbous.md").read_text(encodin
 def test_a_referee_written_from_the_page_has_the_same_needs_and_result(setup):
     for seed in range(40, 48):
         second, opened = Specified(setup.players, **dict(setup.options)).game(), None
-        for game, story in steps(setup, seed):
-            match story[-1:]:
+        for game, history in steps(setup, seed):
+            match history[-1:]:
                 case [Tossed(answer) | Decided(answer)]:
                     pass
                 case _:

@@ -2,9 +2,9 @@
 
 import pytest
 
+from bulbous_p2p.engine.contract import Act, Illegal, Move, Open, Secret
 from bulbous_p2p.games.bulbous import events, moves
 from bulbous_p2p.games.bulbous.pieces import worth
-from bulbous_p2p.games.contract import Act, Illegal, Move, Open, Secret
 from tests.games.bulbous.staging import Stage, move
 
 

@@ -8,14 +8,15 @@ from queue import SimpleQueue
 from random import Random
 
 from bulbous_p2p.bots.registry import make_bot
-from bulbous_p2p.games import registry
-from bulbous_p2p.session.me import Me
+from bulbous_p2p.engine import registry
+from bulbous_p2p.games.bulbous.board.choosing import keys_for
+from bulbous_p2p.session.commands import Answer
+from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.session.practice import Practice
 from bulbous_p2p.session.updates import Closed
 from bulbous_p2p.store.home import Preferences
-from bulbous_p2p.ui.screen.bulbous.choosing import keys_for
 from bulbous_p2p.ui.screen.look import Look
-from bulbous_p2p.ui.screen.sitting import Sitting
+from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.screen.terminal import Terminal
 
 NAMES = ("Ana", "Rui", "Olha", "Tom")
@@ -34,12 +35,12 @@ def updates_of(session):
         updates.append(update := session.updates.get())
         if update.prompt:
             moves[update.prompt] = bot.choose(update.view)
-            session.play(update.prompt, moves[update.prompt])
+            session.send(Answer(update.prompt, moves[update.prompt]))
     return updates, moves
 
 
 def me(name=NAMES[0]):
-    return Me(name, interface="127.0.0.1", pace=0)
+    return SeatOptions(name, interface="127.0.0.1", pace=0)
 
 
 class Recorder:
@@ -54,8 +55,8 @@ class Recorder:
         self.calls.append(("leave",))
         self.updates.put(Closed())
 
-    def __getattr__(self, name):
-        return lambda *arguments: self.calls.append((name, *arguments))
+    def send(self, command):
+        self.calls.append(command)
 
 
 class Player:
@@ -84,7 +85,7 @@ class Player:
 
     @property
     def table(self):
-        return next(page for page in self.app.pages if isinstance(page, Sitting)).inner
+        return next(page for page in self.app.pages if isinstance(page, SessionPage)).inner
 
     def tap(self, *keys):
         for key in keys:

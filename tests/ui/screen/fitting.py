@@ -45,5 +45,5 @@ def faults(name, canvas):
 @cache
 def _trailing_off():
     """The texts that are meant to end in an ellipsis."""
-    sources = (path.read_text("utf-8") for path in Path(screen.__file__).parent.rglob("*.py"))
+    sources = (path.read_text("utf-8") for path in Path(screen.__file__).parents[2].rglob("*.py"))
     return {found for source in sources for found in re.findall(r'_\(\s*"([^"\n]+\w…)"', source)}

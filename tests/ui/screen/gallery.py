@@ -11,21 +11,22 @@ from unittest.mock import patch
 
 from bulbous_p2p import i18n
 from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.games.bulbous.text.lessons import LESSONS
 from bulbous_p2p.net.addresses import Address
-from bulbous_p2p.net.card import Listing, PublicCard
-from bulbous_p2p.session.updates import Closed, InLobby, Prompt, Said, Sitter
+from bulbous_p2p.net.table_info import Listing, TableInfo
+from bulbous_p2p.session.commands import Answer
+from bulbous_p2p.session.updates import Closed, InLobby, Prompt, Said, SeatInfo
 from bulbous_p2p.store.seat_file import Ended
-from bulbous_p2p.table.findings import EQUIVOCATION, Checked, Offence
+from bulbous_p2p.table.offences import EQUIVOCATION, CheckCounts, Offence
 from bulbous_p2p.ui.screen.home import Home
-from bulbous_p2p.ui.screen.lesson import lesson_sitting
+from bulbous_p2p.ui.screen.lesson import lesson_page
 from bulbous_p2p.ui.screen.nearby import Invitation
 from bulbous_p2p.ui.screen.past import PastGames
-from bulbous_p2p.ui.screen.replay import Replay
-from bulbous_p2p.ui.screen.sitting import Sitting
+from bulbous_p2p.ui.screen.replay import ReplayPage
+from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.tutorial import Tutorial
-from bulbous_p2p.wording.bulbous.lessons import LESSONS
 from tests.audit.games import duel
-from tests.ui.screen.bakugan import gallery as bakugan
+from tests.games.bakugan.board import gallery as bakugan
 from tests.ui.screen.driving import NAMES, Recorder, at, me, practice, updates_of
 from tests.ui.screen.fitting import noting_collisions
 from tests.ui.screen.long_language import LongLanguage
@@ -37,7 +38,7 @@ RULE_SETS = {
     "teams": {"players": 4, "rules": "revised", "teams": "yes"},
 }
 WORDS = ("amber", "otter", "violin", "pebble")
-CHECKED = Checked(shuffles=12, deals=104, tosses=1, moves=151)
+CHECKED = CheckCounts(shuffles=12, deals=104, tosses=1, moves=151)
 TRANSCRIPT = PurePosixPath("/home/ana/.local/share/bulbous/games/9f2c77ab01d4e6c3-0.bulb")
 
 
@@ -55,8 +56,8 @@ def speaking(language):
 def listing(name, setup=None, seated=1, private=False, started=False):
     key = name.encode().ljust(32)[:32]
     salt, table = key if private else None, key if started else None
-    card = PublicCard("1.0.0", name, setup or GAME.setup(), seated, salt, table, key, 1)
-    return Listing(Address("127.0.0.1", 1), card)
+    info = TableInfo("1.0.0", name, setup or GAME.setup(), seated, salt, table, key, 1)
+    return Listing(Address("127.0.0.1", 1), info)
 
 
 def browsing(tables):
@@ -68,23 +69,28 @@ def browsing(tables):
 
 
 def lobby(names=NAMES, **changes):
-    sitters = (Sitter(names[0]), Sitter(names[1], new_key=True), None, Sitter(names[3], runner=0))
+    seats = (
+        SeatInfo(names[0]),
+        SeatInfo(names[1], new_key=True),
+        None,
+        SeatInfo(names[3], runner=0),
+    )
     setup, addresses = GAME.setup(4, teams="yes"), ("192.0.2.7:7447", "198.51.100.12:7447")
-    waiting = InLobby("Friday night", setup, 20, sitters, 0, True, addresses, "k7m2-p9xq-4t")
+    waiting = InLobby("Friday night", setup, 20, seats, 0, True, addresses, "k7m2-p9xq-4t")
     return replace(waiting, **changes)
 
 
 def among_people(update, **changes):
     """A practice game's update, as it would be at a real table."""
-    sitters = tuple(Sitter(name) for name in update.names)
-    return replace(update, **{"sitters": sitters, "checked": CHECKED, **changes})
+    seats = tuple(SeatInfo(name) for name in update.names)
+    return replace(update, **{"seats": seats, "checked": CHECKED, **changes})
 
 
 def at_lesson(number):
     """The tutorial's position at a lesson, since its hands are known."""
     tutorial = Tutorial("Ana", Random(1))
     for step, earlier in enumerate(LESSONS[: number - 1], start=1):
-        tutorial.play(Prompt(step), earlier.move)
+        tutorial.send(Answer(Prompt(step), earlier.move))
     while not tutorial.updates.empty():
         update = tutorial.updates.get()
     return update
@@ -140,7 +146,7 @@ async def front(size, look=None, names=NAMES):
         yield "past-games", player.canvas
 
     session = Recorder(lobby(names), Said(names[1], "Ready when you are"))
-    async with at(Sitting(session), size, look) as player:
+    async with at(SessionPage(session), size, look) as player:
         await player.sees("Ready when")
         yield "lobby", player.canvas
         player.tap("?", "tab")
@@ -152,16 +158,16 @@ async def front(size, look=None, names=NAMES):
         yield "lobby-guest", player.canvas
     for name, options in RULE_SETS.items():
         setup = GAME.setup(**options)
-        sitters = (*lobby(names).sitters[: setup.players - 1], None)
+        seats = (*lobby(names).seats[: setup.players - 1], None)
         for hosting, who in ((True, "host"), (False, "guest")):
-            waiting = lobby(names, setup=setup, sitters=sitters, timer=0, hosting=hosting)
-            async with at(Sitting(Recorder()), size, look) as player:
+            waiting = lobby(names, setup=setup, seats=seats, timer=0, hosting=hosting)
+            async with at(SessionPage(Recorder()), size, look) as player:
                 player.receive(waiting if hosting else replace(waiting, addresses=(), code=None))
                 yield f"lobby-{name}-{who}", player.canvas
 
 
 async def lessons(size, look=None):
-    async with at(lesson_sitting(NAMES[0], Random(1)), size, look) as player:
+    async with at(lesson_page(NAMES[0], Random(1)), size, look) as player:
         for number, lesson in enumerate(LESSONS, start=1):
             await player.next_turn()
             *picks, last = player.keys_for(lesson.move or player.table.scene().view.moves()[0])
@@ -178,7 +184,7 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
     """The first sight of each kind of moment from the second round on, and then the endings."""
     updates, moves = updates_of(practice(players, seed, names=names, timer=20, **options))
     seen = set()
-    async with at(Sitting(Recorder()), size, look) as player:
+    async with at(SessionPage(Recorder()), size, look) as player:
         for update in updates:
             player.receive(among_people(update, transcript=TRANSCRIPT), draw=False)
             table, state = player.table, update.state
@@ -213,29 +219,27 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
                 player.tap("escape")
         yield "end", player.redrawn()
 
-    gone = replace(middle.sitters[1], presence="left")
+    gone = replace(middle.seats[1], presence="left")
     lost = replace(gone, presence="no signal")
     offence = Offence(1, 90, EQUIVOCATION, ())
-    keen = tuple(replace(sitter, wants_rematch=True) for sitter in middle.sitters)
+    keen = tuple(replace(occupant, wants_rematch=True) for occupant in middle.seats)
     for name, updates in {
         "tiebreak": [among_people(at_lesson(11), prompt=Prompt(1, seconds=20))],
-        "seat-left": [replace(middle, sitters=(middle.sitters[0], gone, *middle.sitters[2:]))],
-        "no-signal": [replace(middle, sitters=(middle.sitters[0], lost, *middle.sitters[2:]))],
+        "seat-left": [replace(middle, seats=(middle.seats[0], gone, *middle.seats[2:]))],
+        "no-signal": [replace(middle, seats=(middle.seats[0], lost, *middle.seats[2:]))],
         "watching": [replace(middle, view=None, words=WORDS)],
         "cheated": [replace(middle, offence=offence, finished=True, transcript=TRANSCRIPT)],
-        "end-withheld": [
-            among_people(update, waiting_for=(1,), sitters=keen, transcript=TRANSCRIPT)
-        ],
+        "end-withheld": [among_people(update, waiting_for=(1,), seats=keen, transcript=TRANSCRIPT)],
         "problem": [middle, Closed("The disk is full.\nFree some space, and resume the game.")],
     }.items():
-        async with at(Sitting(Recorder()), size, look) as player:
+        async with at(SessionPage(Recorder()), size, look) as player:
             player.receive(*updates)
             yield name, player.canvas
 
 
 async def showdown(updates, size, look=None):
     """A reveal with three bets or more, over creatures of three sizes or more."""
-    async with at(Sitting(Recorder()), size, look) as player:
+    async with at(SessionPage(Recorder()), size, look) as player:
         for update in updates:
             player.receive(update, draw=False)
             pacer = player.table.pacer
@@ -250,7 +254,7 @@ async def showdown(updates, size, look=None):
 
 
 async def refusals(size, look=None):
-    async with at(Sitting(Recorder()), size, look) as player:
+    async with at(SessionPage(Recorder()), size, look) as player:
         player.receive(at_lesson(5))
         for name, keys in {"colour": "1b", "nothing": "b", "swap": "123s"}.items():
             player.tap("escape", *keys)
@@ -258,7 +262,7 @@ async def refusals(size, look=None):
 
 
 async def replay(size, look=None):
-    async with at(Replay(duel().verdict), size, look) as player:
+    async with at(ReplayPage(duel().verdict), size, look) as player:
         for name, keys in {
             "replay": ["pagedown", *["right"] * 4],
             "replay-end": ["end"],

@@ -4,17 +4,18 @@ from bulbous_p2p import i18n
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.net.discovery import look_up
 from bulbous_p2p.session import start
+from bulbous_p2p.session.commands import AddBot, RemoveSeat, SetTimer, SwapSeats
 from bulbous_p2p.session.updates import Notice
 from bulbous_p2p.store.home import Preferences, games_folder
 from bulbous_p2p.ui.screen.home import Home
-from bulbous_p2p.ui.screen.sitting import Sitting
+from bulbous_p2p.ui.screen.session_page import SessionPage
 from tests.ui.screen.driving import Recorder, at, in_a_loop, me, practice, updates_of
 from tests.ui.screen.gallery import browsing, listing, lobby
 
 
 @in_a_loop
 async def test_one_key_takes_a_seat_at_a_friends_table():
-    friend = start.host(GAME.setup(3), me("Rui"), table="Kitchen", port=0)
+    friend = start.host(GAME.setup(3), me("Rui"), table_name="Kitchen", port=0)
     try:
         address = friend.updates.get(timeout=30).addresses[0]
         with browsing([look_up(address, "127.0.0.1")]):
@@ -88,16 +89,16 @@ async def test_the_name_the_language_and_the_settings_are_remembered():
 async def test_the_host_arranges_the_lobby_and_a_guest_cannot():
     keys = ["v", "b", "t", "m", "x", "4", "x"]
     session = Recorder(lobby(level="casual"))
-    async with at(Sitting(session)) as player:
+    async with at(SessionPage(session)) as player:
         await player.sees("Rui has a different key")
         player.tap(*keys)
         player.receive(lobby(hosting=False, me=1))
         player.tap(*keys)
         assert session.calls == [
-            ("add_bot", "steady"),
-            ("set_timer", 40),
-            ("swap_seats", 1, 2),
-            ("remove", 3),
+            AddBot("steady"),
+            SetTimer(40),
+            SwapSeats(1, 2),
+            RemoveSeat(3),
         ]
 
 
@@ -155,7 +156,7 @@ async def test_the_mouse_reaches_every_table_of_a_long_list():
 @in_a_loop
 async def test_a_game_that_is_called_off_leads_back_to_the_lobby_with_the_reason():
     started = updates_of(practice())[0][0]
-    sitting = Sitting(Recorder(lobby(), started, Notice("Rui left as it began."), lobby()))
-    async with at(sitting) as player:
+    session_page = SessionPage(Recorder(lobby(), started, Notice("Rui left as it began."), lobby()))
+    async with at(session_page) as player:
         await player.until(lambda: "Seats" in player.text and "Rui left as" in player.text)
-        assert sitting.last is None
+        assert session_page.last is None

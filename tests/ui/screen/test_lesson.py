@@ -4,8 +4,8 @@ from random import Random
 
 from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.games.bulbous.scoring import Score
-from bulbous_p2p.ui.screen.lesson import lesson_sitting
-from bulbous_p2p.wording.bulbous.lessons import LESSONS
+from bulbous_p2p.games.bulbous.text.lessons import LESSONS
+from bulbous_p2p.ui.screen.lesson import lesson_page
 from tests.ui.screen.driving import at, in_a_loop
 
 SCRIPTED = [lesson for lesson in LESSONS if lesson.move]
@@ -13,7 +13,7 @@ SCRIPTED = [lesson for lesson in LESSONS if lesson.move]
 
 @in_a_loop
 async def test_pressing_what_the_guide_says_leads_through_every_lesson_to_the_end():
-    async with at(lesson_sitting("Ana", Random(1))) as player:
+    async with at(lesson_page("Ana", Random(1))) as player:
         for lesson in SCRIPTED:
             await player.next_turn()
             assert lesson.what in player.text
@@ -30,7 +30,7 @@ async def test_pressing_what_the_guide_says_leads_through_every_lesson_to_the_en
 
 @in_a_loop
 async def test_a_move_off_the_script_is_gently_refused():
-    async with at(lesson_sitting("Ana", Random(1))) as player:
+    async with at(lesson_page("Ana", Random(1))) as player:
         await player.next_turn()
         player.tap("1", "5", "enter")
         assert "That is allowed, but" in player.text and " 1/15 " in player.text

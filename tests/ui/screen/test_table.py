@@ -10,15 +10,16 @@ import pytest
 from textual import events as terminal_events
 
 from bulbous_p2p.games.bulbous import events, moves
+from bulbous_p2p.games.bulbous.board.seats import marks, short_names
+from bulbous_p2p.games.bulbous.board.tableau import tableau
 from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.games.bulbous.text.lessons import LESSONS
 from bulbous_p2p.session import start
-from bulbous_p2p.session.updates import Closed, Prompt, Said, Sitter
+from bulbous_p2p.session.commands import Answer, Say
+from bulbous_p2p.session.updates import Closed, Prompt, Said, SeatInfo
 from bulbous_p2p.store.home import Preferences
-from bulbous_p2p.ui.screen.bulbous.seats import marks, short_names
-from bulbous_p2p.ui.screen.bulbous.tableau import tableau
-from bulbous_p2p.ui.screen.sitting import Sitting
+from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.tutorial import Tutorial
-from bulbous_p2p.wording.bulbous.lessons import LESSONS
 from tests.ui.screen.driving import Recorder, at, in_a_loop, me, practice, updates_of
 from tests.ui.screen.gallery import WORDS, among_people, at_lesson
 
@@ -27,16 +28,16 @@ IN_A_TIE = at_lesson(11)  # holding R9 B4 G3
 
 
 def seated(update, **options):
-    return at(Sitting(Recorder(update)), **options)
+    return at(SessionPage(Recorder(update)), **options)
 
 
 def played(player):
-    return [call[2] for call in player.app.pages[0].session.calls if call[0] == "play"]
+    return [call.move for call in player.app.pages[0].session.calls if isinstance(call, Answer)]
 
 
 @in_a_loop
 async def test_a_whole_game_over_the_real_protocol_and_then_a_rematch():
-    async with at(Sitting(start.play(GAME.setup(4), me()))) as player:
+    async with at(SessionPage(start.play(GAME.setup(4), me()))) as player:
         result = await player.play_out(player.pilot.press)
         await player.sees("Audit: valid")
         first = player.table.pacer.shown
@@ -53,7 +54,7 @@ async def test_a_whole_game_over_the_real_protocol_and_then_a_rematch():
 @in_a_loop
 async def test_every_rule_set_can_be_played_to_the_end(setup):
     session = practice(**setup)
-    async with at(Sitting(session)) as player:
+    async with at(SessionPage(session)) as player:
         assert await player.play_out() == session.game.state.need
         assert "Game over" in player.text
 
@@ -117,8 +118,8 @@ async def test_a_selection_survives_updates_other_pages_and_resizing():
     async with seated(among_people(ON_YELLOW)) as player:
         await player.sees("Your turn")
         player.tap("3", "5", "?", "escape", "t", "escape")
-        lost = replace(ON_YELLOW.sitters[1], runner=None, presence="no signal")
-        player.receive(replace(ON_YELLOW, sitters=(ON_YELLOW.sitters[0], lost)), Said("Rui", "hi"))
+        lost = replace(ON_YELLOW.seats[1], runner=None, presence="no signal")
+        player.receive(replace(ON_YELLOW, seats=(ON_YELLOW.seats[0], lost)), Said("Rui", "hi"))
         assert "no signal" in player.text
         await player.pilot.resize_terminal(40, 10)
         await player.sees("make the window")
@@ -137,7 +138,7 @@ async def test_chat_takes_every_key_as_text_and_shows_markup_as_it_is():
         await player.pilot.press("c", "p", "q", "?", "x", "backspace")
         player.app.post_message(terminal_events.Paste("\n[/]"))
         await player.pilot.press("enter")
-        assert player.app.pages[0].session.calls == [("say", "pq? [/]")]
+        assert player.app.pages[0].session.calls == [Say("pq? [/]")]
         player.receive(Said("[b]Rui", "[/] [link=x]hello"))
         assert "[b]Rui: [/] [link=x]hello" in player.text
 
@@ -160,7 +161,7 @@ async def test_the_countdown_starts_once_the_prompt_is_seen_and_then_declines():
 @in_a_loop
 async def test_a_reveal_stays_until_its_time_is_up_or_a_key_skips_it():
     tutorial = Tutorial("Ana", Random(1))
-    async with at(Sitting(tutorial)) as player:
+    async with at(SessionPage(tutorial)) as player:
         for step in LESSONS[:3]:
             await player.next_turn()
             player.tap(*player.keys_for(step.move))
@@ -195,18 +196,18 @@ async def test_a_spectator_sees_no_hand_and_cannot_act():
 @pytest.mark.parametrize("keys", [["q", "enter"], ["ctrl+c"], ["ctrl+q"], ["c", "ctrl+c"]])
 @in_a_loop
 async def test_there_are_several_ways_to_quit(keys):
-    sitting = Sitting(Recorder(among_people(ON_YELLOW)))
-    async with at(sitting) as player:
+    session_page = SessionPage(Recorder(among_people(ON_YELLOW)))
+    async with at(session_page) as player:
         await player.sees("Your turn")
         await player.pilot.press(*keys)
         assert player.app.return_code == 0
-    sitting.leaving.join()
-    assert sitting.session.calls == [("leave",)]
+    session_page.leaving.join()
+    assert session_page.session.calls == [("leave",)]
 
 
 @in_a_loop
 async def test_a_problem_stays_until_it_is_read():
-    async with at(Sitting(Recorder(Closed("The host closed the table.")))) as player:
+    async with at(SessionPage(Recorder(Closed("The host closed the table.")))) as player:
         await player.sees("The host closed the table.")
         player.tap("enter")
         assert player.app.pages == []
@@ -282,8 +283,8 @@ async def test_no_move_is_made_in_a_window_too_small_to_show_it():
 @in_a_loop
 async def test_everyone_is_told_who_runs_a_bot_and_the_table_words():
     update = next(it for it in updates_of(practice())[0] if it.prompt)
-    sitters = (Sitter("Ana"), Sitter("Rui"), Sitter("Olha"), Sitter("Fern", runner=1))
-    async with seated(replace(update, sitters=sitters, words=WORDS)) as player:
+    seats = (SeatInfo("Ana"), SeatInfo("Rui"), SeatInfo("Olha"), SeatInfo("Fern", runner=1))
+    async with seated(replace(update, seats=seats, words=WORDS)) as player:
         await player.sees("Table words: amber otter violin pebble")
         assert "Fern is a bot on Rui's computer" in player.text
 
@@ -328,7 +329,7 @@ def test_players_can_be_told_apart_on_the_board(names, shown, marked):
 async def test_any_keys_and_clicks_at_any_time_break_nothing(setup):
     rng, session = Random(7), practice(**setup)
     keys = [*"1234567890bspntl?", "enter", "enter", "space", "escape", "left", "right", "up", "tab"]
-    async with at(Sitting(session)) as player:
+    async with at(SessionPage(session)) as player:
         while await player.next_turn() and session.game.state.round < 4:
             prompt = player.table.prompt
             for _ in range(10):

@@ -1,0 +1,1 @@
+"""The contract that every game fits, and the ways to find one and run it in memory."""

@@ -1,0 +1,317 @@
+"""What a game must offer so that a table, a simulator or a screen can run it.
+
+A game's `State` is public: it knows how many cards a hand holds, and learns a card when it is
+shown. It says what it `need`s next. The table serves that need with cryptography, and `OpenGame`
+serves it from memory. Whoever holds a seat gets a `View`, and nothing else.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+if TYPE_CHECKING:
+    from bulbous_p2p.engine.open_game import Resolution
+
+Card = str
+"""A card's name, unique in its deck, such as `R7`."""
+
+UNKNOWN: Card = "?"
+"""Stands for a card that was drawn and never seen, where a game is retold."""
+
+
+class Illegal(Exception):
+    """Something that the rules forbid. `code` is stable; `template` is for translating."""
+
+    def __init__(self, code: str, template: str, **values: object) -> None:
+        super().__init__(template.format(**values))
+        self.code = code
+        self.template = template
+        self.values = values
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can leave a worker process: `Exception` would pass on the message alone."""
+        return partial(type(self), self.code, self.template, **self.values), ()
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    """What one seal holds. Its cards leave the hand when sealed, and are shown when opened."""
+
+    words: tuple[str, ...] = field(default=(), repr=False)
+    cards: tuple[Card, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """A move as the other seats see it: of its seals, only how many there are."""
+
+    verb: str
+    words: tuple[str, ...] = ()
+    cards: tuple[Card, ...] = ()
+    seals: int = 0
+
+
+@dataclass(frozen=True)
+class Move:
+    """A player's whole choice: open words, cards shown from the hand, and secrets to seal.
+
+    Each secret takes its seat's next slot. A seat's slots count from 0, through the whole game.
+    """
+
+    verb: str
+    words: tuple[str, ...] = ()
+    cards: tuple[Card, ...] = ()
+    secrets: tuple[Secret, ...] = ()
+
+    @cached_property
+    def act(self) -> Act:
+        return Act(self.verb, self.words, self.cards, len(self.secrets))
+
+    @cached_property
+    def spent(self) -> tuple[Card, ...]:
+        """Every card that leaves the hand, face up or face down."""
+        return self.cards + tuple(card for secret in self.secrets for card in secret.cards)
+
+
+@dataclass(frozen=True, slots=True)
+class Toss:
+    """Needed: a number from 0 to `bound` - 1 that nobody chose."""
+
+    bound: int
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffle:
+    """Needed: these cards, in an order that nobody knows, as the new pile."""
+
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """Needed: the top card of the pile for each of these seats in turn. The pile holds enough."""
+
+    to: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Decide:
+    """Needed: a move from each of these seats, at once. `topic` names the kind of decision.
+
+    A decision with a `lapse` is timed: a seat's own client makes that move when time runs out.
+    `mix` gives the sizes of runs of a move's secrets that are sealed in a secret random order.
+    """
+
+    seats: tuple[int, ...]
+    topic: str
+    lapse: Move | None = None
+    mix: tuple[int, ...] = ()
+
+    def mixed(self, move: Move, shuffle: Callable[[list[Secret]], None]) -> Move:
+        """The move as it is sealed, given something that shuffles a list in place."""
+        if not self.mix:
+            return move
+        rest = list(move.secrets)
+        secrets: list[Secret] = []
+        for size in self.mix:
+            run, rest = rest[:size], rest[size:]
+            shuffle(run)
+            secrets += run
+        return replace(move, secrets=(*secrets, *rest))
+
+
+@dataclass(frozen=True, slots=True)
+class Open:
+    """Needed: the contents of these seals, each given as (seat, slot), in rising order."""
+
+    slots: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Over:
+    """Nothing is needed: the result is certain."""
+
+    totals: tuple[int, ...]
+    winners: tuple[int, ...]
+
+
+Need = Toss | Shuffle | Deal | Decide | Open | Over
+
+
+class Event:
+    """Something that everyone saw happen. Each game has its own, as frozen dataclasses.
+
+    The JSON client passes on the class's name and its fields, so those are a public interface.
+    """
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Which game is played, and how. The options are sorted by name, defaults included."""
+
+    game: str
+    revision: int
+    players: int
+    options: tuple[tuple[str, str], ...]
+
+    def option(self, name: str) -> str:
+        return dict(self.options)[name]
+
+
+class State(ABC):
+    """The public state of one game. It changes in place; `copy` keeps a moment.
+
+    The `check` methods raise `Illegal` and change nothing. They must cope with any words at all,
+    because a cheat may sign anything. The other methods are called only with what passed them.
+    """
+
+    setup: Setup
+    need: Need
+    log: list[Event]
+
+    def tossed(self, value: int) -> None:
+        raise TypeError(f"{self.setup.game} asks for no toss")
+
+    def shuffled(self) -> None:
+        raise TypeError(f"{self.setup.game} has no deck")
+
+    def dealt(self) -> None:
+        raise TypeError(f"{self.setup.game} has no deck")
+
+    @abstractmethod
+    def check_act(self, seat: int, act: Act) -> None:
+        """Check the public part of a move. Its cards are known to be distinct and held."""
+
+    @abstractmethod
+    def check_secrets(self, view: View[Self], move: Move) -> None:
+        """Check now, for its own player, all that will be checked when a move's seals open."""
+
+    @abstractmethod
+    def decided(self, acts: Mapping[int, Act]) -> None: ...
+
+    @abstractmethod
+    def check_opening(self, seat: int, secrets: Mapping[int, Secret]) -> None:
+        """Check a seat's seals, by slot. Once the game is over, these are all that it has left."""
+
+    @abstractmethod
+    def opened(self, secrets: Mapping[int, Mapping[int, Secret]]) -> None:
+        """Take in what `Open` asked for, by seat and slot."""
+
+    @abstractmethod
+    def moves(self, view: View[Self]) -> Sequence[Move]:
+        """The legal moves of a seat that must decide, or a fair sample if they are countless."""
+
+    def forced(self, seat: int) -> Move | None:
+        """A move to make unasked, when anyone can tell that the seat has no choice that matters."""
+        return None
+
+    @abstractmethod
+    def standing(self) -> tuple[int, ...]:
+        """Each seat's total if the game ended now."""
+
+    @abstractmethod
+    def summary(self) -> dict[str, Any]:
+        """The state as JSON values, for programs. Its fields are a public interface."""
+
+    @abstractmethod
+    def copy(self) -> Self: ...
+
+
+S_co = TypeVar("S_co", bound=State, covariant=True)
+
+
+@dataclass(slots=True)
+class View(Generic[S_co]):
+    """All that one seat knows: the public state, its hand, and its unopened seals by slot."""
+
+    state: S_co
+    seat: int
+    hand: tuple[Card, ...] = field(repr=False)
+    seals: Mapping[int, Secret] = field(repr=False)
+
+    def moves(self) -> Sequence[Move]:
+        return self.state.moves(self)
+
+    def check(self, move: Move) -> None:
+        """Raise `Illegal`, with the reason, unless this seat may make this move now."""
+        need = self.state.need
+        if not isinstance(need, Decide) or self.seat not in need.seats:
+            raise Illegal("out-of-turn", "It is not this player's turn.")
+        spent = move.spent
+        for card in spent:
+            if card not in self.hand:
+                raise Illegal("card-not-held", "{card} is not in the hand.", card=card)
+            if spent.count(card) > 1:
+                raise Illegal("card-twice", "{card} can be played only once.", card=card)
+        self.state.check_act(self.seat, move.act)
+        self.state.check_secrets(self, move)
+
+
+class Unreadable(Exception):
+    """An open record that cannot be understood, as opposed to one that breaks a rule."""
+
+    def __init__(self, template: str, **values: object) -> None:
+        super().__init__(template.format(**values))
+        self.template = template
+        self.values = values
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """How far an open record got. `event` is the first that breaks a rule, counted from 0."""
+
+    state: State
+    event: int | None = None
+    broken: Illegal | None = None
+
+
+class Game(ABC):
+    """A game's entry in the registry."""
+
+    name: str
+    revision: int
+    deck: tuple[Card, ...] = ()
+    """Every card that can be shuffled. Its order numbers the cards, so it never changes."""
+
+    @abstractmethod
+    def setup(self, players: int | None = None, **options: str) -> Setup:
+        """Fill in the defaults, and raise `Illegal` for a combination that makes no sense."""
+
+    @abstractmethod
+    def start(self, setup: Setup) -> State: ...
+
+    @abstractmethod
+    def scores(self, state: State) -> list[dict[str, int]]:
+        """Each seat's score by parts, `total` last."""
+
+    @abstractmethod
+    def judge(self, record: Mapping[str, Any], /) -> Judgement:
+        """Play an open record through the rules. Raises `Unreadable`.
+
+        The record may be typed by hand, so any key may be missing or hold anything.
+        """
+
+    @abstractmethod
+    def record(self, setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
+        """Write a game as an open record: `game` is its name, and `events` a list of texts.
+
+        The story may stop anywhere, and hold `UNKNOWN` cards and seals that were never opened.
+        """
+
+    def kits(self, setup: Setup) -> Mapping[str, Move]:
+        """The ready answers to a decision with the topic `kit`, by name. Most games have none."""
+        return {}
+
+    def kit(self, setup: Setup, parts: Mapping[str, Sequence[str]]) -> Move:
+        """The kit of these pieces, listed by name under each part. Raises `Illegal`."""
+        raise Illegal("no-kits", "This game is played without kits.")
+
+    def kit_parts(self, kit: Move) -> dict[str, list[str]]:
+        """A kit as `kit` reads it."""
+        return {}

@@ -1,0 +1,155 @@
+"""The board of Bakugan."""
+
+from collections.abc import Callable, Sequence
+
+from bulbous_p2p.engine.contract import Event, Move
+from bulbous_p2p.games.bakugan import events
+from bulbous_p2p.games.bakugan.board.art import SIZE, draw_figure
+from bulbous_p2p.games.bakugan.board.cards import draw_text
+from bulbous_p2p.games.bakugan.board.choosing import Choosing, phase_of
+from bulbous_p2p.games.bakugan.board.painter import Painter
+from bulbous_p2p.games.bakugan.board.shelf import Shelf
+from bulbous_p2p.games.bakugan.board.tableau import tableau
+from bulbous_p2p.games.bakugan.effects import Rule
+from bulbous_p2p.games.bakugan.pieces import Figure
+from bulbous_p2p.games.bakugan.state import Bakugan
+from bulbous_p2p.games.bakugan.text.narration import tell
+from bulbous_p2p.games.bakugan.text.position import tracker
+from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.ui.screen.board import GLANCE, MOMENT, Board, Option, Scene
+from bulbous_p2p.ui.screen.canvas import Canvas, wrap
+from bulbous_p2p.ui.screen.page import Button, Page
+
+
+class BakuganBoard(Board[Bakugan]):
+    player_counts = (2, 3, 4)
+
+    def __init__(self) -> None:
+        self._choosing = Choosing()
+        self._shelf: Shelf | None = None
+        self._me: int | None = None
+
+    def _kits(self, scene: Scene[Bakugan]) -> Shelf | None:
+        """While a kit is being chosen. The saved ones are read once."""
+        if phase_of(scene) != "kit":
+            return None
+        self._shelf = self._shelf or Shelf(scene.state.setup)
+        return self._shelf
+
+    def options(self, players: int) -> list[Option]:
+        seasons = {"3": _("3: traps and gear"), "2": _("2: one trap"), "1": _("1: no supports")}
+        sizes = {"no": _("no: three gates win"), "yes": _("yes: six gates win")}
+        seats = {str(n): _("Player {number}").format(number=n + 1) for n in range(players)}
+        supports = {
+            "3": _("Each kit has two supports: traps or battle gear."),
+            "2": _("In season 2, each kit has one trap and no battle gear."),
+            "1": _("In season 1, kits have no traps and no battle gear."),
+        }
+        big = _("The Big Game doubles every kit, and six gates win it.")
+        return [
+            Option("season", _("Season"), seasons, supports),
+            Option("big", _("Big Game"), sizes, {"yes": big}),
+            Option("first", _("Who starts"), {"tossed": pgettext("who starts", "tossed"), **seats}),
+        ]
+
+    def draw(self, canvas: Canvas, scene: Scene[Bakugan]) -> None:
+        if shelf := self._kits(scene):
+            shelf.draw(canvas)
+        else:
+            Painter(scene, self._choosing).paint(canvas)
+
+    def draw_tracker(self, canvas: Canvas, scene: Scene[Bakugan]) -> int:
+        """A line for each fact if there is room, and else a paragraph for each player."""
+        blocks = tracker(scene.state, scene.view, scene.names)
+        share = canvas.height // len(blocks)
+        y = 0
+        for heading, *facts in blocks:
+            text = "\n".join(facts)
+            if len(wrap(text, canvas.width)) >= share:
+                text = " ".join(facts)
+            rows = min(share - 1, len(wrap(text, canvas.width)))
+            draw_text(canvas.part(0, y, canvas.width, 1), heading, "text bold")
+            draw_text(canvas.part(0, y + 1, canvas.width, rows), text)
+            y += min(share, rows + 2)
+        return y
+
+    def prompt(self, scene: Scene[Bakugan]) -> str:
+        return self._choosing.prompt(scene)
+
+    def buttons(self, scene: Scene[Bakugan]) -> list[Button]:
+        return shelf.buttons() if (shelf := self._kits(scene)) else self._choosing.buttons(scene)
+
+    def press(self, key: str, scene: Scene[Bakugan], play: Callable[[Move], None]) -> Page | None:
+        self._me = scene.view.seat if scene.view else None
+        if shelf := self._kits(scene):
+            return shelf.press(key, play)
+        if move := self._choosing.press(key, scene):
+            play(move)
+        return None
+
+    def suggest(self, move: Move, scene: Scene[Bakugan]) -> None:
+        self._choosing.hinted = move
+        if shelf := self._kits(scene):
+            shelf.point_at(move)
+
+    def played(self) -> None:
+        self._choosing = Choosing()
+
+    def keys(self) -> list[tuple[str, str]]:
+        return [
+            ("1 … 0", _("Pick a piece, and then a gate to throw it at. A click does the same.")),
+            ("← →", _("Move along the pieces that you can use, or along the gates.")),
+            ("↑ ↓", _("Read any piece of your kit.")),
+            ("Enter", _("Confirm what is picked.")),
+            ("P", pgettext("what a key does", "Pass.")),
+            ("B", _("Open the kit builder, while you choose a kit.")),
+            ("Esc", _("Put the piece back.")),
+        ]
+
+    def pause(self, event: Event) -> float:
+        match event:
+            case events.BattleEnded():
+                return MOMENT + 1
+            case events.Played(seat) if seat == self._me:
+                return GLANCE
+            case events.GateTurned() | events.Played() | events.GateTaken():
+                return MOMENT
+            case events.Threw() | events.Missed() | events.Stood():
+                return 2 * GLANCE
+            case events.TurnBegan() | events.TookBack():
+                return 0.2
+        return GLANCE
+
+    def tone(self, event: Event) -> str:
+        match event:
+            case events.TurnBegan():
+                return "accent bold"
+            case events.BattleBegan():
+                return "text bold"
+            case events.GateTaken():
+                return "gold"
+            case events.TookBack() | events.Passed():
+                return "faint"
+        return "text"
+
+    def announce(self, scene: Scene[Bakugan]) -> str:
+        event = scene.log[-1]
+        if isinstance(event, events.Played):  # its text is shown on the board
+            line = _("{name} plays {card}!")
+            return line.format(name=scene.names[event.seat], card=event.card.title())
+        return tell(event, scene.names)[-1 if isinstance(event, events.BattleEnded) else 0]
+
+    def banner(self, scene: Scene[Bakugan]) -> str:
+        battle = tableau(scene.log, len(scene.names)).battle
+        return _("THE LOWEST G WINS") if battle and Rule.LOWEST_WINS in battle.rules else ""
+
+    def celebrate(self, canvas: Canvas, state: Bakugan, winners: Sequence[int]) -> None:
+        figures = [p for p in state.players[winners[0]].shown if isinstance(p, Figure)]
+        width = min(2 * SIZE[0] + 3, canvas.width // len(figures))
+        row = canvas.middle(width * len(figures), canvas.height)
+        for index, figure in enumerate(figures):
+            place = row.part(index * width, 0, width, row.height)
+            draw_figure(place, figure.attribute, figure.accuracy, figure.second)
+
+
+BOARD = BakuganBoard

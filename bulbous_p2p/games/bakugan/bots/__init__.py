@@ -1,0 +1,12 @@
+"""The bots of Bakugan. Each brings one of the ready kits, picked at random."""
+
+from collections.abc import Callable
+from random import Random
+
+from bulbous_p2p.bots.registry import Bot
+from bulbous_p2p.games.bakugan.bots.baselines import Casual, Steady
+from bulbous_p2p.games.bakugan.bots.strong import Strong
+
+BOTS: dict[str, Callable[[Random], Bot]] = {"casual": Casual, "steady": Steady, "strong": Strong}
+
+THINKING_TIMES = {"random": 0.01, "casual": 0.01, "steady": 0.01, "strong": 0.5}

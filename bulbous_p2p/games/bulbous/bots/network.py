@@ -1,0 +1,52 @@
+"""A small neural network that gives each option of a decision a score."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+from bulbous_p2p.games.bulbous.bots.features import Features
+from bulbous_p2p.games.bulbous.bots.position import Array
+
+Weights = Mapping[str, Array]
+"""A matrix under each layer's name, and its bias under the name and `_bias`."""
+
+FORMAT = 1
+WEIGHTS_FILE = "strong.npz"
+
+
+class Layers(NamedTuple):
+    """What each layer gave. Play needs only the scores; training needs them all."""
+
+    table: Array
+    situation: Array
+    option: Array
+    merit: Array
+    scores: Array
+
+
+def forward(weights: Weights, seen: Features) -> Layers:
+    def layer(name: str, inputs: Array) -> Array:
+        outputs: Array = inputs @ weights[name]
+        outputs += weights[f"{name}_bias"]
+        return outputs
+
+    def rectified(values: Array) -> Array:
+        return np.maximum(values, 0, out=values)
+
+    table = rectified(layer("table", seen.tables))
+    situation = rectified(layer("situation", table))
+    option = layer("context", situation).repeat(seen.sizes, axis=0)
+    option += seen.options @ weights["option"]
+    merit = rectified(layer("merit", rectified(option)))
+    return Layers(table, situation, option, merit, (merit @ weights["score"])[:, 0])
+
+
+@cache
+def trained() -> Weights:
+    """The weights that `tools/train_strong.py` made."""
+    with (files(__package__) / WEIGHTS_FILE).open("rb") as file, np.load(file) as stored:
+        assert stored["format"] == FORMAT
+        return {name: stored[name].astype(np.float32) for name in stored if name != "format"}

@@ -1,0 +1,137 @@
+"""A table's public card, and the plain TCP socket that hands it to whoever connects.
+
+That socket never reads, so a stranger has nothing to attack. An answer proves that a listed table
+is alive, and serves `join ADDRESS` where multicast is blocked.
+"""
+
+import selectors
+import socket
+import struct
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from typing import Annotated
+
+from bulbous_p2p import __version__
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Illegal, Setup
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.i18n import _
+from bulbous_p2p.net.addresses import Address
+from bulbous_p2p.table import codec
+from bulbous_p2p.table.charter import PROTOCOL, TransportKey
+from bulbous_p2p.table.codec import Hash, Name, Word
+
+_MAGIC = b"BULBCARD"
+_PREFIX = struct.Struct(">8sH")  # the same in every version, so that any two can tell each other
+_LONGEST = 4096
+
+
+class OtherVersion(Problem):
+    """A table answered, but we cannot play at it."""
+
+
+@dataclass(frozen=True, slots=True)
+class TableInfo:
+    """A hint like any other: nothing in it is believed until CURVE and the charter bear it out."""
+
+    release: Word
+    name: Name
+    setup: Setup
+    players: int
+    """How many seats are taken."""
+    salt: Hash | None
+    """Of a private table's code."""
+    table_id: Hash | None
+    """The table id, once the game has started."""
+    key: TransportKey
+    port: Annotated[int, lambda port: 0 < port < 2**16]
+
+    @property
+    def private(self) -> bool:
+        return self.salt is not None
+
+    @property
+    def started(self) -> bool:
+        return self.table_id is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A table that has just answered at this address."""
+
+    address: Address
+    info: TableInfo
+
+    @property
+    def link(self) -> Address:
+        return Address(self.address.host, self.info.port)
+
+
+def to_bytes(info: TableInfo) -> bytes:
+    return _PREFIX.pack(_MAGIC, PROTOCOL) + codec.encode(info)
+
+
+def from_bytes(raw: bytes) -> TableInfo:
+    """Raises `Malformed` or `OtherVersion`."""
+    if len(raw) < _PREFIX.size or not raw.startswith(_MAGIC):
+        raise codec.Malformed("not a card")
+    protocol = _PREFIX.unpack_from(raw)[1]
+    if protocol != PROTOCOL:
+        text = _("The table speaks protocol {theirs}, and your Bulbous {release} speaks {ours}.")
+        raise _other_version(
+            text.format(theirs=protocol, release=__version__, ours=PROTOCOL), protocol > PROTOCOL
+        )
+    info = codec.decode(TableInfo, raw[_PREFIX.size :])
+    try:
+        registry.start(info.setup)
+    except Illegal:
+        text = _("The table's Bulbous {theirs} plays rules that your Bulbous {ours} does not.")
+        newer = _numbers(info.release) >= _numbers(__version__)
+        raise _other_version(text.format(theirs=info.release, ours=__version__), newer) from None
+    return info
+
+
+def _numbers(release: str) -> list[int]:
+    return [int(part) for part in release.split(".") if part.isdigit()]
+
+
+def _other_version(cause: str, theirs_is_newer: bool) -> OtherVersion:
+    ours, theirs = _("Upgrade your Bulbous to join it."), _("The host should upgrade Bulbous.")
+    return OtherVersion(f"{cause}\n{ours if theirs_is_newer else theirs}")
+
+
+def answer(listener: socket.socket, info: TableInfo | None) -> None:
+    """Serve one waiting connection, without ever blocking."""
+    with suppress(OSError), listener.accept()[0] as connection:
+        connection.setblocking(False)
+        if info:
+            connection.send(to_bytes(info))
+
+
+def fetch(candidates: Sequence[Address], interface: str | None, timeout: float) -> Listing | None:
+    """Try every address at once, and keep the first that answers. Raises `OtherVersion`."""
+    deadline = time.monotonic() + timeout
+    with ExitStack() as sockets, selectors.DefaultSelector() as selector:
+        for address in candidates:
+            with suppress(OSError):
+                caller = sockets.enter_context(socket.socket())
+                caller.setblocking(False)
+                if interface:
+                    caller.bind((interface, 0))
+                with suppress(BlockingIOError):
+                    caller.connect((address.host, address.port))
+                selector.register(caller, selectors.EVENT_READ, (caller, address, bytearray()))
+        while selector.get_map() and (left := deadline - time.monotonic()) > 0:
+            for key, _events in selector.select(left):
+                caller, address, received = key.data
+                chunk = b""
+                with suppress(OSError):
+                    chunk = caller.recv(_LONGEST)
+                received += chunk
+                if not chunk or len(received) > _LONGEST:
+                    selector.unregister(caller)
+                    with suppress(codec.Malformed):
+                        return Listing(address, from_bytes(bytes(received)))
+    return None

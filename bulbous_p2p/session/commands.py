@@ -1,0 +1,68 @@
+"""What a client can ask of a session. A command that makes no sense at the moment is ignored."""
+
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import Protocol
+
+from bulbous_p2p.engine.contract import Move
+from bulbous_p2p.session.updates import Prompt, Update
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A move that passed `View.check`. If the prompt is stale, it is dropped."""
+
+    prompt: Prompt
+    move: Move
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    """A line of chat. It comes back as `Said` once it is sent."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class AddBot:
+    """This and the next three are for the host, in the lobby."""
+
+    level: str
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveSeat:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class SwapSeats:
+    """Either may be empty. The host keeps seat 0."""
+
+    one: int
+    other: int
+
+
+@dataclass(frozen=True, slots=True)
+class SetTimer:
+    seconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class AskRematch:
+    """Once `finished`: play the same people again. Updates go on, from `InLobby`."""
+
+
+Command = Answer | Say | AddBot | RemoveSeat | SwapSeats | SetTimer | AskRematch
+
+
+class Session(Protocol):
+    """A client's handle on a table. Any thread may call it, and only `leave` blocks."""
+
+    @property
+    def updates(self) -> SimpleQueue[Update]: ...
+
+    def send(self, command: Command) -> None: ...
+
+    def leave(self) -> None:
+        """Say goodbye and stop, within a few seconds. `Closed` follows."""
