@@ -1,11 +1,12 @@
 """Runs the lab's scenarios, and exits 1 if one fails."""
 
-import argparse
 import shutil
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+import click
 
 from tools.lab.namespaces import Lan, Unavailable
 from tools.lab.processes import Failure, require
@@ -34,19 +35,17 @@ def run(name: str) -> bool:
     return True
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        "python -m tools.lab",
-        description="Plays real games across a LAN of network namespaces.",
-        epilog="\n".join(f"{name:16} {it.__doc__}" for name, it in SCENARIOS.items()),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("scenario", nargs="*", help="those below, or all (default: plain)")
-    names = parser.parse_args().scenario or ["plain"]
-    if unknown := set(names) - {*SCENARIOS, "all"}:
-        parser.error(f"no scenario is called {min(unknown)}. Choose from: {', '.join(SCENARIOS)}")
+@click.command(
+    epilog="\b\n" + "\n".join(f"{name:16} {it.__doc__}" for name, it in SCENARIOS.items())
+)
+@click.argument("names", nargs=-1, type=click.Choice([*SCENARIOS, "all"]), metavar="[SCENARIO]...")
+def main(names: tuple[str, ...]) -> None:
+    """Play real games across a LAN of network namespaces.
+
+    Each SCENARIO is one of those below, or all. By default it is plain.
+    """
     failed = False
-    for name in SCENARIOS if "all" in names else names:
+    for name in SCENARIOS if "all" in names else names or ["plain"]:
         failed |= not run(name)
         sys.stdout.flush()
     sys.exit(int(failed))

@@ -46,7 +46,7 @@ def forward(weights: Weights, seen: Features) -> Layers:
 
 @cache
 def trained() -> Weights:
-    """The weights that `tools/train_strong.py` made."""
+    """The weights that `tools/bulbous/train_strong.py` made."""
     with (files(__package__) / WEIGHTS_FILE).open("rb") as file, np.load(file) as stored:
         assert stored["format"] == FORMAT
         return {name: stored[name].astype(np.float32) for name in stored if name != "format"}

@@ -1,4 +1,4 @@
-"""`strong`: its counting, its odds and its play. `tools/measure_bots.py` measures it in full."""
+"""`strong`: its counting, its odds and its play. `tools.bulbous.measure_bots` measures it."""
 
 from importlib.resources import files
 from random import Random

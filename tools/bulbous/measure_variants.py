@@ -1,13 +1,14 @@
 """Prints each seat's win share and the game's length in every rule set of Bulbous.
 
-    python tools/measure_variants.py
+    python -m tools.bulbous.measure_variants
 
 A game's length leaves out the rounds that are passed through once every bulb is placed.
 """
 
-import argparse
 from collections import Counter
 from statistics import mean, quantiles
+
+import click
 
 from bulbous_p2p.bots.simulator import Match
 from bulbous_p2p.games.bulbous import events
@@ -58,20 +59,19 @@ def row(match: Match, games: int) -> list[str]:
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=10_000)
-    parser.add_argument("--bot", default="steady")
-    parser.add_argument("--seed", type=int, default=7)
-    parser.add_argument("--only", choices=RULE_SETS, help="one rule set, such as '2, revised'")
-    arguments = parser.parse_args()
+@click.command(help=__doc__)
+@click.option("--games", default=10_000, type=click.IntRange(2), help="For each rule set.")
+@click.option("--bot", default="steady", help="Plays every seat.")
+@click.option("--seed", default=7)
+@click.option("--only", type=click.Choice(list(RULE_SETS)), help="One rule set.")
+def main(games: int, bot: str, seed: int, only: str | None) -> None:
     print("| Rule set | Wins by seat, % | From the first Governor, % | Rounds | Tricks", end=" ")
     print("| Top score | Bulbs ran out |")
     print("|---" * 7 + "|")
     for name, setup in RULE_SETS.items():
-        if arguments.only in (None, name):
-            match = Match(setup, (arguments.bot,) * setup.players, arguments.seed)
-            print("|", " | ".join([name, *row(match, arguments.games)]), "|", flush=True)
+        if only in (None, name):
+            match = Match(setup, (bot,) * setup.players, seed)
+            print("|", " | ".join([name, *row(match, games)]), "|", flush=True)
 
 
 if __name__ == "__main__":

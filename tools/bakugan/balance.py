@@ -1,6 +1,6 @@
 """Plays each ready kit of Bakugan against each other one, and prints the table of wins.
 
-python tools/bakugan_balance.py --games 400 --bot steady
+python -m tools.bakugan.balance --games 400 --bot steady
 """
 
 import sys

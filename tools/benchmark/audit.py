@@ -1,6 +1,6 @@
 """Measures `bulbous audit` and `bulbous score` on many files and hostile files.
 
-Run from the checkout, on Linux: python -m tools.bench_audit [many] [hostile]
+Run from the checkout, on Linux: python -m tools.benchmark.audit [many] [hostile]
 """
 
 import os
@@ -10,6 +10,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+
+import click
 
 from bulbous_p2p.store.framing import framed
 from bulbous_p2p.table.bodies import BODIES, Pledge, Shuffling
@@ -79,10 +81,16 @@ def _hostile_files() -> Iterator[tuple[str, str, bytes]]:
         yield "score", f"64 MiB of {label}", unit * (ROOM // len(unit))
 
 
-if __name__ == "__main__":
-    parts = {part.__name__: part for part in (many, hostile)}
-    if not parts.keys() >= set(sys.argv[1:]):
-        sys.exit(__doc__)
-    for name in sys.argv[1:] or parts:
+PARTS = {"many": many, "hostile": hostile}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    for name in parts or PARTS:
         with tempfile.TemporaryDirectory() as scratch:
-            parts[name](Path(scratch))
+            PARTS[name](Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,6 @@
 """Measures the bots of Bakugan against each other, and how long `strong` takes to decide.
 
-python tools/bakugan_bots.py --games 1000
+python -m tools.bakugan.measure_bots --games 1000
 """
 
 import time

@@ -1,14 +1,15 @@
 """Measures the simulator on one core: games a second of CPU time, and the memory that it holds.
 
-    python tools/bench_simulator.py
+    python -m tools.benchmark.simulator
 
 Exits 1 if it plays under 150 four-player games of `steady` a second, or if memory grows.
 """
 
-import argparse
 import gc
 import sys
 import time
+
+import click
 
 from bulbous_p2p.bots.simulator import Match, simulate
 from bulbous_p2p.games.bulbous.game import GAME
@@ -16,11 +17,9 @@ from bulbous_p2p.games.bulbous.game import GAME
 FLOOR = 150
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=4000)
-    games = parser.parse_args().games
-
+@click.command(help=__doc__)
+@click.option("--games", default=4000, show_default=True, type=click.IntRange(1000))
+def main(games: int) -> None:
     blocks: list[int] = []
 
     def note_memory(played: int) -> None:
@@ -34,8 +33,8 @@ def main() -> int:
     speed = games / (time.process_time() - began)
     print(f"{speed:.0f} games a second")
     # The caches of moves fill up early. After that, one block kept for each game would show.
-    return int(speed < FLOOR or blocks[-1] - blocks[-2] >= games / 4)
+    sys.exit(speed < FLOOR or blocks[-1] - blocks[-2] >= games / 4)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,6 +1,6 @@
 """Makes the weights of Bulbous's `strong` bot, by reinforcement learning (PPO) from nothing.
 
-    python tools/train_strong.py
+    python -m tools.bulbous.train_strong
 
 It plays the real engine, in every rule set, against itself and the baselines. The work is fixed
 and seeded, so one machine makes the same file each time.
@@ -10,7 +10,6 @@ import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
-import argparse
 import gc
 import time
 from collections import defaultdict
@@ -19,8 +18,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import click
 import numpy as np
-from policy_gradient import Batch, Learner, log_softmax
 
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.engine.contract import Decide, Move
@@ -32,6 +31,7 @@ from bulbous_p2p.games.bulbous.bots.features import Features, features
 from bulbous_p2p.games.bulbous.bots.options import move_from, options
 from bulbous_p2p.games.bulbous.bots.position import Decision
 from bulbous_p2p.games.bulbous.game import GAME
+from tools.bulbous.policy_gradient import Batch, Learner, log_softmax
 
 TABLES = 192
 STEPS = 36
@@ -191,23 +191,25 @@ def save(weights: network.Weights, path: Path) -> None:
         np.savez_compressed(file, format=network.FORMAT, **played)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--updates", type=int, default=800)
-    parser.add_argument("--seed", type=int, default=1)
-    shipped = Path(network.__file__).with_name(network.WEIGHTS_FILE)
-    parser.add_argument("--out", type=Path, default=shipped)
-    arguments = parser.parse_args()
-
+@click.command(help=__doc__)
+@click.option("--updates", default=800, show_default=True, type=click.IntRange(1))
+@click.option("--seed", default=1)
+@click.option(
+    "--out",
+    default=Path(network.__file__).with_name(network.WEIGHTS_FILE),
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="By default, the weights that the package ships.",
+)
+def main(updates: int, seed: int, out: Path) -> None:
     gc.set_threshold(100_000)
-    arena = Arena(arguments.seed)
-    learner = Learner(features(arena.decisions(0)), arguments.seed)
-    for update in range(1, arguments.updates + 1):
-        left = 1 - (update - 1) / arguments.updates
+    arena = Arena(seed)
+    learner = Learner(features(arena.decisions(0)), seed)
+    for update in range(1, updates + 1):
+        left = 1 - (update - 1) / updates
         # Points teach faster than wins, but winning is the aim: they count for less as it learns.
         batch = arena.play(learner, point=0.015 + 0.035 * left)
         learner.learn(batch, rate=0.00003 + 0.001 * left, curiosity=0.003 + 0.02 * left)
-        if update % 50 == 0 or update == arguments.updates:
+        if update % 50 == 0 or update == updates:
             wins = " ".join(f"{k} {np.mean(v):.0%}" for k, v in sorted(arena.wins.items()))
             print(
                 f"update {update}, {arena.games} games, {time.process_time():.0f} s."
@@ -215,8 +217,8 @@ def main() -> None:
                 flush=True,
             )
             arena.wins.clear()
-            save(learner.weights, arguments.out.with_suffix(".partial"))
-    arguments.out.with_suffix(".partial").replace(arguments.out)
+            save(learner.weights, out.with_suffix(".partial"))
+    out.with_suffix(".partial").replace(out)
 
 
 if __name__ == "__main__":

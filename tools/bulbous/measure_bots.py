@@ -1,18 +1,17 @@
 """Measures the bots of Bulbous against each other, and how long `strong` takes to decide.
 
-    python tools/measure_bots.py
+    python -m tools.bulbous.measure_bots
 
 Training draws its games from seeds of another form, so it has met none of these.
 """
 
-import argparse
 import time
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 from statistics import quantiles
 
-from measure_variants import RULE_SETS
+import click
 
 from bulbous_p2p.bots.simulator import Match, simulate
 from bulbous_p2p.bots.tally import interval
@@ -21,6 +20,7 @@ from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.games.bulbous.bots.strong import Strong
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.state import Bulbous
+from tools.bulbous.measure_variants import RULE_SETS
 
 RIVALS = Path(__file__).with_name("rival_bot.py")
 HABITS = ("Passer", "OneCard", "Bluffer", "AllIn")
@@ -44,12 +44,14 @@ class Loner(Strong):
         return super().choose(view)
 
 
-def win_share(arguments: argparse.Namespace, rule_set: str, bot: str, against: str) -> str:
+def win_share(
+    rule_set: str, bot: str, against: str, *, games: int, seed: int, jobs: int | None
+) -> str:
     setup = RULE_SETS[rule_set]
     side = (0, 2) if setup.option("teams") == "yes" else (0,)
     names = [bot if index in side else against for index in range(setup.players)]
-    match = Match(setup, tuple(CLASSES.get(name, name) for name in names), arguments.seed)
-    tally = simulate(match, arguments.games, arguments.jobs)
+    match = Match(setup, tuple(CLASSES.get(name, name) for name in names), seed)
+    tally = simulate(match, games, jobs)
     wins = float(sum(tally.wins[index] for index in side))
     low, high = interval(wins, tally.games)
     return f"{wins / tally.games:.1%} ({100 * low:.1f} to {100 * high:.1f})"
@@ -70,21 +72,21 @@ def thinking_times(fresh: bool) -> list[float]:
     return times
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=602214)
-    parser.add_argument("--jobs", type=int)
-    parser.add_argument("--only", choices=PARTS)
-    arguments = parser.parse_args()
+@click.command(help=__doc__)
+@click.option("--games", default=1000, type=click.IntRange(1), help="For each match.")
+@click.option("--seed", default=602214)
+@click.option("--jobs", type=click.IntRange(1), help="Processes.  [default: one for each core]")
+@click.option("--only", type=click.Choice(list(PARTS)), help="One group of matches.")
+def main(games: int, seed: int, jobs: int | None, only: str | None) -> None:
     for label, fresh in (("playing", False), ("taking over", True)):
         times = thinking_times(fresh)
         p95 = quantiles(times, n=20)[-1]
         print(f"{label}: {len(times)} decisions, 95% in {p95:.1f} ms, all in {max(times):.1f} ms")
     print("\n| Rule set | Bot | Against | Wins (95% interval) |\n|---|---|---|---|")
-    for part in [arguments.only] if arguments.only else PARTS:
+    for part in [only] if only else PARTS:
         for match in PARTS[part]:
-            print("|", " | ".join([*match, win_share(arguments, *match)]), "|", flush=True)
+            share = win_share(*match, games=games, seed=seed, jobs=jobs)
+            print("|", " | ".join([*match, share]), "|", flush=True)
 
 
 if __name__ == "__main__":

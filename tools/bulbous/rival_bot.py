@@ -1,6 +1,6 @@
 """Opponents for Bulbous that are kept out of training, so that they can test `strong` fairly.
 
-    bulbous simulate --bots strong,tools/rival_bot.py:Thrifty
+    bulbous simulate --bots strong,tools/bulbous/rival_bot.py:Thrifty
 
 `steady` bets a whole colour or nothing. `Thrifty` counts the unseen cards, buys each trick as
 cheaply as it can, and picks the creatures that suit its hand. The others differ from it by having

@@ -1,0 +1,1 @@
+"""Measures the kits and the bots of Bakugan."""

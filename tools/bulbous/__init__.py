@@ -1,0 +1,1 @@
+"""Trains and measures the bots of Bulbous, and measures its rule sets."""
