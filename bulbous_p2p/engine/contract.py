@@ -11,10 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
-
-if TYPE_CHECKING:
-    from bulbous_p2p.engine.open_game import Resolution
+from typing import Any, Generic, Self, TypeVar
 
 Card = str
 """A card's name, unique in its deck, such as `R7`."""
@@ -269,49 +266,3 @@ class Judgement:
     state: State
     event: int | None = None
     broken: Illegal | None = None
-
-
-class Game(ABC):
-    """A game's entry in the registry."""
-
-    name: str
-    revision: int
-    deck: tuple[Card, ...] = ()
-    """Every card that can be shuffled. Its order numbers the cards, so it never changes."""
-
-    @abstractmethod
-    def setup(self, players: int | None = None, **options: str) -> Setup:
-        """Fill in the defaults, and raise `Illegal` for a combination that makes no sense."""
-
-    @abstractmethod
-    def start(self, setup: Setup) -> State: ...
-
-    @abstractmethod
-    def scores(self, state: State) -> list[dict[str, int]]:
-        """Each seat's score by parts, `total` last."""
-
-    @abstractmethod
-    def judge(self, record: Mapping[str, Any], /) -> Judgement:
-        """Play an open record through the rules. Raises `Unreadable`.
-
-        The record may be typed by hand, so any key may be missing or hold anything.
-        """
-
-    @abstractmethod
-    def record(self, setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
-        """Write a game as an open record: `game` is its name, and `events` a list of texts.
-
-        The story may stop anywhere, and hold `UNKNOWN` cards and seals that were never opened.
-        """
-
-    def kits(self, setup: Setup) -> Mapping[str, Move]:
-        """The ready answers to a decision with the topic `kit`, by name. Most games have none."""
-        return {}
-
-    def kit(self, setup: Setup, parts: Mapping[str, Sequence[str]]) -> Move:
-        """The kit of these pieces, listed by name under each part. Raises `Illegal`."""
-        raise Illegal("no-kits", "This game is played without kits.")
-
-    def kit_parts(self, kit: Move) -> dict[str, list[str]]:
-        """A kit as `kit` reads it."""
-        return {}

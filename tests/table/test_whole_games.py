@@ -9,10 +9,12 @@ import pytest
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Illegal
-from bulbous_p2p.games.bulbous.ruleset import CHOICES
+from bulbous_p2p.games.bulbous.ruleset import OPTIONS
 from bulbous_p2p.table.history import history
 from bulbous_p2p.table.words import table_words
 from tests.table.harness import Table
+
+CHOICES = {option.name: [value.name for value in option.values] for option in OPTIONS}
 
 
 def legal_combinations():

@@ -3,27 +3,27 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bulbous_p2p.engine.contract import Game, Illegal, Judgement, Move, Setup, State
+from bulbous_p2p.engine.contract import Illegal, Judgement, Move, Setup
+from bulbous_p2p.engine.game import Game
 from bulbous_p2p.engine.open_game import Resolution
 from bulbous_p2p.games.bakugan import kits, record
 from bulbous_p2p.games.bakugan.pieces import KINDS
-from bulbous_p2p.games.bakugan.ruleset import checked_options, rule_set
+from bulbous_p2p.games.bakugan.ruleset import OPTIONS, rule_set
 from bulbous_p2p.games.bakugan.state import Bakugan
 
 
 class BakuganGame(Game):
     name = "bakugan"
-    revision = 1
-
-    def setup(self, players: int | None = None, **options: str) -> Setup:
-        players = 2 if players is None else players
-        return Setup(self.name, self.revision, players, checked_options(players, options))
+    player_counts = (2, 3, 4)
+    options = OPTIONS
+    parts = {
+        "text": "bulbous_p2p.games.bakugan.text:TEXT",
+        "bots": "bulbous_p2p.games.bakugan.bots:BOTS",
+        "board": "bulbous_p2p.games.bakugan.board:BOARD",
+    }
 
     def start(self, setup: Setup) -> Bakugan:
         return Bakugan(setup)
-
-    def scores(self, state: State) -> list[dict[str, int]]:
-        return [{"total": held} for held in state.standing()]
 
     def judge(self, written: Mapping[str, Any], /) -> Judgement:
         return record.judge(self, written)

@@ -7,7 +7,6 @@ from typing import Any
 from bulbous_p2p.engine.contract import (
     UNKNOWN,
     Decide,
-    Game,
     Illegal,
     Judgement,
     Move,
@@ -19,6 +18,7 @@ from bulbous_p2p.engine.contract import (
     Unreadable,
     View,
 )
+from bulbous_p2p.engine.game import Game
 from bulbous_p2p.engine.open_game import NEVER_OPENED, Decided, OpenGame, Resolution, Tossed
 from bulbous_p2p.games.bakugan import kits, moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES

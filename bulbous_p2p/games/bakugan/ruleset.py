@@ -1,16 +1,37 @@
 """The options of a game of Bakugan, and the counts that follow from them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from bulbous_p2p.engine.contract import Illegal, Setup
+from bulbous_p2p.engine.contract import Setup
+from bulbous_p2p.engine.options import Option, Value
 from bulbous_p2p.games.bakugan.catalogue import DIGEST
 from bulbous_p2p.games.bakugan.pieces import KINDS, Kind, Support
+from bulbous_p2p.i18n import N_
 
 LAST_TURN = 300
 
-_DEFAULTS = {"big": "no", "catalogue": DIGEST, "first": "tossed", "season": "3"}
+_SEASONS = (
+    Value("3", N_("3: traps and gear"), N_("Each kit has two supports: traps or battle gear.")),
+    Value("2", N_("2: one trap"), N_("In season 2, each kit has one trap and no battle gear.")),
+    Value("1", N_("1: no supports"), N_("In season 1, kits have no traps and no battle gear.")),
+)
+_DOUBLED = N_("The Big Game doubles every kit, and six gates win it.")
+_SIZES = Value("no", N_("no: three gates win")), Value("yes", N_("yes: six gates win"), _DOUBLED)
+_STARTERS = (
+    Value("tossed", N_("tossed")),
+    Value("0", N_("Player 1"), typed="1"),
+    Value("1", N_("Player 2"), typed="2"),
+    Value("2", N_("Player 3"), typed="3", players=(3, 4)),
+    Value("3", N_("Player 4"), typed="4", players=(4,)),
+)
+
+OPTIONS = (
+    Option("season", N_("Season"), _SEASONS, "--season", "which supports.", since=1),
+    Option("big", N_("Big Game"), _SIZES, "--big-game", "double kits, and six gates.", since=1),
+    Option("first", N_("Who starts"), _STARTERS, "--first", "who starts. The host is 1.", since=1),
+    Option("catalogue", "Catalogue", (Value(DIGEST, DIGEST, revisions=(1,)),), since=1),
+)
 
 
 @dataclass(frozen=True)
@@ -44,31 +65,3 @@ class RuleSet:
 
 def rule_set(setup: Setup) -> RuleSet:
     return RuleSet(int(setup.option("season")), 2 if setup.option("big") == "yes" else 1)
-
-
-def checked_options(players: int, given: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
-    options = {**_DEFAULTS, **given}
-    if players not in (2, 3, 4):
-        raise Illegal("bad-setup", "Bakugan is for 2, 3 or 4 players.")
-    for name in sorted(given.keys() - _DEFAULTS.keys()):
-        raise Illegal(
-            "bad-setup",
-            "Bakugan has no option {option}. Leave it out.",
-            option=ascii(name[:24]),
-        )
-    if options["season"] not in ("1", "2", "3"):
-        raise Illegal("bad-setup", "The season is 1, 2 or 3.")
-    if options["big"] not in ("no", "yes"):
-        raise Illegal("bad-setup", "The Big Game is either on or off.")
-    if options["first"] not in ("tossed", *map(str, range(players))):
-        raise Illegal(
-            "bad-setup",
-            "The first player is tossed for, or is a seat from 0 to {last}.",
-            last=players - 1,
-        )
-    if options["catalogue"] != DIGEST:
-        raise Illegal(
-            "unknown-revision",
-            "That game uses another catalogue of pieces. Everyone needs the same version.",
-        )
-    return tuple(sorted(options.items()))

@@ -10,7 +10,6 @@ from bulbous_p2p.engine.contract import (
     Card,
     Deal,
     Decide,
-    Game,
     Illegal,
     Judgement,
     Move,
@@ -20,6 +19,7 @@ from bulbous_p2p.engine.contract import (
     Shuffle,
     Unreadable,
 )
+from bulbous_p2p.engine.game import Game
 from bulbous_p2p.engine.open_game import NEVER_OPENED, Dealt, Decided, OpenGame, Resolution
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import permutations
 
-from bulbous_p2p.engine.contract import Illegal, Setup
+from bulbous_p2p.engine.contract import Setup
+from bulbous_p2p.engine.options import Option, Value
 from bulbous_p2p.games.bulbous.pieces import COLOURS, SYMBOL
+from bulbous_p2p.i18n import N_
 
 LAST_ROUND = 100
 """So that endless passing ends."""
@@ -48,12 +50,32 @@ RULEBOOKS = {
     ),
 }
 
-CHOICES = {
-    "rules": tuple(RULEBOOKS),
-    "symbol": ("tossed", "circle", "triangle"),
-    "teams": ("no", "yes"),
-}
-"""Each option's values, the default first. `symbol` is that of seat 0, the host."""
+_REVISED = N_(
+    "The later rulebook: the Governor declares a whole round's order, "
+    "bulbs can run out, and sizes score in place of symbols."
+)
+_BOOKS = (
+    Value("classic", N_("classic"), N_("The first rulebook, and the one that the lesson teaches.")),
+    Value("revised", N_("revised"), _REVISED),
+)
+_PARTNERS = N_("Seats 1 and 3 play against 2 and 4. Partners add their scores.")
+_SIDES = (
+    Value("no", N_("each for themselves")),
+    Value("yes", N_("two teams of two"), _PARTNERS, players=(4,)),
+)
+_CIRCLE = N_("The host plays Circle, and owns the blue and green creatures.")
+_TRIANGLE = N_("The host plays Triangle, and owns the red and yellow creatures.")
+_SYMBOLS = (
+    Value("tossed", N_("tossed")),
+    Value("circle", N_("Circle"), _CIRCLE, players=(2,)),
+    Value("triangle", N_("Triangle"), _TRIANGLE, players=(2,)),
+)
+
+OPTIONS = (
+    Option("rules", N_("Rules"), _BOOKS, "--rules", "the rulebook.", since=1),
+    Option("teams", N_("Teams"), _SIDES, "--teams", "Circle against Triangle, for 4.", since=1),
+    Option("symbol", N_("Your symbol"), _SYMBOLS, "--symbol", "the host's, for 2.", since=1),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,30 +87,6 @@ class RuleSet:
     """The seats that win or lose together."""
     seatings: tuple[Seating, ...]
     """The ways to share out the colours. A toss picks one."""
-
-
-def checked_options(players: int, options: dict[str, str]) -> tuple[tuple[str, str], ...]:
-    """The options with their defaults, or `Illegal` if they make no sense together."""
-    for name, value in options.items():
-        if name not in CHOICES:
-            raise Illegal("bad-setup", "Bulbous has no option {name}.", name=ascii(name))
-        if value not in CHOICES[name]:
-            raise Illegal(
-                "bad-setup",
-                "{name} must be one of: {choices}.",
-                name=name,
-                choices=", ".join(CHOICES[name]),
-            )
-    full = {name: options.get(name, values[0]) for name, values in CHOICES.items()}
-    if players not in (2, 3, 4):
-        raise Illegal("bad-setup", "Bulbous is for 2, 3 or 4 players.")
-    if full["teams"] == "yes" and players != 4:
-        raise Illegal("bad-setup", "Teams are two against two, so they need 4 players.")
-    if full["symbol"] != "tossed" and players != 2:
-        raise Illegal(
-            "bad-setup", "A symbol can be chosen only with 2 players. With more, each has a colour."
-        )
-    return tuple(sorted(full.items()))
 
 
 @cache

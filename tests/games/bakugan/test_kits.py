@@ -28,8 +28,8 @@ def changed(**replacements):
 
 
 def test_the_catalogue_of_revision_1_never_changes():
-    assert (GAME.revision, catalogue.DIGEST) == (
-        1,
+    assert (GAME.revisions, catalogue.DIGEST) == (
+        (1,),
         "9bcc831ea83c89d4abae0753fbc9398473d11e2467f524e18908355ec0cee6cc",
     )
 

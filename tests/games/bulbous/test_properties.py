@@ -8,8 +8,10 @@ from bulbous_p2p.engine.contract import Illegal, Move, Over, Secret
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.pieces import CREATURES, DECK
-from bulbous_p2p.games.bulbous.ruleset import CHOICES
+from bulbous_p2p.games.bulbous.ruleset import OPTIONS
 from tests.games.bulbous.stories import SETUPS, decisions, every_setup, steps, twin
+
+CHOICES = {option.name: [value.name for value in option.values] for option in OPTIONS}
 
 
 def test_these_tests_cover_every_legal_combination():

@@ -117,11 +117,11 @@ def test_an_activation_fills_the_empty_places_from_the_own_reserve(players, name
 @pytest.mark.parametrize(
     ("players", "options", "reason"),
     [
-        (3, {"teams": "yes"}, "need 4 players"),
-        (2, {"teams": "yes"}, "need 4 players"),
-        (4, {"symbol": "circle"}, "only with 2 players"),
-        (1, {}, "2, 3 or 4"),
-        (5, {}, "2, 3 or 4"),
+        (3, {"teams": "yes"}, "teams needs this many players: 4"),
+        (2, {"teams": "yes"}, "teams needs this many players: 4"),
+        (4, {"symbol": "circle"}, "symbol needs this many players: 2"),
+        (1, {}, "one of: 2, 3, 4"),
+        (5, {}, "one of: 2, 3, 4"),
         (4, {"rules": "modern"}, "classic, revised"),
         (4, {"speed": "fast"}, "no option 'speed'"),
     ],
