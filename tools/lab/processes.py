@@ -118,7 +118,7 @@ class Player:
         self.enter = enter
         self.processes: list[Process] = []
         own = {"BULBOUS_HOME": str(self.home), "BULBOUS_INTERFACE": interface}
-        self._environment = os.environ | own | {"LANGUAGE": "en", "PYTHONIOENCODING": "utf-8"}
+        self.environment = os.environ | own | {"LANGUAGE": "en", "PYTHONIOENCODING": "utf-8"}
         self._logs = (folder / f"{name}-{number}.log" for number in count(1))
 
     @property
@@ -127,7 +127,7 @@ class Player:
 
     def launch(self, *command: object) -> Process:
         words = [*self.enter, *map(str, command)]
-        self.processes.append(Process(words, self._environment, next(self._logs)))
+        self.processes.append(Process(words, self.environment, next(self._logs)))
         return self.latest
 
     def run(self, *arguments: object) -> Process:

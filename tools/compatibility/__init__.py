@@ -1,0 +1,1 @@
+"""Checks today's code against release 1.0, through the command line and the documented API."""
