@@ -10,7 +10,7 @@ from tools.compatibility.sandbox import (
     json_seat,
     make_moves,
 )
-from tools.lab.processes import BULBOUS, Player, require
+from tools.lab.processes import BULBOUS, Player, Process, require, until
 from tools.versions import TODAY, Version
 
 
@@ -61,8 +61,11 @@ def _private_game(box: Sandbox, host: Version, guest: Version) -> None:
 
 def _agreed_table(box: Sandbox, *players: Player) -> str:
     """Both versions must find both transcripts valid, and of one game. Returns its table id."""
-    for player in players:
-        player.latest.ends()
+    # A peer that fails leaves the other waiting, so the first to end is judged first.
+    seats = [player.latest for player in players]
+    until(lambda: any(it.has_ended() for it in seats), lambda: "neither peer finished the game")
+    for seat in sorted(seats, key=Process.has_ended, reverse=True):
+        seat.ends()
     one, other = box.same_json("audit", "--json", "--jobs", 1, *(it.out for it in players))
     require(one["verdict"] == other["verdict"] == "valid", f"not valid: {one}, {other}")
     for field in ("table", "head", "totals", "winners"):
