@@ -11,7 +11,7 @@ from nacl import bindings as sodium
 
 from bulbous_p2p import api
 from bulbous_p2p.cli import bulbous, seating
-from bulbous_p2p.crypto.group import G, generator
+from bulbous_p2p.crypto.group import G
 from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.session import doctor, start
@@ -20,6 +20,7 @@ from bulbous_p2p.table import self_test
 from bulbous_p2p.table.referee import Referee
 from tests.crypto.bad_points import ORDER_2
 from tests.table.harness import Table
+from tests.v1 import generator
 
 GAME = str(Path(__file__).parents[1] / "protocol/transcripts/valid-classic-2.bulb")
 

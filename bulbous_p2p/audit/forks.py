@@ -7,15 +7,13 @@ equivocate has built. They are always followed. Any other step is tried while a 
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass
 from itertools import islice, product
 from math import prod
-from typing import Any
 
-from bulbous_p2p.engine.contract import Illegal, Over, State
+from bulbous_p2p.engine.contract import Illegal, Over
+from bulbous_p2p.table.bodies import Body
 from bulbous_p2p.table.charter import Charter
-from bulbous_p2p.table.deck import Deck
 from bulbous_p2p.table.entry import Entry, next_head
 from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.referee import Referee
@@ -70,7 +68,7 @@ class Forks:
     def __init__(self, charter: Charter, entries: Collection[Entry]) -> None:
         self._charter, self._count = charter, len(entries)
         self._on = defaultdict[_Place, dict[int, list[Entry]]](dict)  # by place, and then by seat
-        self._checked_bodies: dict[bytes, CheckedBody | None] = {}  # by digest
+        self._checked_bodies: dict[bytes, CheckedBody[Body] | None] = {}  # by digest
         self._budget = UNTRODDEN_BYTES
         self.equivocators: set[int] = set()
         turns: set[tuple[int, int]] = set()
@@ -106,7 +104,7 @@ class Forks:
             ways = product(*([None, *on[seat]] for seat in sorted(on)))
             for way in islice(ways, 1, 1 + each * sum(map(len, on.values()))):
                 step = [entry for entry in way if entry]
-                if (number + 1, next_head(head, step)) in wanted:
+                if (number + 1, next_head(self._charter.domain, head, step)) in wanted:
                     wanted.add((number, head))
                     trodden[number, head].append(tuple(step))
         return trodden
@@ -118,57 +116,52 @@ class Forks:
         pending: list[tuple[TableState, _Chain | None, Iterator[_Step]]]
         pending = [(start, None, self._steps(start, trodden))]
         while pending:
-            table_state, earlier, steps = pending[-1]
+            state, earlier, steps = pending[-1]
             step = next(steps, None)
-            forks_here = prod(map(len, self._rivals(table_state))) > 1
+            forks_here = prod(map(len, self._rivals(state))) > 1
             if step is None or not forks_here:
                 pending.pop()
             if step is None:
                 continue
-            table_state, chain = (
-                _twin(table_state) if forks_here else table_state,
-                _Chain(step, earlier),
-            )
+            state, chain = state.copy() if forks_here else state, _Chain(step, earlier)
             checked_bodies = {entry.seat: self._passed(entry) for entry in step}
-            table_state.close(checked_bodies, next_head(table_state.head, list(step)))
-            if isinstance(table_state.game.need, Over):
-                signers = frozenset(self.signers(table_state.step, table_state.head))
-                yield Ending(table_state.head, table_state.game.need, signers), chain
+            state.close(checked_bodies, next_head(self._charter.domain, state.head, step))
+            if isinstance(state.game.need, Over):
+                signers = frozenset(self.signers(state.step, state.head))
+                yield Ending(state.head, state.game.need, signers), chain
             else:
-                pending.append((table_state, chain, self._steps(table_state, trodden)))
+                pending.append((state, chain, self._steps(state, trodden)))
 
-    def _rivals(self, table_state: TableState) -> list[Sequence[Entry]]:
+    def _rivals(self, state: TableState) -> list[Sequence[Entry]]:
         """What each seat that is owed has signed here."""
-        on = self._on.get((table_state.step, table_state.head), {})
-        return [on.get(seat, ()) for seat in table_state.owed]
+        on = self._on.get((state.step, state.head), {})
+        return [on.get(seat, ()) for seat in state.owed]
 
-    def _steps(
-        self, table_state: TableState, trodden: dict[_Place, list[_Step]]
-    ) -> Iterator[_Step]:
+    def _steps(self, state: TableState, trodden: dict[_Place, list[_Step]]) -> Iterator[_Step]:
         """The correct ways to close the open step, the trodden ones first."""
-        first = trodden.get((table_state.step, table_state.head), [])
+        first = trodden.get((state.step, state.head), [])
         for step in first:
-            owed = tuple(entry.seat for entry in step) == table_state.owed
-            if owed and all(self._allowed(table_state, entry) for entry in step):
+            owed = tuple(entry.seat for entry in step) == state.owed
+            if owed and all(self._allowed(state, entry) for entry in step):
                 yield step
-        for step in product(*self._rivals(table_state)):
+        for step in product(*self._rivals(state)):
             if self._budget <= 0:
                 return
             if step not in first:
                 self._budget -= sum(len(entry.raw) for entry in step)
-                if all(self._allowed(table_state, entry) for entry in step):
+                if all(self._allowed(state, entry) for entry in step):
                     yield step
 
-    def _allowed(self, table_state: TableState, entry: Entry) -> bool:
+    def _allowed(self, state: TableState, entry: Entry) -> bool:
         """An entry names its parent, so one check of it is enough."""
         if entry.digest not in self._checked_bodies:
             try:
-                self._checked_bodies[entry.digest] = table_state.check(entry.seat, entry.body)
+                self._checked_bodies[entry.digest] = state.check(entry.seat, entry.body)
             except (Forbidden, Illegal):
                 self._checked_bodies[entry.digest] = None
         return self._checked_bodies[entry.digest] is not None
 
-    def _passed(self, entry: Entry) -> CheckedBody:
+    def _passed(self, entry: Entry) -> CheckedBody[Body]:
         checked = self._checked_bodies[entry.digest]
         assert checked is not None
         return checked
@@ -188,19 +181,3 @@ class Forks:
                     referee.accept(entry, self._passed(entry))
                     break
         return referee
-
-
-def _twin(part: Any) -> Any:
-    """A copy that can advance on its own. It shares the records, which are immutable."""
-    match part:
-        case State():
-            return part.copy()
-        case TableState() | Deck():
-            twin = copy(part)
-            vars(twin).update({name: _twin(value) for name, value in vars(part).items()})
-            return twin
-        case list():
-            return [inner.copy() if isinstance(inner, list | dict) else inner for inner in part]
-        case dict():
-            return part.copy()
-    return part

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -20,10 +20,11 @@ from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _, cause_of, pgettext
 from bulbous_p2p.store import seat_file, transcript
-from bulbous_p2p.table.bodies import BODIES, Play
+from bulbous_p2p.table.bodies import Play, bodies_of
 from bulbous_p2p.table.codec import Malformed
 from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.referee import Referee
+from bulbous_p2p.table.versions import Version
 from bulbous_p2p.table.words import table_words
 from bulbous_p2p.wording.game_text import text_of
 
@@ -99,9 +100,9 @@ def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:
         "parts": {part: game_text.score_part(part) for part in (scores[0] if scores else ())},
         "notes": [*summary.bot_notes(charter), *summary.assurances(verdict)],
         "checks": summary.checks(verdict.checked),
-        "words": toss and " ".join(table_words(charter.table_id, toss)),
-        "exhibits": list(map(Entry.parse, verdict.offence.evidence if verdict.offence else ())),
-        "gist": _gist,
+        "words": toss and " ".join(table_words(charter.domain, charter.table_id, toss)),
+        "exhibits": verdict.offence.entries if verdict.offence else (),
+        "gist": partial(_gist, charter.version),
         "has_cards": bool(game.deck),
         "rounds": rounds if any(it.lines for part in rounds for it in part.passages) else [],
         "chart": chart([part.totals for part in rounds]) if len(rounds) > 1 else None,
@@ -116,10 +117,10 @@ def _splitter(names: Sequence[str], deck: Sequence[str]) -> Callable[[str], list
     return lambda text: [special.get(run, Piece(run)) for run in re.split(f"({pattern})", text)]
 
 
-def _gist(entry: Entry) -> str:
+def _gist(version: Version, entry: Entry) -> str:
     """What an entry is, in the protocol's own words."""
     try:
-        body = BODIES.decode(entry.body)
+        body = bodies_of(version).decode(entry.body)
     except Malformed:
         return _("not well formed")
     return (

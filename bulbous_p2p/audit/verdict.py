@@ -44,7 +44,7 @@ class Verdict:
     """The seats that signed anything at all. Of the others, we have only the charter's word."""
     equivocators: tuple[int, ...] = ()
     told_before_offence: int | None = None
-    """How many happenings of the story precede the offence, if the chain gets that far."""
+    """How many resolutions of the history precede the offence, if the chain gets that far."""
     referee: Referee | None = field(default=None, repr=False, compare=False)
     """Holds the chain that `head` ends."""
     rival_endings: tuple[Ending, ...] = field(default=(), repr=False, compare=False)
@@ -85,7 +85,7 @@ def audit(transcript: Transcript) -> Verdict:
         winners=result.winners if result else None,
         checked=referee.checked,
         signers=forks.signers(referee.step, referee.state.head) if result else (),
-        revealed=tuple(sorted(referee.checked_bodies)) if referee.result else (),
+        revealed=tuple(sorted(referee.closings)),
         speakers=tuple(sorted({entry.seat for entry in walk.signed.values()})),
         equivocators=tuple(sorted(forks.equivocators)),
         referee=referee,
@@ -120,11 +120,11 @@ class _Walk:
         self.referee = Referee(charter)
         self.signed: dict[bytes, Entry] = {}  # by digest
         self.unsigned = False
-        self.told = {0: 0}  # how many happenings precede each step
+        self.told = {0: 0}  # how many resolutions precede each step
         entries = []
         for record in records:
             try:
-                entries.append(Entry.parse(record))
+                entries.append(self.referee.parse(record))
             except Unsigned:
                 self.unsigned = True
         entries.sort(key=lambda entry: (entry.step, entry.seat, entry.raw))

@@ -9,7 +9,7 @@ from bulbous_p2p.crypto.group import G, Operand, Point, Scalar, joined
 
 @dataclass(frozen=True, slots=True)
 class Masked:
-    """A face-down card: (rG, mG + rK) for card number m, joint key K and some r."""
+    """A face-down card: (rG, M + rK) for its face M, the joint key K and some r."""
 
     A: Operand
     B: Operand
@@ -19,14 +19,14 @@ class Masked:
 
 
 @cache
-def face(number: int) -> Point:
-    """The point that stands for a card. Cards are numbered from 1."""
+def multiple_face(number: int) -> Point:
+    """The point that stands for a card, as a multiple of G. Cards are numbered from 1."""
     return Scalar.small(number) @ G
 
 
-def face_down(number: int, K: Point) -> Masked:
+def face_down(face: Point, K: Point) -> Masked:
     """A card before any shuffle, which anyone can still read."""
-    return Masked(G, face(number) + K)
+    return Masked(G, face + K)
 
 
 def pile_bytes(pile: Iterable[Masked]) -> bytes:

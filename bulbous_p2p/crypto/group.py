@@ -11,7 +11,7 @@ from typing import Annotated
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
-from bulbous_p2p.crypto.hashing import Part, digest, wide_digest
+from bulbous_p2p.crypto.hashing import Domain
 from bulbous_p2p.crypto.parallel import in_parts
 
 _ORDER = 2**252 + 27742317777372353535851937790883648493
@@ -38,10 +38,6 @@ class Scalar:
     def reduced(cls, wide: bytes) -> Scalar:
         """64 little-endian bytes, modulo the group order."""
         return cls(sodium.crypto_core_ed25519_scalar_reduce(wide))
-
-    @classmethod
-    def hashed(cls, label: str, *parts: Part) -> Scalar:
-        return cls.reduced(wide_digest(label, *parts))
 
     @classmethod
     def small(cls, number: int) -> Scalar:
@@ -130,7 +126,7 @@ def joined(points: Iterable[Point]) -> bytes:
 
 
 @cache
-def generator(index: int) -> Point:
+def hashed_point(domain: Domain, label: str, index: int) -> Point:
     """A point whose logarithm nobody knows: the first of a series of hashes that is valid."""
-    candidates = (digest("generator", index, attempt) for attempt in count())
+    candidates = (domain.digest(label, index, attempt) for attempt in count())
     return Point(next(filter(sodium.crypto_core_ed25519_is_valid_point, candidates)))

@@ -20,11 +20,11 @@ from bulbous_p2p.crypto.group import (
     Scalar,
     combine,
     dot,
-    generator,
+    hashed_point,
     joined,
     total,
 )
-from bulbous_p2p.crypto.hashing import digest, wide_digest
+from bulbous_p2p.crypto.hashing import Context, Domain
 from bulbous_p2p.crypto.parallel import each
 from bulbous_p2p.crypto.seed import Seed
 
@@ -52,7 +52,7 @@ class Mix:
     rho: list[Scalar]
 
     @classmethod
-    def derived(cls, seed: Seed, ctx: bytes, size: int) -> "Mix":
+    def derived(cls, seed: Seed, ctx: Context, size: int) -> "Mix":
         rho = [seed.scalar("mask", ctx, i) for i in range(size)]
         return cls(seed.permutation(size, "permutation", ctx), rho)
 
@@ -60,15 +60,15 @@ class Mix:
         return tuple(each(lambda j, rho: E[j].remasked(rho, K), self.p, self.rho))
 
 
-def shuffle(seed: Seed, ctx: bytes, K: Point, E: Pile) -> tuple[Pile, ShuffleProof]:
+def shuffle(seed: Seed, ctx: Context, K: Point, E: Pile) -> tuple[Pile, ShuffleProof]:
     mix = Mix.derived(seed, ctx, len(E))
     E_new = mix.apply(E, K)
     return E_new, prove(seed, ctx, K, E, E_new, mix)
 
 
-def prove(seed: Seed, ctx: bytes, K: Point, E: Pile, E_new: Pile, mix: Mix) -> ShuffleProof:
+def prove(seed: Seed, ctx: Context, K: Point, E: Pile, E_new: Pile, mix: Mix) -> ShuffleProof:
     N = len(E)
-    H0, H = generator(0), _generators(N)
+    H0, *H = generators(ctx.domain, N)
     statement = _statement(ctx, K, E, E_new)
 
     def nonces(name: str, count: int) -> list[Scalar]:
@@ -112,13 +112,13 @@ def prove(seed: Seed, ctx: bytes, K: Point, E: Pile, E_new: Pile, mix: Mix) -> S
     )
 
 
-def verify(ctx: bytes, K: Point, E: Pile, E_new: Pile, proof: ShuffleProof) -> bool:
+def verify(ctx: Context, K: Point, E: Pile, E_new: Pile, proof: ShuffleProof) -> bool:
     """`K` and `E` must come from the verifier's own state."""
     N = len(E)
     C, c, y, z = proof.C, proof.c, proof.y, proof.z
     if any(len(part) != N for part in (E_new, C, proof.D, y, z)):
         return False
-    H0, H = generator(0), _generators(N)
+    H0, *H = generators(ctx.domain, N)
     D = [H0, *proof.D]  # a verifier that took D_0 from the proof would accept a changed deck
     statement = _statement(ctx, K, E, E_new)
     u = _weights(statement, C)
@@ -130,28 +130,30 @@ def verify(ctx: bytes, K: Point, E: Pile, E_new: Pile, proof: ShuffleProof) -> b
         U = each(lambda i: c @ D[i + 1] + y[i] @ G + z[i] @ D[i], range(N))
     except NotInGroup:
         return False
-    T1 = c @ (total(C) - _sum_of_generators(N)) + proof.s1 @ G
+    T1 = c @ (total(C) - _sum_of_generators(ctx.domain, N)) + proof.s1 @ G
     T2 = c @ (D[N] - prod(u, start=ONE) @ H0) + proof.s2 @ G
     return c == _challenge(statement, C, proof.D, [T1, T2, T3, T4, T5], U)
 
 
-def _generators(N: int) -> list[Point]:
-    return [generator(i) for i in range(1, N + 1)]
+def generators(domain: Domain, N: int) -> list[Point]:
+    """H_0 to H_N."""
+    return [hashed_point(domain, "generator", i) for i in range(N + 1)]
 
 
 @cache
-def _sum_of_generators(N: int) -> Point:
-    return total(_generators(N))
+def _sum_of_generators(domain: Domain, N: int) -> Point:
+    return total(generators(domain, N)[1:])
 
 
-def _statement(ctx: bytes, K: Point, E: Pile, E_new: Pile) -> bytes:
-    return wide_digest("shuffle-statement", ctx, K.raw, pile_bytes(E), pile_bytes(E_new))
+def _statement(ctx: Context, K: Point, E: Pile, E_new: Pile) -> Context:
+    piles = pile_bytes(E), pile_bytes(E_new)
+    return Context(ctx.domain, ctx.wide("shuffle-statement", K.raw, *piles))
 
 
-def _weights(statement: bytes, C: Sequence[Point]) -> list[Scalar]:
-    committed = digest("shuffle-commitment", statement, joined(C))
-    return [Scalar.hashed("shuffle-weight", committed, j) for j in range(len(C))]
+def _weights(statement: Context, C: Sequence[Point]) -> list[Scalar]:
+    committed = Context(statement.domain, statement.digest("shuffle-commitment", joined(C)))
+    return [Scalar.reduced(committed.wide("shuffle-weight", j)) for j in range(len(C))]
 
 
-def _challenge(statement: bytes, *commitments: Sequence[Point]) -> Scalar:
-    return Scalar.hashed("shuffle-proof", statement, *map(joined, commitments))
+def _challenge(statement: Context, *commitments: Sequence[Point]) -> Scalar:
+    return Scalar.reduced(statement.wide("shuffle-proof", *map(joined, commitments)))

@@ -5,7 +5,6 @@ import hashlib
 from nacl import bindings as sodium
 
 from bulbous_p2p.crypto.group import IDENTITY, G, Point, Scalar
-from bulbous_p2p.crypto.hashing import Part, frame
 
 _FIELD = 2**255 - 19
 _SMALL_ORDER = (
@@ -25,14 +24,14 @@ class Signer:
         public, self._key = sodium.crypto_sign_seed_keypair(secret)
         self.public = Point(public)
 
-    def sign(self, label: str, *parts: Part) -> bytes:
-        return sodium.crypto_sign(frame(label, *parts), self._key)[: sodium.crypto_sign_BYTES]
+    def sign(self, frame: bytes) -> bytes:
+        return sodium.crypto_sign(frame, self._key)[: sodium.crypto_sign_BYTES]
 
 
-def is_signed(key: Point, signature: bytes, label: str, *parts: Part) -> bool:
+def is_signed(key: Point, signature: bytes, frame: bytes) -> bool:
     """The specification's own equation, since libraries disagree about an R of unusual order."""
     R = signature[:32]
-    k = Scalar.reduced(hashlib.sha512(R + key.raw + frame(label, *parts)).digest())
+    k = Scalar.reduced(hashlib.sha512(R + key.raw + frame).digest())
     try:
         S = Scalar.decode(signature[32:])
         return key != IDENTITY and (S @ G - k @ key).raw == R

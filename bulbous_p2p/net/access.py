@@ -8,9 +8,12 @@ from typing import Literal, Self
 
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
-from bulbous_p2p.crypto.hashing import frame
+from bulbous_p2p.crypto.hashing import Domain
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
+
+LOBBY = Domain("bulbous/1/")
+"""Of all that is proved before a protocol is agreed, so it is the same in every one."""
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32: no I, L, O or U
 _LENGTH = 12  # 60 bits
@@ -43,7 +46,7 @@ class AccessKey:
 
     @classmethod
     def with_code(cls, code: str, salt: bytes) -> Self:
-        scrypt = Scrypt(frame("door", salt), length=32, n=2**14, r=8, p=1)
+        scrypt = Scrypt(LOBBY.frame("door", salt), length=32, n=2**14, r=8, p=1)
         return cls(salt, scrypt.derive(canonical(code).encode()))
 
 
@@ -54,7 +57,9 @@ def proof(access_key: AccessKey | None, role: Role, visitor: bytes, host_key: by
     """
     if access_key is None:
         return b""
-    return hmac.digest(access_key.secret, frame("door-proof", role, visitor, host_key), "sha256")
+    return hmac.digest(
+        access_key.secret, LOBBY.frame("door-proof", role, visitor, host_key), "sha256"
+    )
 
 
 def is_proved(

@@ -18,10 +18,12 @@ from bulbous_p2p.net.messages import (
     Talk,
     Watch,
     Welcome,
+    join_frame,
 )
-from bulbous_p2p.table.charter import PROTOCOL, Charter, Player
+from bulbous_p2p.table.charter import Charter, Player
 from bulbous_p2p.table.limits import SPECTATORS, Rate
 from bulbous_p2p.table.text import likeness
+from bulbous_p2p.table.versions import V1
 
 GONE = 6.0
 """Seconds of silence after which a guest's seat is free again."""
@@ -47,7 +49,7 @@ def let_in(
 def charter_of(roster: Roster) -> Charter:
     """Raises `Malformed` unless the roster is full and sound."""
     players = tuple(player for player in roster.players if player)
-    return Charter(PROTOCOL, roster.name, roster.setup, roster.timer, players)
+    return Charter(V1.number, roster.name, roster.setup, roster.timer, players)
 
 
 @dataclass(slots=True)
@@ -177,7 +179,7 @@ class Lobby:
         self.announce(self.roster())
 
     def _seat(self, key: bytes, join: Join, now: float) -> None:
-        signed = is_signed(join.identity, join.signature, "join", key, self._key, join.nonce)
+        signed = is_signed(join.identity, join.signature, join_frame(key, self._key, join.nonce))
         others = [it.player for it in self._seats if it]
         reused = any(join.nonce == it.nonce or key == it.transport for it in others)
         if reused or not signed or not is_transport_key(key):

@@ -5,12 +5,14 @@ from typing import Annotated, ClassVar
 
 from bulbous_p2p.crypto.group import Point
 from bulbous_p2p.engine.contract import Setup
+from bulbous_p2p.net.access import LOBBY
 from bulbous_p2p.net.addresses import MOST_ADDRESSES
 from bulbous_p2p.table.catch_up import Entries, Status
 from bulbous_p2p.table.charter import Player, Timer
 from bulbous_p2p.table.codec import Family, Hash, Line, Name, Signature, Word, at_most
 from bulbous_p2p.table.limits import SEATS
 from bulbous_p2p.table.notes import Note
+from bulbous_p2p.table.versions import VERSIONS
 
 Proof = Annotated[bytes, at_most(32)]
 AddressList = Annotated[tuple[Word, ...], at_most(MOST_ADDRESSES)]
@@ -43,6 +45,11 @@ class Join:
     signature: Signature
     addresses: AddressList
     edition: int
+
+
+def join_frame(guest_key: bytes, host_key: bytes, nonce: bytes) -> bytes:
+    """What the guest's identity key signs."""
+    return LOBBY.frame("join", guest_key, host_key, nonce)
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,4 +115,4 @@ Message = (
     | Entries
     | Note
 )
-MESSAGES: Family[Message] = Family(Message)
+MESSAGES: Family[Message] = Family(Message, max(VERSIONS))

@@ -20,8 +20,9 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net.addresses import Address
 from bulbous_p2p.table import codec
-from bulbous_p2p.table.charter import PROTOCOL, TransportKey
+from bulbous_p2p.table.charter import TransportKey
 from bulbous_p2p.table.codec import Hash, Name, Word
+from bulbous_p2p.table.versions import VERSIONS
 
 _MAGIC = b"BULBCARD"
 _PREFIX = struct.Struct(">8sH")  # the same in every version, so that any two can tell each other
@@ -47,6 +48,8 @@ class TableInfo:
     """The table id, once the game has started."""
     key: TransportKey
     port: Annotated[int, lambda port: 0 < port < 2**16]
+    protocol: int = codec.since(2, 1)
+    """The oldest that a visitor must know."""
 
     @property
     def private(self) -> bool:
@@ -70,7 +73,7 @@ class Listing:
 
 
 def to_bytes(info: TableInfo) -> bytes:
-    return _PREFIX.pack(_MAGIC, PROTOCOL) + codec.encode(info)
+    return _PREFIX.pack(_MAGIC, info.protocol) + codec.encode(info, info.protocol)
 
 
 def from_bytes(raw: bytes) -> TableInfo:
@@ -78,12 +81,13 @@ def from_bytes(raw: bytes) -> TableInfo:
     if len(raw) < _PREFIX.size or not raw.startswith(_MAGIC):
         raise codec.Malformed("not a card")
     protocol = _PREFIX.unpack_from(raw)[1]
-    if protocol != PROTOCOL:
+    if protocol not in VERSIONS:
+        ours = max(VERSIONS)
         text = _("The table speaks protocol {theirs}, and your Bulbous {release} speaks {ours}.")
         raise _other_version(
-            text.format(theirs=protocol, release=__version__, ours=PROTOCOL), protocol > PROTOCOL
+            text.format(theirs=protocol, release=__version__, ours=ours), protocol > ours
         )
-    info = codec.decode(TableInfo, raw[_PREFIX.size :])
+    info = codec.decode(TableInfo, raw[_PREFIX.size :], protocol)
     try:
         registry.start(info.setup)
     except Illegal:

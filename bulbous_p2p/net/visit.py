@@ -7,9 +7,20 @@ from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net import access
 from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.lobby import charter_of
-from bulbous_p2p.net.messages import Join, Knock, Message, Refuse, Roster, Start, Watch, Welcome
+from bulbous_p2p.net.messages import (
+    Join,
+    Knock,
+    Message,
+    Refuse,
+    Roster,
+    Start,
+    Watch,
+    Welcome,
+    join_frame,
+)
 from bulbous_p2p.table import codec
-from bulbous_p2p.table.charter import PROTOCOL, Charter, Credentials
+from bulbous_p2p.table.charter import Charter, Credentials, read_charter
+from bulbous_p2p.table.versions import UnknownVersion
 
 UNANSWERED = 6.0
 LOST = 20.0
@@ -66,7 +77,7 @@ class Visit:
             self._send(Watch(self._proof))
         else:
             me, own = self.applicant, self.applicant.credentials
-            signature = own.signer.sign("join", *self._keys, own.nonce)
+            signature = own.signer.sign(join_frame(*self._keys, own.nonce))
             edition = self.roster.edition if self.roster else 0
             about = me.name, own.signer.public, own.nonce, me.bot, signature, me.addresses
             self._send(Join(self._proof, *about, edition))
@@ -102,11 +113,11 @@ class Visit:
     def _agreed(self, raw: bytes) -> Charter:
         """A seat signs only a charter with its own keys, this join's nonce, and what it saw."""
         try:
-            charter = codec.decode(Charter, raw)
+            charter = read_charter(raw)
             shown = self.roster and charter_of(self.roster) if self.applicant else charter
-        except codec.Malformed:
+        except (codec.Malformed, UnknownVersion):
             raise TurnedAway("charter") from None
-        sound = charter == shown and charter.protocol == PROTOCOL and charter.setup == self._setup
+        sound = charter == shown and charter.setup == self._setup
         if not (sound and self._keys[1] in charter.peers and self._is_mine(charter)):
             raise TurnedAway("charter")
         return charter

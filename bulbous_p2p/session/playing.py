@@ -256,7 +256,9 @@ class Playing(Phase):
                 seats=seats,
                 waiting_for=referee.waiting_for,
                 prompt=prompt,
-                words=table_words(self._charter.table_id, toss) if toss else (),
+                words=table_words(self._charter.domain, self._charter.table_id, toss)
+                if toss
+                else (),
                 checked=referee.checked,
                 offence=referee.offence,
                 transcript=self._context.me.out or self._journal.copy_path or self._journal.path,

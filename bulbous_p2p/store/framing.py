@@ -5,6 +5,11 @@ The complement tells a length that was altered from a file that was cut short.
 
 import struct
 
+from bulbous_p2p.crypto.hashing import Domain
+
+STORED = Domain("bulbous/1/")
+"""Of checksums and derived keys. It is no protocol's, and must stay as it is for stored files."""
+
 _LENGTH = struct.Struct(">HH")
 OVERHEAD = _LENGTH.size
 

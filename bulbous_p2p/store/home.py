@@ -13,10 +13,10 @@ from typing import Any, Self
 import platformdirs
 from filelock import FileLock
 
-from bulbous_p2p.crypto.hashing import digest
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import LANGUAGES, _, cause_of
 from bulbous_p2p.store.disk import Disk
+from bulbous_p2p.store.framing import STORED
 from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.table.text import clean, is_name, likeness
 
@@ -155,7 +155,7 @@ class Identity:
 
     def for_another(self, name: str) -> bytes:
         """A lasting key for a bot of ours, or for a second player on this computer."""
-        return digest("another-identity", self.secret, likeness(name))
+        return STORED.digest("another-identity", self.secret, likeness(name))
 
 
 class LobbyLock:

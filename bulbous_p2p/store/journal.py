@@ -15,7 +15,7 @@ from bulbous_p2p.store.seat_file import Copy, Keys, Own, Record
 from bulbous_p2p.store.transcript import NotATranscript
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.codec import Malformed
-from bulbous_p2p.table.entry import Entry, Unsigned
+from bulbous_p2p.table.entry import Unsigned
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.seat import Seat, Signed
 
@@ -151,7 +151,7 @@ class Journal:
             return
         for raw in transcript.salvage(self.referee.charter, data):
             with suppress(Unsigned):
-                self.referee.receive(Entry.parse(raw), stored=True)
+                self.referee.receive(self.referee.parse(raw), stored=True)
                 self._entries[raw] = None
             while due := self.referee.ready():
                 for entry in due:

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Self
 
-from bulbous_p2p.crypto.hashing import digest
-from bulbous_p2p.store.framing import OVERHEAD, end_of_record, framed
+from bulbous_p2p.store.framing import OVERHEAD, STORED, end_of_record, framed
 from bulbous_p2p.table.charter import Credentials
 from bulbous_p2p.table.codec import Family, Malformed
 from bulbous_p2p.table.seat import Signed
@@ -120,4 +119,4 @@ def _intact(data: bytes, at: int) -> bytes | None:
 
 
 def _checksum(raw: bytes) -> bytes:
-    return digest("seat-file", raw)[:_CHECKSUM_BYTES]
+    return STORED.digest("seat-file", raw)[:_CHECKSUM_BYTES]

@@ -1,7 +1,8 @@
 """The transcript file: a header, then the charter and the entries as records, in any order."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -11,8 +12,9 @@ from bulbous_p2p.engine.contract import Illegal
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store.framing import OVERHEAD, end_of_record, framed
 from bulbous_p2p.table import codec
-from bulbous_p2p.table.charter import PROTOCOL, Charter, hash_charter
+from bulbous_p2p.table.charter import Charter, read_charter, version_in
 from bulbous_p2p.table.limits import FILE_BYTES, FILE_RECORDS
+from bulbous_p2p.table.versions import UnknownVersion
 
 MAGIC = b"BULBOUS\n"
 FORMAT = 1
@@ -92,7 +94,7 @@ def parse(data: bytes) -> Transcript:
             torn = True
         elif end and record.startswith(table_id):
             entries[record] = None
-        elif end and hash_charter(record) == table_id:
+        elif end and _is_charter(record, table_id):
             charter = record
         else:
             junk = True
@@ -102,6 +104,8 @@ def parse(data: bytes) -> Transcript:
                 end = found - OVERHEAD if found >= 0 else len(data)
         at = end
     if charter is None:
+        with suppress(codec.Malformed), _known_version():
+            version_in(data[_HEADER.size + OVERHEAD :])
         raise _no_charter()
     return Transcript(playable_charter(charter), list(entries), torn, junk or at < len(data))
 
@@ -114,10 +118,10 @@ def salvage(charter: Charter, data: bytes) -> list[bytes]:
 def playable_charter(raw: bytes) -> Charter:
     """Decode a charter, and make sure that this version knows its protocol and its rules."""
     try:
-        charter = codec.decode(Charter, raw)
-        if charter.protocol == PROTOCOL:
-            registry.start(charter.setup)
-            return charter
+        with _known_version():
+            charter = read_charter(raw)
+        registry.start(charter.setup)
+        return charter
     except (codec.Malformed, Illegal):
         pass
     raise NotATranscript(
@@ -126,6 +130,24 @@ def playable_charter(raw: bytes) -> Charter:
             "does not know. If the file is not damaged, upgrade Bulbous to read it."
         )
     )
+
+
+def _is_charter(record: bytes, table_id: bytes) -> bool:
+    with suppress(codec.Malformed, UnknownVersion):
+        return version_in(record).domain.digest("charter", record) == table_id
+    return False
+
+
+@contextmanager
+def _known_version() -> Iterator[None]:
+    try:
+        yield
+    except UnknownVersion as unknown:
+        text = _(
+            "The game was played under protocol {number}, which this version does not know. "
+            "If the file is not damaged, upgrade Bulbous to read it."
+        )
+        raise NotATranscript(text.format(number=unknown.args[0])) from None
 
 
 def _too_large() -> NotATranscript:

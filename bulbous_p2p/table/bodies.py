@@ -6,12 +6,13 @@ from typing import Annotated, ClassVar
 
 from bulbous_p2p.crypto.cards import Masked
 from bulbous_p2p.crypto.group import Operand, Point
-from bulbous_p2p.crypto.hashing import digest
+from bulbous_p2p.crypto.hashing import Context, Domain
 from bulbous_p2p.crypto.shares import KeyProof
 from bulbous_p2p.crypto.shuffle import ShuffleProof
 from bulbous_p2p.engine.contract import Secret
 from bulbous_p2p.table.codec import Family, Hash, Word, at_most, encode
 from bulbous_p2p.table.limits import SEALS_IN_A_MOVE, WORDS_IN_A_MOVE
+from bulbous_p2p.table.versions import Version
 
 Words = Annotated[tuple[Word, ...], at_most(WORDS_IN_A_MOVE)]
 
@@ -101,16 +102,19 @@ class Closing:
 
 
 Body = Key | Pledge | Nonce | Shuffling | Shares | Play | Opening | Closing
-BODIES: Family[Body] = Family(Body)
 
 
-def pledge_of(ctx: bytes, nonce: bytes) -> bytes:
-    return digest("pledge", ctx, nonce)
+def bodies_of(version: Version) -> Family[Body]:
+    return Family(Body, version.number)
 
 
-def toss_of(head: bytes, nonces: Sequence[bytes]) -> bytes:
-    return digest("toss", head, *nonces)
+def pledge_of(ctx: Context, nonce: bytes) -> bytes:
+    return ctx.digest("pledge", nonce)
 
 
-def seal_of(ctx: bytes, slot: int, salt: bytes, secret: Secret) -> bytes:
-    return digest("seal", ctx, slot, salt, encode(secret))
+def toss_of(domain: Domain, head: bytes, nonces: Sequence[bytes]) -> bytes:
+    return domain.digest("toss", head, *nonces)
+
+
+def seal_of(ctx: Context, slot: int, salt: bytes, secret: Secret) -> bytes:
+    return ctx.digest("seal", slot, salt, encode(secret))

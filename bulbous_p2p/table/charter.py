@@ -5,14 +5,13 @@ from functools import cached_property
 from typing import Annotated
 
 from bulbous_p2p.crypto.group import Point
-from bulbous_p2p.crypto.hashing import digest
+from bulbous_p2p.crypto.hashing import Domain
 from bulbous_p2p.crypto.signing import Signer, is_transport_key, transport_key
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.table import codec
 from bulbous_p2p.table.codec import Hash, Malformed, Name
 from bulbous_p2p.table.limits import SEATS, TIMER_SECONDS
-
-PROTOCOL = 1
+from bulbous_p2p.table.versions import Version, version_of
 
 TransportKey = Annotated[bytes, is_transport_key]
 Timer = Annotated[int, lambda seconds: seconds <= TIMER_SECONDS]
@@ -48,12 +47,20 @@ class Charter:
                 raise Malformed("a bot is run by no player")
 
     @cached_property
+    def version(self) -> Version:
+        return version_of(self.protocol)
+
+    @property
+    def domain(self) -> Domain:
+        return self.version.domain
+
+    @cached_property
     def raw(self) -> bytes:
-        return codec.encode(self)
+        return codec.encode(self, self.protocol)
 
     @cached_property
     def table_id(self) -> bytes:
-        return hash_charter(self.raw)
+        return self.domain.digest("charter", self.raw)
 
     @property
     def names(self) -> list[str]:
@@ -71,8 +78,16 @@ class Charter:
         return {self.players[seat].transport: seat for seat in sorted(seats)}
 
 
-def hash_charter(charter: bytes) -> bytes:
-    return digest("charter", charter)
+def version_in(raw: bytes) -> Version:
+    """Of a charter, whose layout depends on it. Raises `Malformed` or `UnknownVersion`."""
+    if len(raw) < 2 or raw[0] >> 4 != 9 or raw[1] >= 128:  # a short array, and a small number
+        raise Malformed("not a charter")
+    return version_of(raw[1])
+
+
+def read_charter(raw: bytes) -> Charter:
+    """Raises `Malformed` or `UnknownVersion`."""
+    return codec.decode(Charter, raw, version_in(raw).number)
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,15 @@
 
 A dataclass is the array of its fields. A member of a `Family` has its `kind` first. There are no
 maps, floats or negative numbers, and bytes that would not be written exactly so are refused.
+
+A field or a kind that a later protocol brought is declared once, and says `since` when. An earlier
+protocol does not encode it, and reads the field as its default.
 """
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
-from functools import cache
+from dataclasses import Field, dataclass, field, fields, is_dataclass
+from functools import cache, partial
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -48,12 +51,17 @@ Name = Annotated[str, is_name]
 Line = Annotated[str, at_most(CHAT_CHARACTERS), lambda value: value == clean(value)]
 
 
-def encode(value: object) -> bytes:
-    return msgpack.packb(value, default=_flatten)
+def since(protocol: int, default: T) -> T:
+    """A field that this protocol brought. A kind says so with a class variable, `since`."""
+    return field(default=default, metadata={"since": protocol})
 
 
-def decode(shape: type[T], raw: bytes) -> T:
-    value: T = _reader(cast(Any, shape))(_unpack(raw))
+def encode(value: object, protocol: int = 1) -> bytes:
+    return msgpack.packb(value, default=partial(_flatten, protocol))
+
+
+def decode(shape: type[T], raw: bytes, protocol: int = 1) -> T:
+    value: T = _reader(cast(Any, shape), protocol)(_unpack(raw))
     return value
 
 
@@ -62,24 +70,31 @@ class Family(Generic[T]):
     """A union of dataclasses, told apart by the `kind` that each declares."""
 
     union: Any
+    protocol: int = 1
 
     def encode(self, member: T) -> bytes:
-        return encode([member.kind, *_flatten(member)])  # type: ignore[attr-defined]
+        kind = member.kind  # type: ignore[attr-defined]
+        return encode([kind, *_flatten(self.protocol, member)], self.protocol)
 
     def decode(self, raw: bytes) -> T:
         match _unpack(raw):
             case (str(kind), *values):
                 for shape in get_args(self.union):
-                    if shape.kind == kind:
-                        member: T = _reader(shape)(tuple(values))
+                    if shape.kind == kind and getattr(shape, "since", 1) <= self.protocol:
+                        member: T = _reader(shape, self.protocol)(tuple(values))
                         return member
         raise Malformed("unknown kind")
 
 
-def _flatten(value: Any) -> Any:
+@cache
+def _fields(shape: Any, protocol: int) -> list[Field[Any]]:
+    return [it for it in fields(shape) if it.metadata.get("since", 1) <= protocol]
+
+
+def _flatten(protocol: int, value: Any) -> Any:
     if isinstance(value, Point | Scalar):
         return value.raw
-    return [getattr(value, field.name) for field in fields(value)]
+    return [getattr(value, it.name) for it in _fields(cast(Any, type(value)), protocol)]
 
 
 def _unpack(raw: bytes) -> object:
@@ -112,26 +127,26 @@ def _require(condition: object) -> None:
 
 
 @cache
-def _reader(shape: Any) -> Callable[[Any], Any]:
+def _reader(shape: Any, protocol: int) -> Callable[[Any], Any]:
     """A function that checks an unpacked value against an annotation, and builds the object."""
     origin, arguments = get_origin(shape), get_args(shape)
     if shape == Operand:
         return _element(Point.decode_operand)
     if origin is Annotated:
-        return _checked(_reader(arguments[0]), arguments[1:])
+        return _checked(_reader(arguments[0], protocol), arguments[1:])
     if origin in (Union, UnionType):
-        [read] = (_reader(member) for member in arguments if member is not NoneType)
+        [read] = (_reader(member, protocol) for member in arguments if member is not NoneType)
         return lambda value: None if value is None else read(value)
     if origin is tuple and arguments[-1] is ...:
-        read, array = _reader(arguments[0]), _plain(tuple)
+        read, array = _reader(arguments[0], protocol), _plain(tuple)
         return lambda value: tuple(map(read, array(value)))
     if origin is tuple:
-        return _row(lambda *values: values, arguments)
+        return _row(lambda *values: values, [_reader(it, protocol) for it in arguments])
     if shape in (Point, Scalar):
         return _element(shape.decode)
     if isinstance(shape, type) and is_dataclass(shape):
         hints = get_type_hints(shape, include_extras=True)
-        return _row(shape, tuple(hints[field.name] for field in fields(shape)))
+        return _row(shape, [_reader(hints[it.name], protocol) for it in _fields(shape, protocol)])
     return _plain(shape)
 
 
@@ -152,9 +167,7 @@ def _checked(inner: Callable[[Any], Any], conditions: tuple[Any, ...]) -> Callab
     return read
 
 
-def _row(build: Callable[..., Any], shapes: tuple[Any, ...]) -> Callable[[Any], Any]:
-    readers = [_reader(shape) for shape in shapes]
-
+def _row(build: Callable[..., Any], readers: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
     def read(value: Any) -> Any:
         _require(type(value) is tuple and len(value) == len(readers))
         return build(*[reader(item) for reader, item in zip(readers, value, strict=True)])

@@ -1,11 +1,13 @@
 """The encrypted deck as everyone sees it: the joint key, the pile, and who was dealt what."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 
 from bulbous_p2p.crypto import shuffle
-from bulbous_p2p.crypto.cards import Masked, face, face_down
+from bulbous_p2p.crypto.cards import Masked, face_down
 from bulbous_p2p.crypto.group import IDENTITY, Point, Scalar, total
+from bulbous_p2p.crypto.hashing import Context
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.crypto.shares import verify_shares
 from bulbous_p2p.crypto.shuffle import Mix, Pile
@@ -28,7 +30,7 @@ class _Turn:
     """One seat's part in a shuffle, kept to compare with its seed."""
 
     seat: int
-    ctx: bytes
+    ctx: Context
     before: Pile
     after: Pile
 
@@ -36,9 +38,11 @@ class _Turn:
 class Deck:
     """The `check` methods raise `Forbidden` and change nothing."""
 
-    def __init__(self, cards: Sequence[Card]) -> None:
-        self._numbers = {card: number for number, card in enumerate(cards, 1)}
-        self._faces = {face(number): card for card, number in self._numbers.items()}
+    def __init__(self, cards: Sequence[Card], face: Callable[[int], Point]) -> None:
+        self._points: Mapping[Card, Point] = {
+            card: face(number) for number, card in enumerate(cards, 1)
+        }
+        self._faces: Mapping[Point, Card] = {point: card for card, point in self._points.items()}
         self.keys: tuple[Point, ...] = ()
         self.joint_key = IDENTITY
         self.pile: Pile = ()
@@ -46,17 +50,23 @@ class Deck:
         self.held: dict[int, int] = {}  # the holder of each place not yet shown
         self._turns: list[_Turn] = []
 
+    def copy(self) -> "Deck":
+        """One that can advance on its own. A test sees to it that no changing field is shared."""
+        twin = copy(self)
+        twin.dealt, twin.held, twin._turns = self.dealt.copy(), self.held.copy(), self._turns.copy()
+        return twin
+
     def lock(self, keys: Sequence[Point]) -> None:
         self.keys, self.joint_key = tuple(keys), total(keys)
 
     def stack(self, cards: Iterable[Card]) -> None:
-        self.pile = tuple(face_down(self._numbers[card], self.joint_key) for card in cards)
+        self.pile = tuple(face_down(self._points[card], self.joint_key) for card in cards)
 
-    def check_shuffle(self, ctx: bytes, body: Shuffling) -> None:
+    def check_shuffle(self, ctx: Context, body: Shuffling) -> None:
         if not shuffle.verify(ctx, self.joint_key, self.pile, body.pile, body.proof):
             raise Forbidden("bad-shuffle")
 
-    def shuffle(self, seat: int, ctx: bytes, pile: Pile) -> None:
+    def shuffle(self, seat: int, ctx: Context, pile: Pile) -> None:
         self._turns.append(_Turn(seat, ctx, self.pile, pile))
         self.pile = pile
 
@@ -64,7 +74,7 @@ class Deck:
         """What a seat owes shares of, in a deal: the cards that go to the others."""
         return [card.A for card, receiver in zip(self.pile, to, strict=False) if receiver != seat]
 
-    def check_shares(self, seat: int, ctx: bytes, to: Sequence[int], body: Shares) -> None:
+    def check_shares(self, seat: int, ctx: Context, to: Sequence[int], body: Shares) -> None:
         owed = self.to_unlock(seat, to)
         if not verify_shares(ctx, self.keys[seat], owed, body.shares, body.proof):
             raise Forbidden("bad-share")
@@ -86,7 +96,7 @@ class Deck:
         return self._faces[masked.B - x @ masked.A]
 
     def check_showing(
-        self, seat: int, ctx: bytes, showings: Sequence[Showing | None]
+        self, seat: int, ctx: Context, showings: Sequence[Showing | None]
     ) -> list[dict[int, Card]]:
         """The cards of each showing in one entry, by place."""
         places = [place for showing in showings if showing for place in showing.places]
@@ -98,7 +108,7 @@ class Deck:
                 raise Forbidden("card-twice" if was_held else "card-not-held")
         return [self._turn_over(seat, ctx, showing) if showing else {} for showing in showings]
 
-    def _turn_over(self, seat: int, ctx: bytes, showing: Showing) -> dict[int, Card]:
+    def _turn_over(self, seat: int, ctx: Context, showing: Showing) -> dict[int, Card]:
         cards = [self.dealt[place].masked for place in showing.places]
         bases = [card.A for card in cards]
         if not verify_shares(ctx, self.keys[seat], bases, showing.shares, showing.proof):

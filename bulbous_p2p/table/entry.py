@@ -5,10 +5,11 @@ before any of the body is parsed.
 """
 
 import struct
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from bulbous_p2p.crypto.hashing import digest
+from bulbous_p2p.crypto.hashing import Domain
 from bulbous_p2p.crypto.signing import Signer, is_signed
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.limits import ENTRY_BYTES
@@ -32,18 +33,20 @@ class Entry:
     """Of the signed content and not the signature, of which a signer can make many."""
 
     @classmethod
-    def parse(cls, raw: bytes) -> Self:
+    def parse(cls, domain: Domain, raw: bytes) -> Self:
         if not _HEADER.size + _SIGNATURE_BYTES <= len(raw) <= ENTRY_BYTES:
             raise Unsigned
         table_id, step, parent, seat = _HEADER.unpack_from(raw)
-        return cls(table_id, step, parent, seat, raw, digest("entry", raw[:-_SIGNATURE_BYTES]))
+        digest = domain.digest("entry", raw[:-_SIGNATURE_BYTES])
+        return cls(table_id, step, parent, seat, raw, digest)
 
     @classmethod
     def signed(
-        cls, signer: Signer, table_id: bytes, step: int, parent: bytes, seat: int, body: bytes
+        cls, signer: Signer, charter: Charter, step: int, parent: bytes, seat: int, body: bytes
     ) -> Self:
-        content = _HEADER.pack(table_id, step, parent, seat) + body
-        return cls.parse(content + signer.sign("entry-signature", content))
+        content = _HEADER.pack(charter.table_id, step, parent, seat) + body
+        signature = signer.sign(charter.domain.frame("entry-signature", content))
+        return cls.parse(charter.domain, content + signature)
 
     @property
     def body(self) -> bytes:
@@ -52,13 +55,11 @@ class Entry:
     def authenticate(self, charter: Charter) -> None:
         if self.table_id != charter.table_id or self.seat >= len(charter.players):
             raise Unsigned
-        content, signature = self.raw[:-_SIGNATURE_BYTES], self.raw[-_SIGNATURE_BYTES:]
-        if not is_signed(
-            charter.players[self.seat].identity, signature, "entry-signature", content
-        ):
+        frame = charter.domain.frame("entry-signature", self.raw[:-_SIGNATURE_BYTES])
+        if not is_signed(charter.players[self.seat].identity, self.raw[-_SIGNATURE_BYTES:], frame):
             raise Unsigned
 
 
-def next_head(head: bytes, entries: list[Entry]) -> bytes:
+def next_head(domain: Domain, head: bytes, entries: Iterable[Entry]) -> bytes:
     """The head after a step. Order of arrival does not matter."""
-    return digest("head", head, *(e.digest for e in sorted(entries, key=lambda e: e.seat)))
+    return domain.digest("head", head, *(e.digest for e in sorted(entries, key=lambda e: e.seat)))

@@ -1,4 +1,4 @@
-"""Retells a verified game in the open, as far as shown cards and revealed seeds allow."""
+"""Resolves a verified game in the open, as far as shown cards and revealed seeds allow."""
 
 from itertools import count
 
@@ -18,15 +18,15 @@ from bulbous_p2p.table.referee import Referee
 
 def history(referee: Referee) -> list[Resolution]:
     """Every closed step of the game, for `OpenGame.resolve` or `Game.record`."""
-    table_state, deck = referee.state, referee.state.deck
-    closings = referee.checked_bodies if referee.result else {}
+    state, deck = referee.state, referee.state.deck
+    closings = referee.closings
     keys = {
-        seat: Seed(closing.body.seed).key(table_state.key_context(seat))
+        seat: Seed(closing.body.seed).key(state.key_context(seat))
         for seat, closing in closings.items()
     }
     secrets = [
         {**opened, **(closings[seat].secrets if seat in closings else {})}
-        for seat, opened in enumerate(table_state.opened)
+        for seat, opened in enumerate(state.opened)
     ]
     slots = [count() for _ in secrets]
 
@@ -37,7 +37,7 @@ def history(referee: Referee) -> list[Resolution]:
         return dealt.face or UNKNOWN
 
     told: list[Resolution] = []
-    for served in table_state.served:
+    for served in state.served:
         match served:
             case Tossed() | Shuffled() | Opened():
                 told.append(served)

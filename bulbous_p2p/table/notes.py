@@ -39,7 +39,7 @@ class Notes:
     def write(self, signer: Signer, seat: int, topic: str, text: str, at_least: int) -> Note:
         """`at_least` should grow with the clock, so that counters rise across a restart."""
         content = seat, max(self.counters[seat] + 1, at_least), topic, text
-        note = Note(*content, signer.sign("note", self._charter.table_id, *content))
+        note = Note(*content, signer.sign(self._frame(*content)))
         self._keep(note)
         return note
 
@@ -47,14 +47,17 @@ class Notes:
         """Keep a note if it is new and genuine, and its seat is not flooding us."""
         if note.seat >= len(self.counters) or note.counter <= self._last_like(note):
             return False
-        key, table = self._charter.players[note.seat].identity, self._charter.table_id
-        content = note.seat, note.counter, note.topic, note.text
-        if not is_signed(key, note.signature, "note", table, *content):
+        frame = self._frame(note.seat, note.counter, note.topic, note.text)
+        if not is_signed(self._charter.players[note.seat].identity, note.signature, frame):
             return False
         if not self._rates[note.seat].allows(now):
             return False
         self._keep(note)
         return True
+
+    def _frame(self, seat: int, counter: int, topic: str, text: str) -> bytes:
+        charter = self._charter
+        return charter.domain.frame("note", charter.table_id, seat, counter, topic, text)
 
     def _last_like(self, note: Note) -> int:
         """A later chat line does not outdate `HERE`, or a go-between could make a seat absent."""

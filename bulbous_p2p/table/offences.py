@@ -24,14 +24,18 @@ class CheckCounts:
 
 @dataclass(frozen=True, slots=True)
 class Offence:
-    """A seat signed something forbidden. `evidence` holds the entries that prove it."""
+    """A seat signed something forbidden. The `entries` prove it."""
 
     seat: int
     step: int
     code: str
-    evidence: tuple[bytes, ...]
+    entries: tuple[Entry, ...]
     rule: Illegal | None = None
     """The game's own explanation, where a rule of the game was broken."""
+
+    @property
+    def evidence(self) -> tuple[bytes, ...]:
+        return tuple(entry.raw for entry in self.entries)
 
     @property
     def rank(self) -> tuple[int, int, bytes]:
@@ -40,7 +44,7 @@ class Offence:
         An equivocation comes before a forbidden entry. That entry's digest lets two peers see that
         they were sent different ones, which is an equivocation too.
         """
-        forbidden = b"" if self.code == EQUIVOCATION else Entry.parse(self.evidence[0]).digest
+        forbidden = b"" if self.code == EQUIVOCATION else self.entries[0].digest
         return self.step, self.seat, forbidden
 
 

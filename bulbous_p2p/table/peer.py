@@ -102,7 +102,7 @@ class Peer:
 
     def _publish(self, seat: Seat, signed: Signed) -> None:
         """Check, store, and only then send: a step signed twice would frame the player."""
-        entry = Entry.parse(signed.entry)
+        entry = self.referee.parse(signed.entry)
         try:
             checked = self.referee.check(entry)
         except (Forbidden, Illegal) as error:
@@ -156,7 +156,7 @@ class Peer:
         gap = False
         for raw in entries:
             try:
-                entry = Entry.parse(raw)
+                entry = self.referee.parse(raw)
                 self._take(entry, source)
             except Unsigned:
                 if source:

@@ -1,9 +1,10 @@
 """The one judge of entries, for players, spectators, resuming and audits. It holds no secret."""
 
 from collections import Counter, deque
+from typing import cast
 
 from bulbous_p2p.engine.contract import Illegal, Over
-from bulbous_p2p.table.bodies import Closing, Nonce, Play, Shares, Shuffling
+from bulbous_p2p.table.bodies import Body, Closing, Nonce, Play, Shares, Shuffling
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.entry import Entry, next_head
 from bulbous_p2p.table.evidence import Evidence
@@ -25,7 +26,7 @@ class Referee:
         self.state = TableState(charter)
         self.heads = [charter.table_id]  # the parent of each step, the open one included
         self.log: list[dict[int, Entry]] = [{}]  # the accepted entries, by step and seat
-        self.checked_bodies: dict[int, CheckedBody] = {}  # of the open step
+        self.checked_bodies: dict[int, CheckedBody[Body]] = {}  # of the open step
         self._evidence = Evidence()
         self._accused: dict[int, Entry] = {}  # by seat, its earliest forbidden entry
         # Signed, but on a parent that we do not hold: early, or from the other side of a fork.
@@ -47,6 +48,10 @@ class Referee:
         return need if isinstance(need, Over) else None
 
     @property
+    def closings(self) -> dict[int, CheckedBody[Closing]]:
+        return cast(dict[int, CheckedBody[Closing]], self.checked_bodies if self.result else {})
+
+    @property
     def offences(self) -> tuple[Offence, ...]:
         """The earliest of each seat that is convicted, by rank."""
         return self._evidence.earliest
@@ -65,6 +70,10 @@ class Referee:
         chain = [entry.raw for entries in self.log for entry in entries.values()]
         evidence = (raw for offence in self._evidence.taken for raw in offence.evidence)
         return list(dict.fromkeys((*chain, *evidence)))
+
+    def parse(self, raw: bytes) -> Entry:
+        """Raises `Unsigned`."""
+        return Entry.parse(self.charter.domain, raw)
 
     def holds(self, entry: Entry) -> bool:
         accepted = self._accepted(entry)
@@ -111,20 +120,20 @@ class Referee:
             self._strays[entry.seat].remove(entry)
         return [*filter(self.fits, self._stored.pop(self.step, ())), *entries]
 
-    def check(self, entry: Entry) -> CheckedBody:
+    def check(self, entry: Entry) -> CheckedBody[Body]:
         """Check an entry that `fits`, changing nothing. Raises `Forbidden` or `Illegal`."""
         if entry.step != self.step or entry.seat not in self.waiting_for:
             raise Forbidden("out-of-turn")
         return self.state.check(entry.seat, entry.body)
 
-    def accept(self, entry: Entry, checked: CheckedBody) -> None:
+    def accept(self, entry: Entry, checked: CheckedBody[Body]) -> None:
         """Add an entry that has just passed `check`."""
         self.log[-1][entry.seat] = entry
         self.checked_bodies[entry.seat] = checked
         self._count(checked)
         if self.waiting_for or self.result:
             return
-        head = next_head(self.state.head, list(self.log[-1].values()))
+        head = next_head(self.charter.domain, self.state.head, self.log[-1].values())
         try:
             self.state.close(dict(sorted(self.checked_bodies.items())), head)
         except (Forbidden, Illegal) as error:
@@ -147,14 +156,14 @@ class Referee:
 
     def _blame(self, code: str, *entries: Entry, rule: Illegal | None = None) -> list[Entry]:
         last = entries[-1]
-        offence = Offence(last.seat, last.step, code, tuple(entry.raw for entry in entries), rule)
+        offence = Offence(last.seat, last.step, code, entries, rule)
         if not self._evidence.take(offence):
             return []
         if code != EQUIVOCATION:
             self._accused[last.seat] = last
         return [entry for entry in entries if not self.holds(entry)]
 
-    def _count(self, checked: CheckedBody) -> None:
+    def _count(self, checked: CheckedBody[Body]) -> None:
         counts, closes = self._counts, not self.waiting_for
         counts["signatures"] += 1
         counts["shown"] += len(checked.cards)

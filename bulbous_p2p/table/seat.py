@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from bulbous_p2p.crypto import shares, shuffle
 from bulbous_p2p.crypto.group import G
+from bulbous_p2p.crypto.hashing import Context
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.engine.contract import Card, Decide, Move, Secret, State, View
 from bulbous_p2p.table import bodies
-from bulbous_p2p.table.bodies import BODIES, Body, Showing, Unsealed
+from bulbous_p2p.table.bodies import Body, Showing, Unsealed
 from bulbous_p2p.table.charter import Credentials
 from bulbous_p2p.table.codec import encode
 from bulbous_p2p.table.entry import Entry
@@ -73,7 +74,7 @@ class Seat:
 
     def remember(self, signed: Signed) -> None:
         """Note an entry that is safely stored. Its step can never be signed again."""
-        entry = Entry.parse(signed.entry)
+        entry = self._referee.parse(signed.entry)
         if entry.seat == self.number:
             self._signed[entry.step] = signed
             self._last = entry
@@ -86,7 +87,7 @@ class Seat:
     def stored_entry(self) -> Entry | None:
         """What we signed for the open step before a crash, if the log lacks it."""
         signed = self._signed.get(self._referee.step)
-        entry = signed and Entry.parse(signed.entry)
+        entry = signed and self._referee.parse(signed.entry)
         return entry if entry and self._referee.fits(entry) and self._is_owed() else None
 
     def may_sign(self) -> bool:
@@ -105,9 +106,10 @@ class Seat:
     # Making entries
 
     def sign(self, body: Body, secrets: tuple[Secret, ...] = ()) -> Signed:
-        table_state = self._state
-        header = table_state.charter.table_id, table_state.step, table_state.head, self.number
-        return Signed(Entry.signed(self.signer, *header, BODIES.encode(body)).raw, secrets)
+        state = self._state
+        header = state.charter, state.step, state.head, self.number
+        raw = bodies.bodies_of(state.charter.version).encode(body)
+        return Signed(Entry.signed(self.signer, *header, raw).raw, secrets)
 
     def play(self, move: Move) -> Signed:
         """The entry for a decision. Raises `Illegal`."""
@@ -128,21 +130,21 @@ class Seat:
 
     def forced_body(self) -> Body:
         """What the protocol demands now, at any step that is not a decision."""
-        table_state, seed, deck = self._state, self._seed, self._state.deck
-        ctx = table_state.context(self.number)
-        match table_state.kind:
+        state, seed, deck = self._state, self._seed, self._state.deck
+        ctx = state.context(self.number)
+        match state.kind:
             case bodies.Key:
                 proof = shares.prove_key(seed, ctx, self._x)
                 return bodies.Key(seed.commitment(ctx), self._x @ G, proof)
             case bodies.Pledge:
                 return bodies.Pledge(bodies.pledge_of(ctx, seed.token("nonce", ctx)))
             case bodies.Nonce:
-                pledged_in, _ = table_state.pledges[self.number]
+                pledged_in, _ = state.pledges[self.number]
                 return bodies.Nonce(seed.token("nonce", pledged_in))
             case bodies.Shuffling:
                 return bodies.Shuffling(*shuffle.shuffle(seed, ctx, deck.joint_key, deck.pile))
             case bodies.Shares:
-                owed = deck.to_unlock(self.number, table_state.receivers)
+                owed = deck.to_unlock(self.number, state.receivers)
                 return bodies.Shares(*shares.make_shares(seed, ctx, self._x, owed))
             case bodies.Opening:
                 return bodies.Opening(self._unseal())
@@ -167,7 +169,7 @@ class Seat:
             opened.append(Unsealed(salt, secret.words, self.show(secret.cards)))
         return tuple(opened)
 
-    def _salt(self, ctx: bytes, slot: int, secret: Secret) -> bytes:
+    def _salt(self, ctx: Context, slot: int, secret: Secret) -> bytes:
         return self._seed.token("salt", ctx, slot, encode(secret))
 
     def _scramble(self, secrets: list[Secret]) -> None:

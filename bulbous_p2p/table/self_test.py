@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from bulbous_p2p.crypto.group import ONE, G, NotInGroup, Point, Scalar, generator
-from bulbous_p2p.crypto.hashing import digest, wide_digest
+from bulbous_p2p.crypto.group import ONE, G, NotInGroup, Point, Scalar, hashed_point
+from bulbous_p2p.crypto.hashing import Domain
 from bulbous_p2p.crypto.signing import Signer, is_signed, transport_key
 from bulbous_p2p.table import codec
 
 Library = Literal["Python", "libsodium", "msgpack"]
 
+_DOMAIN = Domain("bulbous/1/")
 _SECRET = bytes(range(32))
 _INVALID_POINTS = (
     "eeffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff7f",  # the identity, unreduced
@@ -58,7 +59,7 @@ def _raises(error: type[Exception], function: Callable[..., object], *arguments:
 
 
 def _hashes() -> bool:
-    answer = digest("self-test", wide_digest("self-test", 1, "olá"))
+    answer = _DOMAIN.digest("self-test", _DOMAIN.wide("self-test", 1, "olá"))
     return answer.hex() == "5a876feb3db82a367cc780f07ab53f1055caae5c48802aa977e3bcc3576aa70f"
 
 
@@ -72,15 +73,16 @@ def _point_validation() -> bool:
 
 def _arithmetic() -> bool:
     """This generator is quick to find: it takes few attempts."""
-    a, b, H = Scalar.hashed("self-test", 0), Scalar.hashed("self-test", 1), generator(2)
+    a, b = (Scalar.reduced(_DOMAIN.wide("self-test", number)) for number in range(2))
+    H = hashed_point(_DOMAIN, "generator", 2)
     answer = (a * b + a) @ G + (a - b) @ H - H
     return answer.raw.hex() == "bef422735f6d9f299bd34f2f5ddf29f6497fe5536ba5f85c7f69b64cd4fda94d"
 
 
 def _signatures() -> bool:
-    signer = Signer(_SECRET)
-    signature = signer.sign("example", b"hello")
-    return is_signed(signer.public, signature, "example", b"hello") and signature.hex() == (
+    signer, frame = Signer(_SECRET), _DOMAIN.frame("example", b"hello")
+    signature = signer.sign(frame)
+    return is_signed(signer.public, signature, frame) and signature.hex() == (
         "303d00b165661e5d27c00fb5b716e9e85b2ca09b764156f723906e4339e4dca3"
         "307df962c2f20ba8e33bf88304cd5b4f0c24658f5abb86015d2989967d07b805"
     )

@@ -5,11 +5,12 @@ of the step are in. So whether an entry is allowed never depends on the others o
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic, Self, TypeVar
 
-from bulbous_p2p.crypto.group import IDENTITY, G
-from bulbous_p2p.crypto.hashing import below, digest
+from bulbous_p2p.crypto.group import IDENTITY, G, Point
+from bulbous_p2p.crypto.hashing import Context
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.crypto.shares import verify_key
 from bulbous_p2p.engine import registry
@@ -17,7 +18,6 @@ from bulbous_p2p.engine.contract import Act, Card, Deal, Decide, Open, Over, Sec
 from bulbous_p2p.engine.open_game import Opened, Shuffled, Tossed
 from bulbous_p2p.table import bodies
 from bulbous_p2p.table.bodies import (
-    BODIES,
     Body,
     Closing,
     Key,
@@ -35,19 +35,25 @@ from bulbous_p2p.table.deck import Deck
 from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.self_test import first_failure
 
+B = TypeVar("B", bound=Body, covariant=True)
+
 
 @dataclass(frozen=True, slots=True)
-class CheckedBody:
+class CheckedBody(Generic[B]):
     """An entry's body that passed its checks, and what it turned face up."""
 
-    body: Any
+    body: B
     cards: Mapping[int, Card] = field(default_factory=dict)
     secrets: Mapping[int, Secret] = field(default_factory=dict)
 
-    @property
-    def act(self) -> Act:
-        play: Play = self.body
-        return Act(play.verb, play.words, tuple(self.cards.values()), len(play.seals))
+
+def _act(checked: CheckedBody[Play]) -> Act:
+    play = checked.body
+    return Act(play.verb, play.words, tuple(checked.cards.values()), len(play.seals))
+
+
+Step = Mapping[int, CheckedBody[B]]
+"""What each seat that was owed has said, in seat order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +61,7 @@ class Seal:
     """A commitment, and where it was made: the `index`-th seal of a move at `step`."""
 
     commitment: bytes
-    ctx: bytes
+    ctx: Context
     step: int
     index: int
 
@@ -70,7 +76,7 @@ class TableState:
             raise RuntimeError(f"{check.library} failed the self-test: {check.name}")
         self.charter = charter
         self.game = registry.start(charter.setup)
-        self.deck = Deck(registry.find(charter.setup.game).deck)
+        self.deck = Deck(registry.find(charter.setup.game).deck, charter.version.face)
         self.everyone = tuple(range(len(charter.players)))
         self.step = 0
         self.head = charter.table_id
@@ -80,18 +86,28 @@ class TableState:
         self.seals: list[list[Seal]] = [[] for _ in self.everyone]  # by seat and slot
         self.opened: list[dict[int, Secret]] = [{} for _ in self.everyone]
         self.served: list[Served] = []
-        self._seeds: list[bytes] = []
-        self.pledges: list[tuple[bytes, bytes]] = []  # each seat's context and commitment
+        self._seeds: tuple[bytes, ...] = ()
+        self.pledges: tuple[tuple[Context, bytes], ...] = ()  # each seat's context and commitment
 
-    def context(self, seat: int) -> bytes:
+    def copy(self) -> Self:
+        """One that can advance on its own. A test sees to it that no changing field is shared."""
+        twin = copy(self)
+        twin.game, twin.deck, twin.served = self.game.copy(), self.deck.copy(), self.served.copy()
+        twin.seals = [own.copy() for own in self.seals]
+        twin.opened = [own.copy() for own in self.opened]
+        return twin
+
+    def context(self, seat: int) -> Context:
         """What binds a seat's proofs and commitments to this very step."""
-        K = self.deck.joint_key
-        return digest("context", self.charter.table_id, self.step, self.head, seat, K.raw)
+        return self._context(self.step, self.head, seat, self.deck.joint_key)
 
-    def key_context(self, seat: int) -> bytes:
+    def key_context(self, seat: int) -> Context:
         """The context that the seat had at step 0."""
-        table = self.charter.table_id
-        return digest("context", table, 0, table, seat, IDENTITY.raw)
+        return self._context(0, self.charter.table_id, seat, IDENTITY)
+
+    def _context(self, step: int, head: bytes, seat: int, K: Point) -> Context:
+        domain, table_id = self.charter.domain, self.charter.table_id
+        return Context(domain, domain.digest("context", table_id, step, head, seat, K.raw))
 
     def unopened(self, seat: int) -> list[int]:
         return [slot for slot in range(len(self.seals[seat])) if slot not in self.opened[seat]]
@@ -109,22 +125,22 @@ class TableState:
         assert isinstance(self.game.need, Deal)
         return self.game.need.to
 
-    def check(self, seat: int, raw_body: bytes) -> CheckedBody:
+    def check(self, seat: int, raw_body: bytes) -> CheckedBody[Body]:
         """Raises `Forbidden`, or the game's `Illegal`. Changes nothing."""
         try:
-            body = BODIES.decode(raw_body)
+            body = bodies.bodies_of(self.charter.version).decode(raw_body)
         except Malformed:
             raise Forbidden("malformed") from None
         if not isinstance(body, self.kind):
             raise Forbidden("wrong-kind")
         return _CHECKS[self.kind](self, seat, body) or CheckedBody(body)
 
-    def close(self, checked_bodies: Mapping[int, CheckedBody], head: bytes) -> None:
-        """End the step, with a finding for every seat that was owed, in seat order."""
-        for seat, checked in checked_bodies.items():
+    def close(self, said: Step[Body], head: bytes) -> None:
+        """End the step, once every seat that was owed has spoken."""
+        for seat, checked in said.items():
             self.deck.show(checked.cards)
             self.opened[seat].update(checked.secrets)
-        _CLOSERS[self.kind](self, checked_bodies)
+        _CLOSERS[self.kind](self, said)
         self.step += 1
         self.head = head
 
@@ -155,9 +171,9 @@ class TableState:
         if not verify_key(self.context(seat), body.key, body.proof):
             raise Forbidden("bad-key-proof")
 
-    def _close_keys(self, checked_bodies: Mapping[int, CheckedBody]) -> None:
-        self.deck.lock([checked.body.key for checked in checked_bodies.values()])
-        self._seeds = [checked.body.commitment for checked in checked_bodies.values()]
+    def _close_keys(self, said: Step[Key]) -> None:
+        self.deck.lock([checked.body.key for checked in said.values()])
+        self._seeds = tuple(checked.body.commitment for checked in said.values())
         self._owe(Pledge, self.everyone)
 
     # Tosses
@@ -165,10 +181,8 @@ class TableState:
     def _check_pledge(self, seat: int, body: Pledge) -> None:
         """Any 32 bytes will do, until the nonce is due."""
 
-    def _close_pledges(self, checked_bodies: Mapping[int, CheckedBody]) -> None:
-        self.pledges = [
-            (self.context(seat), it.body.commitment) for seat, it in checked_bodies.items()
-        ]
+    def _close_pledges(self, said: Step[Pledge]) -> None:
+        self.pledges = tuple((self.context(seat), it.body.commitment) for seat, it in said.items())
         self._owe(Nonce, self.everyone)
 
     def _check_nonce(self, seat: int, body: Nonce) -> None:
@@ -176,16 +190,16 @@ class TableState:
         if bodies.pledge_of(ctx, body.nonce) != commitment:
             raise Forbidden("toss-mismatch")
 
-    def _close_nonces(self, checked_bodies: Mapping[int, CheckedBody]) -> None:
+    def _close_nonces(self, said: Step[Nonce]) -> None:
         toss = bodies.toss_of(
-            self.head, [checked.body.nonce for checked in checked_bodies.values()]
+            self.charter.domain, self.head, [it.body.nonce for it in said.values()]
         )
         if self.opening_toss is None:
             self.opening_toss = toss
             self._serve_next(None)
             return
         assert isinstance(self.game.need, Toss)
-        value = below(self.game.need.bound, toss)
+        value = self.charter.domain.below(self.game.need.bound, toss)
         self.game.tossed(value)
         self._serve_next(Tossed(value))
 
@@ -194,8 +208,8 @@ class TableState:
     def _check_shuffle(self, seat: int, body: Shuffling) -> None:
         self.deck.check_shuffle(self.context(seat), body)
 
-    def _close_shuffle(self, checked_bodies: Mapping[int, CheckedBody]) -> None:
-        [(seat, checked)] = checked_bodies.items()
+    def _close_shuffle(self, said: Step[Shuffling]) -> None:
+        [(seat, checked)] = said.items()
         self.deck.shuffle(seat, self.context(seat), checked.body.pile)
         if seat + 1 in self.everyone:
             self._owe(Shuffling, [seat + 1])
@@ -206,29 +220,29 @@ class TableState:
     def _check_shares(self, seat: int, body: Shares) -> None:
         self.deck.check_shares(seat, self.context(seat), self.receivers, body)
 
-    def _close_shares(self, checked_bodies: Mapping[int, CheckedBody]) -> None:
-        shares = {seat: checked.body.shares for seat, checked in checked_bodies.items()}
+    def _close_shares(self, said: Step[Shares]) -> None:
+        shares = {seat: checked.body.shares for seat, checked in said.items()}
         places = self.deck.deal(self.receivers, shares)
         self.game.dealt()
         self._serve_next(places)
 
     # Moves and seals
 
-    def _check_play(self, seat: int, body: Play) -> CheckedBody:
+    def _check_play(self, seat: int, body: Play) -> CheckedBody[Body]:
         [cards] = self.deck.check_showing(seat, self.context(seat), [body.cards])
         checked = CheckedBody(body, cards)
-        self.game.check_act(seat, checked.act)
+        self.game.check_act(seat, _act(checked))
         return checked
 
-    def _close_plays(self, checked_bodies: Mapping[int, CheckedBody]) -> None:
-        for seat, checked in checked_bodies.items():
+    def _close_plays(self, said: Step[Play]) -> None:
+        for seat, checked in said.items():
             for index, commitment in enumerate(checked.body.seals):
                 self.seals[seat].append(Seal(commitment, self.context(seat), self.step, index))
-        acts = {seat: checked.act for seat, checked in checked_bodies.items()}
+        acts = {seat: _act(checked) for seat, checked in said.items()}
         self.game.decided(acts)
         self._serve_next(acts)
 
-    def _check_opening(self, seat: int, body: Opening | Closing) -> CheckedBody:
+    def _check_opening(self, seat: int, body: Opening | Closing) -> CheckedBody[Body]:
         slots = self.to_open(seat)
         unsealed: Sequence[Unsealed] = body.seals
         if len(unsealed) != len(slots):
@@ -241,17 +255,16 @@ class TableState:
             if bodies.seal_of(seal.ctx, slot, it.salt, secrets[slot]) != seal.commitment:
                 raise Forbidden("opening-mismatch")
         self.game.check_opening(seat, secrets)
-        return CheckedBody(
-            body, {place: c for cards in shown for place, c in cards.items()}, secrets
-        )
+        faces = {place: c for cards in shown for place, c in cards.items()}
+        return CheckedBody(body, faces, secrets)
 
-    def _close_openings(self, checked_bodies: Mapping[int, CheckedBody]) -> None:
-        self.game.opened({seat: checked.secrets for seat, checked in checked_bodies.items()})
+    def _close_openings(self, said: Step[Opening]) -> None:
+        self.game.opened({seat: checked.secrets for seat, checked in said.items()})
         self._serve_next(Opened())
 
     # Closing entries have no closer: they never move the final head.
 
-    def _check_closing(self, seat: int, body: Closing) -> CheckedBody:
+    def _check_closing(self, seat: int, body: Closing) -> CheckedBody[Body]:
         seed, ctx = Seed(body.seed), self.key_context(seat)
         if seed.commitment(ctx) != self._seeds[seat] or seed.key(ctx) @ G != self.deck.keys[seat]:
             raise Forbidden("wrong-seed")
@@ -259,7 +272,7 @@ class TableState:
         return self._check_opening(seat, body)
 
 
-_CHECKS: dict[type[Body], Callable[[TableState, int, Any], CheckedBody | None]] = {
+_CHECKS: dict[type[Body], Callable[[TableState, int, Any], CheckedBody[Body] | None]] = {
     Key: TableState._check_key,
     Pledge: TableState._check_pledge,
     Nonce: TableState._check_nonce,
@@ -270,7 +283,7 @@ _CHECKS: dict[type[Body], Callable[[TableState, int, Any], CheckedBody | None]] 
     Closing: TableState._check_closing,
 }
 
-_CLOSERS: dict[type[Body], Callable[[TableState, Mapping[int, CheckedBody]], None]] = {
+_CLOSERS: dict[type[Body], Callable[[TableState, Step[Any]], None]] = {
     Key: TableState._close_keys,
     Pledge: TableState._close_pledges,
     Nonce: TableState._close_nonces,

@@ -4,7 +4,7 @@ They come from the opening toss. From the table id alone, a host could try chart
 different tables had the same words.
 """
 
-from bulbous_p2p.crypto.hashing import digest
+from bulbous_p2p.crypto.hashing import Domain
 
 _LIST = """
     acorn amber anchor apple badger bamboo banjo basil beacon biscuit camel candle canyon carrot
@@ -16,5 +16,6 @@ _LIST = """
 WORDS = tuple(_LIST.split())
 
 
-def table_words(table_id: bytes, opening_toss: bytes) -> tuple[str, ...]:
-    return tuple(WORDS[byte % len(WORDS)] for byte in digest("words", table_id, opening_toss)[:4])
+def table_words(domain: Domain, table_id: bytes, opening_toss: bytes) -> tuple[str, ...]:
+    digest = domain.digest("words", table_id, opening_toss)
+    return tuple(WORDS[byte % len(WORDS)] for byte in digest[:4])

@@ -16,10 +16,11 @@ from bulbous_p2p.cli import bulbous
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.games.bulbous.moves import PASS
 from bulbous_p2p.store.transcript import Transcript, to_bytes
-from bulbous_p2p.table.bodies import BODIES, Closing, Opening, Play
+from bulbous_p2p.table.bodies import Closing, Opening, Play
 from bulbous_p2p.table.entry import Entry, next_head
 from bulbous_p2p.table.seat import Seat
 from tests.table import harness
+from tests.v1 import BODIES
 
 RULE_SETS = {
     "classic": {},
@@ -72,7 +73,7 @@ class Played:
 
     def sign(self, seat, step, parent, body):
         signer = self.table.credentials[seat].signer
-        return Entry.signed(signer, self.charter.table_id, step, parent, seat, BODIES.encode(body))
+        return Entry.signed(signer, self.charter, step, parent, seat, BODIES.encode(body))
 
     def rival(self, entry, **changes):
         """Another entry from the same seat for the same step."""
@@ -123,8 +124,8 @@ def played(game="bulbous", players=2, seed=0, names=harness.NAMES, bots=(), last
     pass. They are two seats, or one in a duel.
     """
 
-    def make_charter(setup, rng):
-        charter, credentials = ordinary(setup, rng, names)
+    def make_charter(setup, rng, protocol):
+        charter, credentials = ordinary(setup, rng, names, protocol)
         seated = enumerate(charter.players)
         players = tuple(replace(it, runner=0) if seat in bots else it for seat, it in seated)
         return replace(charter, players=players), credentials

@@ -12,12 +12,11 @@ from bulbous_p2p.crypto.group import (
     Point,
     Scalar,
     combine,
-    generator,
     total,
 )
-from bulbous_p2p.crypto.hashing import digest, frame
 from bulbous_p2p.crypto.signing import Signer, is_signed, is_transport_key, transport_key
 from tests.crypto.bad_points import BAD_POINTS
+from tests.v1 import digest, frame, generator
 
 ORDER = 2**252 + 27742317777372353535851937790883648493
 scalars = st.sampled_from([0, 1, ORDER - 1]) | st.integers(0, ORDER - 1)
@@ -78,11 +77,11 @@ def test_no_two_inputs_of_a_hash_share_an_encoding():
 
 def test_a_signature_holds_for_its_own_key_label_and_parts_alone():
     ana, rui = Signer(bytes(32)), Signer(bytes([1]) * 32)
-    signature = ana.sign("note", b"hello")
-    assert is_signed(ana.public, signature, "note", b"hello")
-    assert not is_signed(rui.public, signature, "note", b"hello")
-    assert not is_signed(ana.public, signature, "join", b"hello")
-    assert not is_signed(ana.public, signature, "note", b"hell", b"o")
+    signature = ana.sign(frame("note", b"hello"))
+    assert is_signed(ana.public, signature, frame("note", b"hello"))
+    assert not is_signed(rui.public, signature, frame("note", b"hello"))
+    assert not is_signed(ana.public, signature, frame("join", b"hello"))
+    assert not is_signed(ana.public, signature, frame("note", b"hell", b"o"))
 
 
 def test_a_transport_key_is_canonical_and_of_large_order():

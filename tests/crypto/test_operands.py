@@ -5,9 +5,9 @@ from dataclasses import fields, is_dataclass
 from nacl import bindings as sodium
 
 from bulbous_p2p.crypto.group import Point
-from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.referee import Referee
 from tests.table.harness import Table
+from tests.v1 import parse
 
 
 def points_in(value):
@@ -29,7 +29,7 @@ def test_libsodium_validates_every_point_of_an_entry_before_it_is_accepted(monke
 
     for name in ("crypto_core_ed25519_is_valid_point", "crypto_scalarmult_ed25519_noclamp"):
         monkeypatch.setattr(sodium, name, noting(getattr(sodium, name)))
-    for entry in map(Entry.parse, table.referee.kept()):
+    for entry in map(parse, table.referee.kept()):
         validated.clear()
         finding = referee.check(entry)
         if points := set(points_in(finding.body)):

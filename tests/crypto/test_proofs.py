@@ -5,20 +5,22 @@ from dataclasses import fields, is_dataclass, replace
 import pytest
 
 from bulbous_p2p.crypto import shuffle
-from bulbous_p2p.crypto.cards import Masked, face, face_down
-from bulbous_p2p.crypto.group import IDENTITY, ONE, ZERO, G, Point, Scalar, dot, generator
+from bulbous_p2p.crypto.cards import Masked
+from bulbous_p2p.crypto.group import IDENTITY, ONE, ZERO, G, Point, Scalar, dot
+from bulbous_p2p.crypto.hashing import Context, Domain
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.crypto.shares import make_shares, prove_key, verify_key, verify_shares
 from bulbous_p2p.crypto.shuffle import Mix
 from tests.crypto.bad_points import ORDER_2
+from tests.v1 import context, face, face_down, generator
 
-SEED, CTX = Seed(bytes(32)), b"context"
+SEED, CTX = Seed(bytes(32)), context(b"context")
 x = SEED.key(CTX)
 K = x @ G
 
 
 def pile(size):
-    return Mix.derived(SEED, b"earlier", size).apply(
+    return Mix.derived(SEED, context(b"earlier"), size).apply(
         tuple(face_down(number, K) for number in range(1, size + 1)), K
     )
 
@@ -33,8 +35,8 @@ def alterations(value):
         yield from (value + G, value + ORDER_2, Point(b"\x02" + bytes(31)))
     elif isinstance(value, Scalar):
         yield value + ONE
-    elif isinstance(value, bytes):
-        yield value + b"!"
+    elif isinstance(value, Context):
+        yield from (context(value.raw + b"!"), Context(Domain("another/"), value.raw))
     elif is_dataclass(value):
         for field in fields(value):
             for other in alterations(getattr(value, field.name)):
@@ -64,7 +66,7 @@ def shuffle_statement():
 
 
 @pytest.mark.parametrize(
-    ("statement", "count"), [(key_statement, 6), (share_statement, 28), (shuffle_statement, 101)]
+    ("statement", "count"), [(key_statement, 7), (share_statement, 29), (shuffle_statement, 102)]
 )
 def test_a_proof_fails_when_any_one_field_or_its_context_is_changed(statement, count):
     verify, arguments = statement()
@@ -92,7 +94,7 @@ def test_the_same_entry_is_made_twice_alike_and_no_nonce_serves_two_statements()
 
     one, other = generator(1), generator(2)
     assert nonce(CTX, one) == nonce(CTX, one)
-    assert len({nonce(CTX, one), nonce(CTX, other), nonce(b"later", one)}) == 3
+    assert len({nonce(CTX, one), nonce(CTX, other), nonce(context(b"later"), one)}) == 3
 
 
 def test_a_verifier_that_took_d0_from_the_proof_would_accept_a_changed_deck():

@@ -13,13 +13,12 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgpack import fallback
 
-from bulbous_p2p.crypto.hashing import frame
 from bulbous_p2p.crypto.signing import Signer, is_signed
 from bulbous_p2p.table import bodies
-from bulbous_p2p.table.bodies import BODIES
 from bulbous_p2p.table.text import clean
 from tests.protocol.test_frozen import ROOT, expected
 from tests.protocol.test_vectors import FOLDER
+from tests.v1 import BODIES, frame
 
 
 @pytest.fixture
@@ -33,11 +32,11 @@ def test_signatures_agree_with_a_second_implementation():
     for _case in range(40):
         secret, part = luck.randbytes(32), luck.randbytes(luck.randrange(200))
         ours, theirs = Signer(secret), Ed25519PrivateKey.from_private_bytes(secret)
-        signature = ours.sign("example", part)
+        signature = ours.sign(frame("example", part))
         assert signature == theirs.sign(frame("example", part))
-        assert is_signed(ours.public, signature, "example", part)
+        assert is_signed(ours.public, signature, frame("example", part))
         flipped = (int.from_bytes(signature) ^ 1 << luck.randrange(512)).to_bytes(64)
-        assert not is_signed(ours.public, flipped, "example", part)
+        assert not is_signed(ours.public, flipped, frame("example", part))
         with pytest.raises(InvalidSignature):
             theirs.public_key().verify(flipped, frame("example", part))
 

@@ -12,7 +12,8 @@ from bulbous_p2p.crypto.signing import is_signed, is_transport_key
 from bulbous_p2p.engine.contract import Secret
 from bulbous_p2p.net import access
 from bulbous_p2p.table import codec
-from bulbous_p2p.table.bodies import BODIES, pledge_of, seal_of
+from bulbous_p2p.table.bodies import pledge_of, seal_of
+from tests.v1 import BODIES, context, frame
 from tools.vectors.primitives import VECTORS, as_json
 
 FOLDER = Path(__file__).parents[2] / "protocol/vectors"
@@ -37,7 +38,7 @@ def key_proof(proof):
 
 def check_shares(ctx, X, A, S, proof, **_secrets):
     return shares.verify_shares(
-        unhex(ctx), point(X), each(point, A), each(point, S), key_proof(proof)
+        context(unhex(ctx)), point(X), each(point, A), each(point, S), key_proof(proof)
     )
 
 
@@ -48,7 +49,7 @@ def check_shuffle(ctx, K, E, E_new, proof, **_secrets):
         *(scalar(proof[name]) for name in ("c", "s1", "s2", "s3", "s4")),
         *(each(scalar, proof[name]) for name in "yz"),
     )
-    return shuffle.verify(unhex(ctx), point(K), *piles, shuffle.ShuffleProof(*parts))
+    return shuffle.verify(context(unhex(ctx)), point(K), *piles, shuffle.ShuffleProof(*parts))
 
 
 def check_door(code, salt, proof, role, visitor, table, **_secrets):
@@ -67,16 +68,18 @@ CHECKS = {
     "points": lambda it: point(it["point"]),
     "scalars": lambda it: scalar(it["scalar"]),
     "signatures": lambda it: is_signed(
-        point(it["key"]), unhex(it["signature"]), it["label"], unhex(it["part"])
+        point(it["key"]), unhex(it["signature"]), frame(it["label"], unhex(it["part"]))
     ),
     "key-proofs": lambda it: shares.verify_key(
-        unhex(it["ctx"]), point(it["X"]), key_proof(it["proof"])
+        context(unhex(it["ctx"])), point(it["X"]), key_proof(it["proof"])
     ),
     "share-proofs": lambda it: check_shares(**it),
     "shuffles": lambda it: check_shuffle(**it),
-    "pledges": lambda it: pledge_of(unhex(it["ctx"]), unhex(it["nonce"])) == unhex(it["pledge"]),
+    "pledges": lambda it: (
+        pledge_of(context(unhex(it["ctx"])), unhex(it["nonce"])) == unhex(it["pledge"])
+    ),
     "seals": lambda it: (
-        seal_of(unhex(it["ctx"]), it["slot"], unhex(it["salt"]), Secret(**it["secret"]))
+        seal_of(context(unhex(it["ctx"])), it["slot"], unhex(it["salt"]), Secret(**it["secret"]))
         == unhex(it["seal"])
     ),
     "bodies": lambda it: BODIES.decode(unhex(it["body"])),

@@ -43,7 +43,7 @@ class Ana:
 
     def signed(self, seat, step, body, parent=bytes(32)):
         signer = self.table.credentials[seat].signer
-        return Entry.signed(signer, self.table.charter.table_id, step, parent, seat, body).raw
+        return Entry.signed(signer, self.table.charter, step, parent, seat, body).raw
 
     def equivocation(self, seat, step, size=1):
         return [self.signed(seat, step, letter * size) for letter in (b"a", b"b")]
@@ -136,9 +136,7 @@ def test_a_copy_that_holds_more_than_we_keep_is_not_overwritten(ana):
 
 def test_a_spectator_who_comes_back_overwrites_nothing():
     charter, credentials = make_charter(registry.find("bakugan").setup(2), Random(0))
-    entry = Entry.signed(
-        credentials[0].signer, charter.table_id, 0, charter.table_id, 0, b"junk"
-    ).raw
+    entry = Entry.signed(credentials[0].signer, charter, 0, charter.table_id, 0, b"junk").raw
     for heard in ([entry], []):
         journal = Journal.for_spectator(Disk(), home.games_folder(), charter, "watched")
         Peer(journal.referee, [], journal, lambda *_: None).adopt(heard)

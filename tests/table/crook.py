@@ -6,11 +6,12 @@ from random import Random
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.pieces import COLOUR, worth
-from bulbous_p2p.table.bodies import BODIES, Play
+from bulbous_p2p.table.bodies import Play
 from bulbous_p2p.table.catch_up import Entries
 from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.wording.offences import offence_text
 from tests.table.harness import Table
+from tests.v1 import BODIES, parse
 
 ANA, RUI, OLHA = range(3)
 
@@ -81,7 +82,7 @@ class CrookedTable(Table):
         step = self.table_state.step if step is None else step
         parent = parent or self.peers[OLHA].referee.heads[step]
         raw = body if isinstance(body, bytes) else BODIES.encode(body)
-        return Entry.signed(self.crook.signer, self.charter.table_id, step, parent, OLHA, raw)
+        return Entry.signed(self.crook.signer, self.charter, step, parent, OLHA, raw)
 
     def get_away_with(self, body, secrets=()):
         """Say something that nobody can fault yet, and play on."""
@@ -89,7 +90,7 @@ class CrookedTable(Table):
         self.crook.remember(signed)
         self.peers[OLHA].adopt([signed.entry])
         self.deliver()
-        assert all(peer.referee.holds(Entry.parse(signed.entry)) for peer in self.peers)
+        assert all(peer.referee.holds(parse(signed.entry)) for peer in self.peers)
 
     def seal(self, move):
         self.get_away_with(self.crook.play_body(move), move.secrets)

@@ -6,7 +6,7 @@ from collections import deque
 from bulbous_p2p.audit.verdict import audit
 from bulbous_p2p.engine import registry
 from bulbous_p2p.store import transcript
-from bulbous_p2p.table.charter import PROTOCOL, Charter, Credentials
+from bulbous_p2p.table.charter import Charter, Credentials
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.seat import Seat
@@ -14,12 +14,12 @@ from bulbous_p2p.table.seat import Seat
 NAMES = ("Ana", "Rui", "Olha", "Taras")
 
 
-def make_charter(setup, rng, names=NAMES):
+def make_charter(setup, rng, names=NAMES, protocol=1):
     credentials = [
         Credentials(*(rng.randbytes(32) for _ in range(4))) for _ in range(setup.players)
     ]
     players = tuple(own.player(name) for own, name in zip(credentials, names, strict=False))
-    return Charter(PROTOCOL, "Kitchen", setup, 20, players), credentials
+    return Charter(protocol, "Kitchen", setup, 20, players), credentials
 
 
 class MemoryJournal:
@@ -40,10 +40,12 @@ class Table:
     `choose(view)` makes every decision; by default it picks a legal move at random.
     """
 
-    def __init__(self, game="bulbous", players=2, seed=0, choose=None, shared=False, **options):
+    def __init__(
+        self, game="bulbous", players=2, seed=0, choose=None, shared=False, protocol=1, **options
+    ):
         self.rng = random.Random(seed)
         setup = registry.find(game).setup(players, **options)
-        self.charter, self.credentials = make_charter(setup, self.rng)
+        self.charter, self.credentials = make_charter(setup, self.rng, protocol=protocol)
         self.choose = choose or (lambda view: self.rng.choice(view.moves()))
         self.keys = [player.transport for player in self.charter.players]
         self.wire = deque()

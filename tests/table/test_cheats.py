@@ -5,25 +5,15 @@ from dataclasses import replace
 import pytest
 
 from bulbous_p2p.crypto import shares, shuffle
-from bulbous_p2p.crypto.cards import face_down
 from bulbous_p2p.crypto.group import IDENTITY, ONE, G, Point, Scalar
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.engine.contract import Move, Secret
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.pieces import JOKERS
-from bulbous_p2p.table.bodies import (
-    BODIES,
-    Closing,
-    Key,
-    Nonce,
-    Opening,
-    Play,
-    Pledge,
-    Shares,
-    Shuffling,
-)
+from bulbous_p2p.table.bodies import Closing, Key, Nonce, Opening, Play, Pledge, Shares, Shuffling
 from tests.crypto.bad_points import ORDER_2
 from tests.table.crook import ANA, OLHA, RUI, CrookedTable
+from tests.v1 import BODIES, face_down
 
 OTHER_SEED = Seed(bytes(32))
 PASS = Play("pass", (), None, ())

@@ -55,7 +55,7 @@ def test_an_old_goodbye_passed_on_does_not_make_a_seat_absent(table):
 
 def test_a_seat_that_comes_back_is_given_the_proof_against_every_cheat(table):
     for seat, step in ((RUI, 100), (OLHA, 200)):
-        header = table.credentials[seat].signer, table.charter.table_id, step, bytes(32), seat
+        header = table.credentials[seat].signer, table.charter, step, bytes(32), seat
         table.peers[RUI].adopt([Entry.signed(*header, body).raw for body in (b"a", b"b")])
     table.wire.clear()
     table.heartbeat()

@@ -8,13 +8,13 @@ import pytest
 from bulbous_p2p.crypto.signing import Signer
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.net import access
-from bulbous_p2p.table.bodies import BODIES
 from bulbous_p2p.table.catch_up import Entries
 from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.notes import CHAT
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.seat import Seat
 from tests.table.crook import ANA, OLHA, RUI, CrookedTable
+from tests.v1 import BODIES, parse
 
 STRANGER = Signer(bytes(32))
 ORDER = 2**252 + 27742317777372353535851937790883648493
@@ -83,12 +83,12 @@ def test_a_signature_encoded_again(table):
 @pytest.mark.parametrize("forger", ["a stranger", "Olha"])
 def test_someone_else_signing_as_rui(table, forger):
     signer, real = STRANGER if forger == "a stranger" else table.crook.signer, ruis(table)[0]
-    forged = Entry.signed(signer, real.table_id, real.step, real.parent, RUI, b"junk")
+    forged = Entry.signed(signer, table.charter, real.step, real.parent, RUI, b"junk")
     assert verdict_with(table, forged.raw) == "damaged"
 
 
 def test_a_stranger_signing_for_a_seat_that_does_not_exist(table):
-    forged = Entry.signed(STRANGER, table.charter.table_id, 0, table.charter.table_id, 3, b"")
+    forged = Entry.signed(STRANGER, table.charter, 0, table.charter.table_id, 3, b"")
     assert verdict_with(table, forged.raw) == "damaged"
 
 
@@ -107,7 +107,7 @@ def test_a_stranger_is_not_heard_and_gets_no_entry(table):
 
 def test_any_entry_dropped_from_a_file(table):
     entries = table.journals[ANA].entries
-    for index, dropped in enumerate(map(Entry.parse, entries)):
+    for index, dropped in enumerate(map(parse, entries)):
         verdict = table.audit(entries[:index] + entries[index + 1 :])
         assert (verdict.verdict, verdict.waiting_for) == ("unfinished", (dropped.seat,))
 
@@ -122,7 +122,7 @@ def test_the_victims_of_a_fork_are_not_blamed_when_its_branches_are_spliced(tabl
     table.tell(ANA, table.crook.play_body(moves.PASS))
     table.tell(RUI, table.crook.play_body(moves.swap(table.hand()[0])))
     anas, ruis = (table.journals[seat].entries for seat in (ANA, RUI))
-    answer = Entry.parse(ruis[-1])
+    answer = parse(ruis[-1])
     assert answer.seat == RUI and not table.referee.fits(answer)
 
     assert table.audit([*anas, answer.raw]).verdict == "unfinished"

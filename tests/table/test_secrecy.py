@@ -5,16 +5,15 @@ from dataclasses import is_dataclass
 
 import pytest
 
-from bulbous_p2p.crypto.cards import face
 from bulbous_p2p.crypto.group import ZERO
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.pieces import DECK
 from bulbous_p2p.store.seat_file import Keys, Own
-from bulbous_p2p.table.bodies import BODIES, Opening, seal_of
-from bulbous_p2p.table.entry import Entry
+from bulbous_p2p.table.bodies import Opening, seal_of
 from tests.table.crook import OLHA, CrookedTable
 from tests.table.harness import Table
+from tests.v1 import BODIES, face, parse
 
 FACES = {face(number): card for number, card in enumerate(DECK, 1)}
 SEATS = range(4)
@@ -100,7 +99,7 @@ def test_a_bet_cannot_be_confirmed_by_guessing_until_it_is_opened():
 def test_a_sealed_tie_break_looks_the_same_with_a_card_or_without():
     table = CrookedTable.at("tiebreak")
     with_card, *_, without = table.crook.view().moves()
-    one, other = (Entry.parse(table.crook.play(move).entry) for move in (with_card, without))
+    one, other = (parse(table.crook.play(move).entry) for move in (with_card, without))
     [seal], [other_seal] = BODIES.decode(one.body).seals, BODIES.decode(other.body).seals
     assert with_card.spent and not without.spent
     assert len(one.raw) == len(other.raw)

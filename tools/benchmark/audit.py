@@ -14,9 +14,10 @@ from random import Random
 import click
 
 from bulbous_p2p.store.framing import framed
-from bulbous_p2p.table.bodies import BODIES, Pledge, Shuffling
+from bulbous_p2p.table.bodies import Pledge, Shuffling
 from bulbous_p2p.table.limits import FILE_BYTES, FILE_RECORDS
 from tests.audit.games import bakugan, duel
+from tests.v1 import BODIES
 
 ROOM = FILE_BYTES - 2**18
 # A child's peak memory counts its parent's at the fork, so a small process starts the command.

@@ -11,10 +11,10 @@ from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.engine.contract import Move, View
 from bulbous_p2p.store import transcript
 from bulbous_p2p.table.bodies import Body, Play, Shuffling
-from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.seat import Seat
 from tests.table.harness import Table
+from tests.v1 import parse
 from tools.benchmark.unit import Meter, Row
 
 
@@ -24,7 +24,7 @@ def rows(meter: Meter, games: int) -> Iterator[Row]:
         return Row(name, median(cpu), target, in_sodium=median(in_sodium))
 
     seat, referee = _before_the_second_shuffle()
-    entry = Entry.parse(seat.sign(seat.forced_body()).entry)
+    entry = parse(seat.sign(seat.forced_body()).entry)
     prove, check = lambda: seat.sign(seat.forced_body()), partial(referee.check, entry)
     yield row("One shuffle with its proof, CPU", 350, [prove] * 21)
     yield row("Checking it, CPU", 400, [check] * 21)
@@ -70,7 +70,7 @@ def _advance(table: Table, kind: type[Body], waiting_for: tuple[int, ...]) -> No
     referees = [peer.referee for peer in table.peers]
     while (table.referee.state.kind, table.referee.waiting_for) != (kind, waiting_for):
         seat = table.seats[table.referee.waiting_for[0]]
-        entry = Entry.parse(seat.sign(seat.forced_body()).entry)
+        entry = parse(seat.sign(seat.forced_body()).entry)
         for referee in referees:
             if referee is not referees[seat.number]:
                 entry.authenticate(table.charter)

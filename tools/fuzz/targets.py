@@ -22,6 +22,7 @@ from bulbous_p2p.table.notes import CHAT, Note
 from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.referee import Referee
 from tests.table.harness import Table
+from tests.v1 import parse
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def _positions() -> list[tuple[Referee, Entry]]:
     """A referee at the first step of each kind in each game, and the entry that came next."""
     found = []
     for table in (_table("bulbous", 40), _table("bakugan", 40)):
-        entries = [Entry.parse(raw) for raw in table.referee.kept()]
+        entries = [parse(raw) for raw in table.referee.kept()]
         scout, seen = Referee(table.charter), set()
         for index, entry in enumerate(entries):
             kind = scout.state.kind, getattr(scout.state.game.need, "topic", None)

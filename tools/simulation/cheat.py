@@ -38,7 +38,7 @@ class Cheat:
         seat, past = rng.choice(peer.seats), rng.randint(0, referee.step)
 
         def signed(step: int, parent: bytes | None = None) -> bytes:
-            header = referee.charter.table_id, step, parent or rng.randbytes(32), seat.number
+            header = referee.charter, step, parent or rng.randbytes(32), seat.number
             return Entry.signed(seat.signer, *header, rng.randbytes(8)).raw
 
         match rng.randrange(6):

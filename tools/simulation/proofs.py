@@ -2,9 +2,9 @@
 
 from bulbous_p2p.store import transcript
 from bulbous_p2p.table.charter import Charter
-from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.offences import Offence
 from bulbous_p2p.table.referee import Referee
+from tests.v1 import parse
 
 
 class Proofs:
@@ -35,7 +35,7 @@ class Proofs:
         stored = set(transcript.parse(file).entries)
         for offence, chain in self._held.values():
             referee = Referee(self._charter)
-            entries = [Entry.parse(raw) for raw in (*chain, *offence.evidence) if raw in stored]
+            entries = [parse(raw) for raw in (*chain, *offence.evidence) if raw in stored]
             for entry in sorted(entries, key=lambda entry: entry.step):
                 referee.receive(entry)
             found = referee.offence and referee.offence.rank

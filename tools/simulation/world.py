@@ -15,10 +15,12 @@ from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.store import transcript
 from bulbous_p2p.table.bodies import Play
 from bulbous_p2p.table.catch_up import Entries
-from bulbous_p2p.table.charter import PROTOCOL, Charter, Credentials
+from bulbous_p2p.table.charter import Charter, Credentials
 from bulbous_p2p.table.codec import Family
 from bulbous_p2p.table.entry import Entry, Unsigned
 from bulbous_p2p.table.peer import HEARTBEAT, Message, Peer
+from bulbous_p2p.table.versions import V1
+from tests.v1 import parse
 from tools.simulation.cheat import Cheat
 from tools.simulation.computer import Computer, Died
 from tools.simulation.memo import memoised
@@ -67,7 +69,7 @@ class World:
             own.player(f"Seat {seat}", None if runner == seat else runner)
             for seat, (own, runner) in enumerate(zip(secrets, plan.runners, strict=True))
         )
-        charter = Charter(PROTOCOL, "Simulation", plan.setup, 20, players)
+        charter = Charter(V1.number, "Simulation", plan.setup, 20, players)
         groups = {
             key: [own for own, runner in zip(secrets, plan.runners, strict=True) if runner == seat]
             for key, seat in charter.peers.items()
@@ -253,7 +255,7 @@ class World:
                     self._cut_until[outside, inside] = until
 
     def _send(self, source: Computer, target: bytes, message: Message) -> None:
-        for entry in map(Entry.parse, message.entries if isinstance(message, Entries) else ()):
+        for entry in map(parse, message.entries if isinstance(message, Entries) else ()):
             if entry.seat in self.dishonest or not self._is_signed(entry):
                 continue
             first = self.sent.setdefault((entry.step, entry.seat), entry.digest)

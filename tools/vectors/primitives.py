@@ -8,26 +8,38 @@ from random import Random
 from typing import Any
 
 from bulbous_p2p.crypto import shares, shuffle
-from bulbous_p2p.crypto.cards import Masked, face, face_down
-from bulbous_p2p.crypto.group import IDENTITY, ONE, ZERO, G, Point, Scalar, generator
-from bulbous_p2p.crypto.hashing import Part, below, digest, frame, wide_digest
+from bulbous_p2p.crypto.cards import Masked
+from bulbous_p2p.crypto.group import IDENTITY, ONE, ZERO, G, Point, Scalar
+from bulbous_p2p.crypto.hashing import Context, Part
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.crypto.signing import Signer, transport_key
 from bulbous_p2p.engine.contract import Secret
 from bulbous_p2p.net import access
 from bulbous_p2p.table import bodies, codec
-from bulbous_p2p.table.bodies import BODIES
-from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.words import table_words
 from tests.crypto.bad_points import BAD_POINTS, ORDER_2, ORDER_8
 from tests.table.harness import Table
+from tests.v1 import (
+    BODIES,
+    DOMAIN,
+    below,
+    context,
+    digest,
+    face,
+    face_down,
+    frame,
+    generator,
+    hashed,
+    parse,
+    wide_digest,
+)
 
 Case = dict[str, Any]
 
 L = 2**252 + 27742317777372353535851937790883648493
 SEED, OTHER = Seed(bytes(range(32))), Seed(bytes(range(32, 64)))
-CTX0, CTX, ELSEWHERE = (Random(number).randbytes(32) for number in range(3))
+CTX0, CTX, ELSEWHERE = (context(Random(number).randbytes(32)) for number in range(3))
 x = SEED.key(CTX0)
 X = x @ G
 K = X + OTHER.key(CTX0) @ G
@@ -36,7 +48,7 @@ PILE = shuffle.Mix.derived(OTHER, CTX, 4).apply(tuple(face_down(m, K) for m in (
 
 def as_json(cases: Iterable[Case]) -> str:
     def plain(value: Any) -> Any:
-        if isinstance(value, Point | Scalar):
+        if isinstance(value, Point | Scalar | Context):
             return value.raw
         if is_dataclass(value):
             return {field.name: getattr(value, field.name) for field in fields(value)}
@@ -55,7 +67,7 @@ def hashes() -> Iterator[Case]:
             "frame": frame("example", *parts),
             "digest": digest("example", *parts),
             "wide": wide_digest("example", *parts),
-            "scalar": Scalar.hashed("example", *parts),
+            "scalar": hashed("example", *parts),
         }
 
 
@@ -73,7 +85,7 @@ def scalars() -> Iterator[Case]:
 
 def signatures() -> Iterator[Case]:
     signer = Signer(SEED.raw)
-    signature = signer.sign("example", b"hello")
+    signature = signer.sign(frame("example", b"hello"))
     case = {"key": signer.public, "label": "example", "part": b"hello", "signature": signature}
     yield {"secret": SEED.raw, **case}
     yield {**case, "label": "note", "fails": "another label"}
@@ -194,7 +206,7 @@ def shuffles() -> Iterator[Case]:
 
 def tosses() -> Iterator[Case]:
     nonces = [seed.token("nonce", CTX) for seed in (SEED, OTHER)]
-    toss = bodies.toss_of(CTX0, nonces)
+    toss = bodies.toss_of(DOMAIN, CTX0.raw, nonces)
     for bound in (1, 2, 96, 1000):
         yield {"head": CTX0, "nonces": nonces, "toss": toss, "bound": bound} | {
             "value": below(bound, toss)
@@ -223,10 +235,10 @@ def seals() -> Iterator[Case]:
 
 def entry_bodies() -> Iterator[Case]:
     for body in (
-        bodies.Pledge(CTX),
+        bodies.Pledge(CTX.raw),
         bodies.Play("pass", (), None, ()),
-        bodies.Play("bet", ("2",), None, (CTX,)),
-        bodies.Opening((bodies.Unsealed(CTX, ("red-2",), None),)),
+        bodies.Play("bet", ("2",), None, (CTX.raw,)),
+        bodies.Opening((bodies.Unsealed(CTX.raw, ("red-2",), None),)),
     ):
         yield {"kind": body.kind, "body": BODIES.encode(body)}
     move, proof = "a46d6f7665", shares.KeyProof(ONE, ONE)
@@ -245,7 +257,7 @@ def entry_bodies() -> Iterator[Case]:
     ):
         yield {"body": bytes.fromhex(body_hex), "fails": why}
     for body, why in (
-        (bodies.Key(CTX, G + ORDER_2, proof), "a key outside the subgroup"),
+        (bodies.Key(CTX.raw, G + ORDER_2, proof), "a key outside the subgroup"),
         (bodies.Shares((IDENTITY,), proof), "the identity as a share"),
         (bodies.Shares((G,), replace(proof, s=Scalar.small(L))), "a scalar that is not under L"),
         (bodies.Play("swap", (), bodies.Showing((), (), proof), ()), "a showing of no card"),
@@ -264,7 +276,7 @@ def first_steps() -> Iterator[Case]:
             for seat, entry in sorted(accepted.items())
         ]
         for entry in entries:
-            referee.receive(Entry.parse(entry["entry"]))
+            referee.receive(parse(entry["entry"]))
         steps.append({"entries": entries, "head": table_state.head})
     yield {
         "secrets": table.credentials,
@@ -273,19 +285,19 @@ def first_steps() -> Iterator[Case]:
         "steps": steps,
         "K": table_state.deck.joint_key,
         "opening_toss": table_state.opening_toss,
-        "words": table_words(table.charter.table_id, table_state.opening_toss),
+        "words": table_words(DOMAIN, table.charter.table_id, table_state.opening_toss),
     }
 
 
 def access_proofs() -> Iterator[Case]:
     code, visitor, table = "7GK2-M9XD-4QPA", transport_key(SEED.raw), transport_key(OTHER.raw)
-    known = access.AccessKey.with_code(code, CTX)
+    known = access.AccessKey.with_code(code, CTX.raw)
     keys = {"code": code, "salt": CTX, "visitor": visitor, "table": table}
     for role in ("table", "visitor"):
         case = {**keys, "role": role, "proof": access.proof(known, role, visitor, table)}
         yield {"secret": known.secret, **case}
     yield {**case, "role": "table", "fails": "echoed back to the visitor"}
-    yield {**case, "visitor": transport_key(CTX), "fails": "passed on by another visitor"}
+    yield {**case, "visitor": transport_key(CTX.raw), "fails": "passed on by another visitor"}
     yield {**case, "code": "7GK2-M9XD-4QPB", "fails": "another code"}
 
 

@@ -9,10 +9,11 @@ from unittest.mock import patch
 from bulbous_p2p.audit.summary import as_json
 from bulbous_p2p.audit.verdict import audit_bytes
 from bulbous_p2p.store import transcript
-from bulbous_p2p.table.bodies import BODIES, Closing
+from bulbous_p2p.table.bodies import Closing
 from tests.audit.games import played, two_results
 from tests.table import test_cheats as cheats
 from tests.table.crook import RUI, CrookedTable
+from tests.v1 import BODIES
 
 _FIELDS = "verdict", "table", "head", "totals", "winners", "seat", "step", "offence", "waiting_for"
 

@@ -12,14 +12,14 @@ from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.ruleset import rule_set
 from bulbous_p2p.table import state as table_state
-from bulbous_p2p.table.bodies import BODIES, Closing, Opening
-from bulbous_p2p.table.entry import Entry
+from bulbous_p2p.table.bodies import Closing, Opening
 from bulbous_p2p.table.history import history
 from bulbous_p2p.table.seat import Seat
 from tests.games.bakugan.playing import every_table, random_kit
 from tests.games.bakugan.scenario import kit
 from tests.table.crook import ANA, OLHA, CrookedTable
 from tests.table.harness import Table
+from tests.v1 import BODIES, parse
 
 HONEST = "vulkarn krakkon sootle ashgard planura barrenor certa vigora redux rivetto quenchik"
 DEAR = "vulkarn krakkon orogon ashgard planura barrenor dardo maxima inversa kannonix kannonix"
@@ -96,7 +96,7 @@ def renamed(opening, name):
 
 
 def entries(table):
-    found = map(Entry.parse, table.journals[0].entries)
+    found = map(parse, table.journals[0].entries)
     return sorted(found, key=lambda entry: (entry.step, entry.seat))
 
 
