@@ -95,8 +95,7 @@ class Game:
         seed: int | None = None,
         **options: str | int | bool,
     ) -> None:
-        words = {name: _as_word(value) for name, value in options.items()}
-        setup = _registry.find(game).setup(players, **words)
+        setup = _registry.find(game).setup(players, **options)
         self._game = _open_game.OpenGame(_registry.start(setup))
         self._luck = Random(seed)
         self._need = self._game.advance(self._luck)
@@ -136,10 +135,6 @@ class Game:
         if not self.waiting_for:
             self._game.resolve(_open_game.Decided(dict(sorted(self._made.items()))))
             self._need, self._made = self._game.advance(self._luck), {}
-
-
-def _as_word(option: str | int | bool) -> str:
-    return ("yes" if option else "no") if isinstance(option, bool) else str(option)
 
 
 def _understood(typed: str, view: View[Any]) -> Move:

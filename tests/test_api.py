@@ -110,7 +110,7 @@ def test_a_refused_move_changes_nothing_and_a_view_keeps_its_moment():
 
 
 def test_a_senseless_setup_or_seat_is_refused():
-    with pytest.raises(api.Illegal, match="need 4 players"):
+    with pytest.raises(api.Illegal, match="teams needs this many players: 4"):
         api.Game(players=3, teams=True)
     with pytest.raises(IndexError):
         api.Game().view(-1)

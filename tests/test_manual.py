@@ -10,7 +10,6 @@ from click.testing import CliRunner
 
 from bulbous_p2p import i18n
 from bulbous_p2p.cli import COMMANDS, bulbous
-from bulbous_p2p.engine import registry
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *(ROOT / "protocol").rglob("*.md")]
@@ -18,7 +17,7 @@ pages = pytest.mark.parametrize("page", sorted(PAGES), ids=lambda it: str(it.rel
 
 
 def command(name):
-    return bulbous.get_command(click.Context(bulbous), name)
+    return bulbous.resolve_command(click.Context(bulbous), [name])[1]
 
 
 def unknown_options(line):
@@ -66,4 +65,4 @@ def test_the_shell_completes_commands_and_values(typed, offered):
 
 def test_the_options_offer_every_game_and_language():
     choices = {it.name: getattr(it.type, "choices", ()) for it in command("play").params}
-    assert (choices["game"], choices["lang"]) == (registry.NAMES, tuple(i18n.LANGUAGES))
+    assert (choices["game"], choices["lang"]) == (("bulbous", "bakugan"), tuple(i18n.LANGUAGES))

@@ -1,4 +1,4 @@
-"""A game in words, by round and trick, for the plain story and the report."""
+"""A game in words, by round and trick, for `replay --plain` and the report."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -61,7 +61,7 @@ def mark_text(choice: Choice, names: Sequence[str]) -> str:
     )
 
 
-def plain_story(verdict: Verdict, marks: bool = False) -> Iterator[str]:
+def narrative_lines(verdict: Verdict, marks: bool = False) -> Iterator[str]:
     assert verdict.referee is not None
     yield summary.title(verdict.referee.charter)
     yield from _told(narrative(verdict, verdict.players, marks), verdict.players)
@@ -114,7 +114,7 @@ class _Writer:
 
     def _event(self, event: Event, beat: Beat) -> None:
         lines = self._game_text.event(event, self._names)
-        match self._game_text.opens(event), lines:
+        match self._game_text.section_of(event), lines:
             case "round", [heading, *lines]:
                 self.rounds.append(Round(heading, beat.totals))
             case "trick", [heading, *lines]:

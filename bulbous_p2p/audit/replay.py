@@ -26,7 +26,7 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Beat:
-    """One happening, and how things stood after it. `choices` lacks what seals still hide."""
+    """One resolution, and how things stood after it. `choices` lacks what seals still hide."""
 
     resolution: Resolution
     choices: tuple[Choice, ...]
@@ -46,7 +46,7 @@ class Replay:
         self._deck = {card: n for n, card in enumerate(registry.find(self.setup.game).deck)}
 
     def after(self, count: int) -> OpenGame[State]:
-        """The game after this many happenings. With no cryptography, starting again is cheap."""
+        """The game after this many resolutions. With no cryptography, starting again is cheap."""
         game = OpenGame(registry.start(self.setup))
         for resolution in self.history[:count]:
             game.resolve(resolution)
@@ -84,7 +84,9 @@ def _can_be_judged(view: View[Any]) -> bool:
     """We must know all that the player knew, and there must be a choice that is not mere taste."""
     need = view.state.need
     assert isinstance(need, Decide)
-    return UNKNOWN not in view.hand and need.topic != "kit" and view.state.forced(view.seat) is None
+    prepared = registry.find(view.state.setup.game).prepared
+    is_taste = prepared is not None and need.topic == prepared.topic
+    return UNKNOWN not in view.hand and not is_taste and view.state.forced(view.seat) is None
 
 
 def _gist(move: Move) -> object:

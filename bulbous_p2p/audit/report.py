@@ -28,8 +28,8 @@ from bulbous_p2p.table.versions import Version
 from bulbous_p2p.table.words import table_words
 from bulbous_p2p.wording.game_text import text_of
 
-# The story is told with one private-use letter for each seat, so that a name is never searched
-# for in a sentence: a player called R7 is not taken for a card.
+# The narrative is written with one private-use letter for each seat, so that a name is never
+# searched for in a sentence: a player called R7 is not taken for a card.
 _STAND_INS = "".join(map(chr, range(0xE000, 0xE010)))
 
 

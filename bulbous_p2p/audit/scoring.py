@@ -8,7 +8,8 @@ from typing import Any, BinaryIO
 from bulbous_p2p.audit.records import Slip, Written, records_in
 from bulbous_p2p.audit.sources import STANDARD_INPUT, cannot_read, opened
 from bulbous_p2p.engine import registry
-from bulbous_p2p.engine.contract import Illegal, Judgement, Over, Unreadable
+from bulbous_p2p.engine.contract import Illegal, Over, Unreadable
+from bulbous_p2p.engine.record import Judgement
 from bulbous_p2p.i18n import _
 from bulbous_p2p.wording.game_text import explain, text_of
 from bulbous_p2p.wording.table import result_text
@@ -27,9 +28,9 @@ class Scored:
 
 
 def judge(record: Mapping[str, Any]) -> Judgement:
-    """Raises `Unreadable`. A record that names no game is of the first."""
+    """Raises `Unreadable`. A record that names no game is of Bulbous."""
     try:
-        game = registry.find(str(record.get("game", registry.NAMES[0])))
+        game = registry.find(str(record.get("game", registry.DEFAULT)))
     except Illegal as unknown:
         raise Unreadable(unknown.template, **unknown.values) from None
     return game.judge(record)

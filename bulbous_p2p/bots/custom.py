@@ -56,7 +56,7 @@ class CustomBot:
                 _(
                     "The bot {name} made an illegal move. {reason}\n"
                     "Make it return one of view.moves()."
-                ).format(name=self._name, reason=_(illegal.template).format(**illegal.values))
+                ).format(name=self._name, reason=illegal.translated())
             ) from None
         return move
 

@@ -1,16 +1,16 @@
 """Finds a bot by its name: one of our levels, or a class of the user's own."""
 
-from importlib import import_module
 from random import Random
 from typing import Any, Protocol
 
 from bulbous_p2p.bots.custom import CustomBot
+from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Move, View
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 
 LEVELS = ("random", "casual", "steady", "strong")
-"""In rising strength. `bulbous_p2p.games.<game>.bots.BOTS` makes each but the first."""
+"""In rising strength. A level plays at random unless `BOTS` in the game's part `bots` has it."""
 
 
 class Bot(Protocol):
@@ -31,18 +31,14 @@ class RandomBot:
 
 def thinking_time(name: str, game: str) -> float:
     """Seconds that every decision of this bot should fit well inside. See docs/bots.md."""
-    if name not in LEVELS:
-        return 0.25
-    seconds: float = import_module(f"bulbous_p2p.games.{game}.bots").THINKING_TIMES[name]
+    seconds: float = getattr(registry.part(game, "bots"), "THINKING_TIMES", {}).get(name, 0.25)
     return seconds
 
 
 def make_bot(name: str, game: str, rng: Random) -> Bot:
     """The bot of a level, or that of `module:Class` or `file.py:Class`. Raises `Problem`."""
-    if name == "random":
-        return RandomBot(rng)
     if name in LEVELS:
-        bot: Bot = import_module(f"bulbous_p2p.games.{game}.bots").BOTS[name](rng)
+        bot: Bot = getattr(registry.part(game, "bots"), "BOTS", {}).get(name, RandomBot)(rng)
         return bot
     if ":" in name:
         return CustomBot(name)

@@ -14,6 +14,7 @@ COMMANDS = (
     *("play", "learn", "host", "join", "tables", "resume", "watch", "demo", "rules", "kits"),
     *("audit", "replay", "export", "score", "league", "simulate", "doctor"),
 )
+_OF_GAMES = {"kits": "bulbous_p2p.games.bakugan.command"}
 
 
 class _Commands(click.Group):
@@ -23,8 +24,19 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        module = _OF_GAMES.get(cmd_name, f"{__name__}.{cmd_name}")
+        command: click.Command = import_module(module).command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, args = super().resolve_command(ctx, args)
+        if command and (declared := [p for p in command.params if type(p) is options.Declared]):
+            from bulbous_p2p.cli.game_flags import expand
+
+            command = expand(command, list(declared))
+        return name, command, args
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """An unset shell variable must not pass for an argument that was left out."""

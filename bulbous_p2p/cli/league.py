@@ -2,14 +2,14 @@
 
 import click
 
-from bulbous_p2p.cli.options import GAMES, language_option
+from bulbous_p2p.cli.options import Declared, language_option
 
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH...]")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
-@click.option("--game", type=GAMES, help="Count this game alone.")
+@click.option("--game", cls=Declared, help="Count this game alone.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes to use.  [default: all cores]")
 @language_option
 def command(

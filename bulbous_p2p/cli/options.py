@@ -13,6 +13,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 LEVELS = "random, casual, steady or strong"
 
 
+class Declared(click.Option):
+    """Stands for flags that games declare, so that listing the commands imports no game.
+
+    `game_flags.expand` puts those flags in its place when the command is chosen.
+    """
+
+
 def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         for decorator in reversed(decorators):
@@ -105,58 +112,25 @@ seat_options = _all_of(
         metavar="SECONDS",
         help="The pause before each of a bot's decisions.",
     ),
-    click.option("--kit", metavar="NAME|FILE", help="Bakugan: the kit that you bring."),
+    click.option("--prepared", cls=Declared),
     client_options,
 )
 
 
-def _choice(*values: str) -> click.Choice[str]:
-    return click.Choice(values, case_sensitive=False)
-
-
-GAMES = _choice("bulbous", "bakugan")  # spelt out, because --help must not import the games
-
-_RULE_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "rules": ("--rules", {"type": _choice("classic", "revised"), "help": "Bulbous: the rulebook."}),
-    "teams": ("--teams", {"is_flag": True, "help": "Bulbous: Circle against Triangle, for 4."}),
-    "symbol": (
-        "--symbol",
-        {"type": _choice("circle", "triangle"), "help": "Bulbous for 2: the host's."},
-    ),
-    "season": (
-        "--season",
-        {"type": _choice("1", "2", "3"), "help": "Bakugan: which supports.  [default: 3]"},
-    ),
-    "big": ("--big-game", {"is_flag": True, "help": "Bakugan: double kits, and six gates."}),
-}
-"""By the name that a game's `setup` knows each by."""
-
-_setup_options = _all_of(
-    click.option("--game", type=GAMES, default="bulbous", show_default=True),
-    click.option("--players", type=int, metavar="N", help="2 to 4.  [default: 4; Bakugan 2]"),
-    *(click.option(flag, name, **how) for name, (flag, how) in _RULE_OPTIONS.items()),
-    click.option("--first", type=int, metavar="SEAT", help="Bakugan: who starts. The host is 1."),
-)
+game_option = click.option("--game", cls=Declared, default="bulbous", show_default=True)
 
 
 def setup_options(function: Callable[..., None]) -> Callable[..., None]:
     """Adds the options that choose a game, and passes the command one `setup` in their place."""
 
+    @game_option
+    @click.option("--players", cls=Declared)
     @wraps(function)
-    def with_setup(game: str, players: int | None, first: int | None, **rest: Any) -> None:
-        from bulbous_p2p.engine import registry
-        from bulbous_p2p.engine.contract import Illegal
-        from bulbous_p2p.wording.game_text import explain
+    def with_setup(game: str, players: int | None, **rest: Any) -> None:
+        from bulbous_p2p.cli.game_flags import chosen_setup
 
-        given = {name: rest.pop(name) for name in _RULE_OPTIONS}
-        given["first"] = first is not None and str(first - 1)
-        chosen = {name: "yes" if it is True else it for name, it in given.items() if it}
         if players is None and "," in str(rest.get("bots")):
             players = len(rest["bots"].split(","))  # a list of bots says how many play
-        try:
-            setup = registry.find(game).setup(players, **chosen)
-        except Illegal as refusal:
-            raise click.UsageError(explain(refusal)) from None
-        function(setup=setup, **rest)
+        function(setup=chosen_setup(game, players), **rest)
 
-    return _setup_options(with_setup)
+    return with_setup

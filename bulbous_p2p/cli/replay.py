@@ -30,7 +30,7 @@ def command(file: str, plain: bool, marks: bool) -> None:
         require_self_test()
         verdict = export.game_in(file)
         if plain or file == "-" or not has_terminal():
-            print_wrapped(narrative.plain_story(verdict, marks))
+            print_wrapped(narrative.narrative_lines(verdict, marks))
             return
     from bulbous_p2p.ui.screen.app import run
     from bulbous_p2p.ui.screen.replay import ReplayPage

@@ -9,25 +9,42 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Generic, Self, TypeVar
+
+from bulbous_p2p.i18n import _
 
 Card = str
 """A card's name, unique in its deck, such as `R7`."""
 
 UNKNOWN: Card = "?"
-"""Stands for a card that was drawn and never seen, where a game is retold."""
+"""Stands for a card that was drawn and never seen, in the history of a game."""
 
 
-class Illegal(Exception):
-    """Something that the rules forbid. `code` is stable; `template` is for translating."""
+class Refusal(Exception):
+    """An error whose `template` is English, and is translated when it is shown."""
 
-    def __init__(self, code: str, template: str, **values: object) -> None:
+    def __init__(self, template: str, **values: object) -> None:
         super().__init__(template.format(**values))
-        self.code = code
         self.template = template
         self.values = values
+
+    def translated(self) -> str:
+        return _(self.template).format(**self.values)
+
+
+class Unreadable(Refusal):
+    """An open record that cannot be understood, as opposed to one that breaks a rule."""
+
+
+class Illegal(Refusal):
+    """Something that the rules forbid. `code` is stable."""
+
+    def __init__(self, code: str, template: str, **values: object) -> None:
+        super().__init__(template, **values)
+        self.code = code
 
     def __reduce__(self) -> tuple[Any, ...]:
         """So that it can leave a worker process: `Exception` would pass on the message alone."""
@@ -216,8 +233,8 @@ class State(ABC):
     def summary(self) -> dict[str, Any]:
         """The state as JSON values, for programs. Its fields are a public interface."""
 
-    @abstractmethod
-    def copy(self) -> Self: ...
+    def copy(self) -> Self:
+        return deepcopy(self)
 
 
 S_co = TypeVar("S_co", bound=State, covariant=True)
@@ -248,21 +265,3 @@ class View(Generic[S_co]):
                 raise Illegal("card-twice", "{card} can be played only once.", card=card)
         self.state.check_act(self.seat, move.act)
         self.state.check_secrets(self, move)
-
-
-class Unreadable(Exception):
-    """An open record that cannot be understood, as opposed to one that breaks a rule."""
-
-    def __init__(self, template: str, **values: object) -> None:
-        super().__init__(template.format(**values))
-        self.template = template
-        self.values = values
-
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    """How far an open record got. `event` is the first that breaks a rule, counted from 0."""
-
-    state: State
-    event: int | None = None
-    broken: Illegal | None = None

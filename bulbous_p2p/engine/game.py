@@ -1,12 +1,14 @@
 """What a game declares about itself, and the setups that follow from that."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from bulbous_p2p.engine.contract import Card, Illegal, Judgement, Move, Setup, State
+from bulbous_p2p.engine.contract import Card, Illegal, Setup, State, Unreadable
 from bulbous_p2p.engine.open_game import Resolution
-from bulbous_p2p.engine.options import Option
+from bulbous_p2p.engine.options import Option, Prepared
+from bulbous_p2p.engine.record import Judgement, Reader, events_of
 
 
 class Game(ABC):
@@ -22,6 +24,7 @@ class Game(ABC):
     player_notes: ClassVar[Mapping[int, str]] = {}
     """A sentence on what changes with each number of players."""
     options: tuple[Option, ...] = ()
+    prepared: Prepared | None = None
     timed = False
     """Whether any decision is timed, so that the forms and the lobby offer the timer."""
     deck: tuple[Card, ...] = ()
@@ -40,19 +43,32 @@ class Game(ABC):
         """Each seat's score by parts, `total` last."""
         return [{"total": total} for total in state.standing()]
 
-    @abstractmethod
     def judge(self, record: Mapping[str, Any], /) -> Judgement:
         """Play an open record through the rules. Raises `Unreadable`.
 
         The record may be typed by hand, so any key may be missing or hold anything.
         """
+        given = {it.name: record[it.name] for it in self.options if it.name in record}
+        setup = self.setup_in(record, record.get("players"), given)
+        return Reader(self.start(setup)).read(record.get("events"))
 
-    @abstractmethod
     def record(self, setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
         """Write a game as an open record: `game` is its name, and `events` a list of texts.
 
         The history may stop anywhere, and hold `UNKNOWN` cards and seals that were never opened.
         """
+        events = list(events_of(history))
+        return {**heading(setup), "players": setup.players, **dict(setup.options), "events": events}
+
+    def setup_in(self, record: Mapping[str, Any], players: Any, given: Mapping[str, Any]) -> Setup:
+        """The setup of an open record, which is of revision 1 unless it says otherwise."""
+        revision = record.get("revision", 1)
+        if type(revision) is not int or not (players is None or type(players) is int):
+            raise Unreadable('"players" and "revision" must be numbers.')
+        try:
+            return self.setup_at(revision, players, given)
+        except Illegal as refusal:
+            raise Unreadable(refusal.template, **refusal.values) from None
 
     def choices(self, players: int, revision: int | None = None) -> list[Option]:
         """What a form offers: the options that leave this table a choice, the default first."""
@@ -60,11 +76,11 @@ class Game(ABC):
         options = (it.narrowed(players, revision) for it in self.options if it.since <= revision)
         return [option for option in options if len(option.values) > 1]
 
-    def setup(self, players: int | None = None, **options: str) -> Setup:
+    def setup(self, players: int | None = None, **options: str | int | bool) -> Setup:
         """A setup of the newest revision. Raises `Illegal`."""
         return self.setup_at(max(self.revisions), players, options)
 
-    def setup_at(self, revision: int, players: int | None, given: Mapping[str, str]) -> Setup:
+    def setup_at(self, revision: int, players: int | None, given: Mapping[str, Any]) -> Setup:
         """Fill in a revision's defaults. Raises `Illegal` for what makes no sense in it."""
         if revision not in self.revisions:
             raise Illegal(
@@ -95,23 +111,32 @@ class Game(ABC):
         }
         return Setup(self.name, revision, players, tuple(sorted(values.items())))
 
-    def kits(self, setup: Setup) -> Mapping[str, Move]:
-        """The ready answers to a decision with the topic `kit`, by name. Most games have none."""
-        return {}
+    def check_declarations(self) -> None:
+        """Raises for a mistake that would otherwise break the flags or the forms of every game."""
+        for flag in (*(it.flag for it in self.options), getattr(self.prepared, "flag", "")):
+            if not re.fullmatch("(--[a-z][a-z0-9-]*)?", flag):
+                raise ValueError(f"{flag!r} is not a flag such as --big-game")
+        if not all(isinstance(it.name, str) for option in self.options for it in option.values):
+            raise TypeError("the names of an option's values must be texts")
+        for revision in self.revisions:
+            for players in self.player_counts:
+                self.setup_at(revision, players, {})
+        self.setup()
 
-    def kit(self, setup: Setup, parts: Mapping[str, Sequence[str]]) -> Move:
-        """The kit of these pieces, listed by name under each part. Raises `Illegal`."""
-        raise Illegal("no-kits", "This game is played without kits.")
 
-    def kit_parts(self, kit: Move) -> dict[str, list[str]]:
-        """A kit as `kit` reads it."""
-        return {}
+def heading(setup: Setup) -> dict[str, Any]:
+    """The keys that every open record begins with."""
+    return {"game": setup.game, **({"revision": setup.revision} if setup.revision > 1 else {})}
 
 
-def _checked(option: Option, given: str | None, players: int, revision: int) -> str:
+def _checked(option: Option, given: Any, players: int, revision: int) -> str:
+    if given is not None:  # a record or a program may give a number, or a truth
+        given = ("yes" if given else "no") if isinstance(given, bool) else str(given)
     names = [value.name for value in option.narrowed(players, revision).values]
+    if not names:
+        raise ValueError(f"the option {option.name!r} has no value for {players} players")
     if given is None or given in names:
-        return given or names[0]
+        return str(given or names[0])
     for value in option.values:
         if value.name == given and value.players and players not in value.players:
             raise Illegal(
@@ -120,7 +145,7 @@ def _checked(option: Option, given: str | None, players: int, revision: int) -> 
                 name=option.name,
                 counts=_listed(value.players),
             )
-    if len(option.values) == 1 or any(value.revisions for value in option.values):
+    if all(value.revisions for value in option.values):
         raise Illegal(
             "unknown-revision",
             "That game uses another {name}. Everyone needs the same version.",

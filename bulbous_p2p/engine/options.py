@@ -52,3 +52,16 @@ class Option:
         """The value that a setup holds, or the default if it is older than this option."""
         stored = dict(setup.options).get(self.name)
         return next((value for value in self.values if value.name == stored), self.values[0])
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """A move that a player may make ready before the game, and name with a flag.
+
+    The game's part `prepared` turns the flag's text and a setup into the move, or raises `Problem`.
+    """
+
+    topic: str
+    """Of the decision that it answers. It is the move's verb too."""
+    flag: str
+    help: str

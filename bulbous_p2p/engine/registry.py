@@ -1,46 +1,61 @@
-"""Finds a game by its name, and starts it by its setup."""
+"""Finds a game by its name and its parts by their kind, and starts it by its setup."""
 
-import logging
 from functools import cache
-from importlib import import_module
-from pkgutil import resolve_name
 from typing import Any
 
-from bulbous_p2p.engine.contract import Illegal, Setup, State
+from bulbous_p2p.engine import plugins
+from bulbous_p2p.engine.contract import Illegal, Move, Setup, State
 from bulbous_p2p.engine.game import Game
+from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 
-NAMES = ("bulbous", "bakugan")
 DEFAULT = "bulbous"
 
 
 def games() -> list[Game]:
-    """Every installed game that works, the default first. This imports the rules of each."""
-    return [find(name) for name in NAMES]
+    """Every installed game, the default first. A broken one gets a warning, and is left out."""
+    found = []
+    for name in sorted(plugins.entry_points(), key=lambda name: name != DEFAULT):
+        try:
+            found.append(find(name))
+        except Illegal as broken:
+            plugins.warn(broken.translated())
+    return found
 
 
+@cache
 def find(name: str) -> Game:
-    if name not in NAMES:
+    """Raises `Illegal`, with the code `unknown-game` or `broken-game`."""
+    if name not in plugins.entry_points():
         raise Illegal(
             "unknown-game",
-            "This version has no game called {name}. It has: {games}.",
+            "The game {name} is not installed. Install its package. The games here are: {games}.",
             name=ascii(name[:24]),
-            games=", ".join(NAMES),
+            games=", ".join(plugins.entry_points()),
         )
-    game: Game = import_module(f"bulbous_p2p.games.{name}.game").GAME
-    return game
+    return plugins.load_game(name)
 
 
 @cache
 def part(game: str, kind: str) -> Any:
-    """A game's `text`, `bots`, `board` or `lesson`, or None if it has none that can be loaded."""
+    """A game's `text`, `bots`, `board`, `lesson` or `prepared`, or None if it has none to load."""
     where = find(game).parts.get(kind)
     try:
-        return resolve_name(where) if where else None
+        return plugins.load(where) if where else None
     except (Exception, SystemExit) as error:
         text = _("{part} cannot be loaded, so the game goes without it. {error}")
-        logging.getLogger(__name__).warning(text.format(part=where, error=repr(error)))
+        plugins.warn(text.format(part=where, error=repr(error)))
         return None
+
+
+def prepared_move(text: str, setup: Setup) -> Move:
+    """The move that a player named before the game. Raises `Problem`."""
+    if not (prepare := part(setup.game, "prepared")):
+        flags = ", ".join(game.prepared.flag for game in games() if game.prepared)
+        line = _("Nothing is prepared before this game.\nLeave out {flags}.")
+        raise Problem(line.format(flags=flags))
+    move: Move = prepare(text, setup)
+    return move
 
 
 def start(setup: Setup) -> State:

@@ -90,7 +90,9 @@ def from_bytes(raw: bytes) -> TableInfo:
     info = codec.decode(TableInfo, raw[_PREFIX.size :], protocol)
     try:
         registry.start(info.setup)
-    except Illegal:
+    except Illegal as refusal:
+        if refusal.code in ("unknown-game", "broken-game"):
+            raise OtherVersion(refusal.translated()) from None
         text = _("The table's Bulbous {theirs} plays rules that your Bulbous {ours} does not.")
         newer = _numbers(info.release) >= _numbers(__version__)
         raise _other_version(text.format(theirs=info.release, ours=__version__), newer) from None

@@ -1,4 +1,4 @@
-"""The decisions that no person is asked for: bots', forced ones, and a kit brought ready."""
+"""The decisions that no person is asked for: bots', forced ones, and a move that was prepared."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -37,12 +37,12 @@ class Deciders:
         peer: Peer,
         levels: Mapping[int, str],
         pause: float,
-        kit: Move | None,
+        prepared: Move | None,
         observed: bool,
         tell: Callable[[str], None],
     ) -> None:
         game = peer.referee.charter.setup.game
-        self._peer, self._pause, self._kit, self._tell = peer, pause, kit, tell
+        self._peer, self._pause, self._prepared, self._tell = peer, pause, prepared, tell
         self._bots = {seat: make_bot(level, game, SystemRandom()) for seat, level in levels.items()}
         hidden = levels if observed else {}
         self._thinking_times = {seat: thinking_time(level, game) for seat, level in hidden.items()}
@@ -96,6 +96,10 @@ class Deciders:
     def _ready_move(self, seat: Seat) -> Move | None:
         state = self._peer.referee.state.game
         assert isinstance(state.need, Decide)
-        if self._kit and seat is self._peer.seats[0] and state.need.topic == self._kit.verb:
-            return self._kit
+        if (
+            self._prepared
+            and seat is self._peer.seats[0]
+            and state.need.topic == self._prepared.verb
+        ):
+            return self._prepared
         return state.forced(seat.number)

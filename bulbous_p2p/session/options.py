@@ -23,8 +23,8 @@ class SeatOptions:
     pace: float | None = None
     """Seconds that each of a bot's decisions takes. On a network, `Deciders` sets a floor."""
     interface: str | None = None
-    kit: str | None = None
-    """The name or file of the kit to bring, in a game that has kits."""
+    prepared: str | None = None
+    """Names a move that was made ready before the game. See `registry.prepared_move`."""
 
     @property
     def bot_pause(self) -> float:

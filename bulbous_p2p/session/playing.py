@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from bulbous_p2p.engine.contract import Decide, Illegal, Move
+from bulbous_p2p.engine.registry import prepared_move
 from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.net import access
 from bulbous_p2p.net.lobby import let_in
@@ -18,7 +19,6 @@ from bulbous_p2p.session.updates import AtTable, Prompt, Said
 from bulbous_p2p.store import home
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import Journal
-from bulbous_p2p.store.kits import kit_move
 from bulbous_p2p.store.seat_file import Ended, Keys
 from bulbous_p2p.table.catch_up import Entries, Status
 from bulbous_p2p.table.charter import Charter, Credentials
@@ -59,9 +59,11 @@ class Playing(Phase):
         bots = dict(zip(numbers[1:], keys.bots if keys else (), strict=True))
         self._rematch = Rematch(context, self._peer, journal, bots) if self._seat else None
         levels = {**bots, **({numbers[0]: me.auto} if numbers and me.auto else {})}
-        kit = kit_move(me.kit, self._charter.setup) if me.kit else None
+        prepared = prepared_move(me.prepared, self._charter.setup) if me.prepared else None
         observed = context.network is not None
-        self._deciders = Deciders(self._peer, levels, me.bot_pause, kit, observed, context.tell)
+        self._deciders = Deciders(
+            self._peer, levels, me.bot_pause, prepared, observed, context.tell
+        )
         self._now = 0.0
         self._shown: object = None
         self._in_backlog = self._met = False

@@ -10,6 +10,7 @@ from random import Random
 
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.engine.contract import Setup
+from bulbous_p2p.engine.registry import prepared_move
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net import addresses
@@ -28,7 +29,6 @@ from bulbous_p2p.session.visiting import REFUSALS, Visiting
 from bulbous_p2p.store import home, saved
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import Journal, SeatBusy
-from bulbous_p2p.store.kits import kit_move
 from bulbous_p2p.table.limits import TIMER_SECONDS
 from bulbous_p2p.wording.self_test import require_self_test
 
@@ -153,8 +153,8 @@ def _check(me: SeatOptions, setup: Setup) -> None:
         raise Problem(_("A name cannot hold control characters.\nChoose another."))
     if me.auto:
         make_bot(me.auto, setup.game, Random())
-    if me.kit:
-        kit_move(me.kit, setup)
+    if me.prepared:
+        prepared_move(me.prepared, setup)
     if me.out and not _can_be_written(me.out):
         raise Problem(
             _(

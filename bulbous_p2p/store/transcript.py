@@ -122,7 +122,10 @@ def playable_charter(raw: bytes) -> Charter:
             charter = read_charter(raw)
         registry.start(charter.setup)
         return charter
-    except (codec.Malformed, Illegal):
+    except Illegal as refusal:
+        if refusal.code in ("unknown-game", "broken-game"):
+            raise NotATranscript(refusal.translated()) from None
+    except codec.Malformed:
         pass
     raise NotATranscript(
         _(

@@ -93,7 +93,7 @@ class PlainClient(LineClient):
             game_text = text_of(table.state.setup)
             events = new_events(table, before)
             for event in events if before else events[-_RECAP:]:
-                lines += [""] * (game_text.opens(event) is not None) + game_text.event(
+                lines += [""] * (game_text.section_of(event) is not None) + game_text.event(
                     event, table.names
                 )
         self._print(*lines, *narration.presence_lines(table, before), *self._waiting(table))

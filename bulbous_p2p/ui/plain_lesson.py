@@ -1,7 +1,5 @@
 """The guided first game in the line-by-line client, where each lesson ends the question."""
 
-from random import Random
-
 from bulbous_p2p.engine.contract import Move
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.plain import PlainClient
@@ -9,8 +7,8 @@ from bulbous_p2p.ui.tutorial import Tutorial
 
 
 class PlainLesson(PlainClient):
-    def __init__(self, name: str, rng: Random) -> None:
-        self._tutorial = Tutorial(name, rng)
+    def __init__(self, tutorial: Tutorial) -> None:
+        self._tutorial = tutorial
         super().__init__(self._tutorial)
 
     def _question(self) -> list[str]:

@@ -1,22 +1,42 @@
 """The guided first game, as a session that either client can sit at."""
 
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from bulbous_p2p.bots.registry import make_bot
-from bulbous_p2p.engine.contract import Move, View
-from bulbous_p2p.games.bulbous.game import GAME
-from bulbous_p2p.games.bulbous.text.lessons import GUIDES_MOVES, LESSONS, TOP_OF_THE_PILE, Lesson
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Card, Move, Setup, View
+from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.practice import Practice
 from bulbous_p2p.session.updates import Prompt
 
 
-class _StackedLuck:
-    """The learner governs first, and the first pile begins as the lessons need."""
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """One of the learner's decisions. The texts are for `_`, and `move` None is a free choice."""
 
-    def __init__(self, rng: Random) -> None:
-        self._rng, self._top = rng, TOP_OF_THE_PILE
+    why: str
+    what: str
+    move: Move | None
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """A game's part `lesson`. The learner has seat 0, and a bot goes on after the guide's moves."""
+
+    setup: Setup
+    top_of_the_pile: tuple[Card, ...]
+    guides_moves: tuple[Move, ...]
+    lessons: tuple[Lesson, ...]
+
+
+class _StackedLuck:
+    """Every toss gives 0, and the first pile begins as the lessons need."""
+
+    def __init__(self, rng: Random, top: tuple[Card, ...]) -> None:
+        self._rng, self._top = rng, top
 
     def randrange(self, stop: int, /) -> int:
         return 0
@@ -30,17 +50,21 @@ class _StackedLuck:
 class Tutorial(Practice):
     """Each prompt has the next lesson. A client asks for a `correction` before it plays."""
 
-    def __init__(self, name: str, rng: Random) -> None:
-        self._script = iter(GUIDES_MOVES)
-        self._bot = make_bot("casual", GAME.name, rng)
-        setup = GAME.setup(2, symbol="triangle")
-        super().__init__(setup, [name, _("Guide")], self._guide, _StackedLuck(rng))
+    def __init__(self, name: str, rng: Random, game: str = registry.DEFAULT) -> None:
+        script: Script | None = registry.part(game, "lesson")
+        if script is None:
+            text = _("This game has no lesson.\nTo read its rules: bulbous rules --game {game}")
+            raise Problem(text.format(game=game))
+        self.lessons, self._script = script.lessons, iter(script.guides_moves)
+        self._bot = make_bot("casual", game, rng)
+        luck = _StackedLuck(rng, script.top_of_the_pile)
+        super().__init__(script.setup, [name, _("Guide")], self._guide, luck)
 
     def _guide(self, view: View[Any]) -> Move:
         return next(self._script, None) or self._bot.choose(view)
 
     def lesson(self, prompt: Prompt) -> Lesson | None:
-        return LESSONS[prompt.step - 1] if prompt.step <= len(LESSONS) else None
+        return self.lessons[prompt.step - 1] if prompt.step <= len(self.lessons) else None
 
     def correction(self, prompt: Prompt, move: Move) -> str | None:
         """What to say if a move would leave the script."""

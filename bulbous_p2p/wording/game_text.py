@@ -1,13 +1,15 @@
-"""What a game must be able to say, and to understand, for the clients and reports to carry it."""
+"""A game in words. The defaults serve any game, and a game's own text overrides them."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
-from importlib import import_module
+import inspect
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from typing import Any, Generic, Literal, TypeVar
 
-from bulbous_p2p.engine.contract import Event, Illegal, Move, Setup, State, Unreadable, View
-from bulbous_p2p.i18n import _
+from bulbous_p2p.engine import record, registry
+from bulbous_p2p.engine.contract import Event, Move, Refusal, Setup, State, View
+from bulbous_p2p.i18n import _, ngettext, pgettext
 
 S = TypeVar("S", bound=State)
 
@@ -24,55 +26,76 @@ class Section:
     paragraphs: tuple[str, ...]
 
 
-class GameText(ABC, Generic[S]):
+class GameText(Generic[S]):
     """A game in words, in the current language. All is plain text, and `names` are by seat."""
 
-    @abstractmethod
     def title(self, setup: Setup) -> str:
         """Such as: Bulbous, classic rules, 4 players."""
+        game, count = registry.find(setup.game), setup.players
+        options = game.choices(count, setup.revision)
+        chosen = [f"{_(it.label)}: {_(it.value_in(setup).label)}" for it in options]
+        players = ngettext("{count} player", "{count} players", count).format(count=count)
+        return ", ".join([game.title, *chosen, players])
 
-    @abstractmethod
     def rules(self, setup: Setup) -> list[Section]:
-        """The rules of this setup, rulings included."""
+        """The rules of this setup, rulings included. By default, the docstring of the `Game`."""
+        text = inspect.cleandoc(registry.find(setup.game).__doc__ or "")
+        return [Section(_("Rules"), tuple(" ".join(it.split()) for it in text.split("\n\n")))]
 
-    @abstractmethod
     def moment(self, state: S) -> str:
         """Where the game stands, such as: round 3, trick 2."""
+        return _("event {number}").format(number=len(state.log))
 
-    @abstractmethod
     def event(self, event: Event, names: Sequence[str]) -> list[str]:
-        """The lines that tell an event. There may be none."""
+        """The lines that tell an event. There may be none. A field `seat` is shown as a name."""
+        told = {it.name: getattr(event, it.name) for it in fields(event)}  # type: ignore[arg-type]
+        what = re.sub("(?<=.)(?=[A-Z])", " ", type(event).__name__).lower()
+        seat = told.pop("seat", None)
+        line = what.capitalize() if seat is None else f"{names[seat]} {what}"
+        return [f"{line} ({'; '.join(_listed(told))})" if told else line]
 
-    @abstractmethod
     def board(self, state: S, names: Sequence[str]) -> list[str]:
         """All that lies open and is in play, with the scores. It is told before each question."""
+        scores = ", ".join(f"{name} {n}" for name, n in zip(names, state.standing(), strict=True))
+        return [*_listed(state.summary()), _("Score: {scores}").format(scores=scores)]
 
-    @abstractmethod
     def hand(self, view: View[S]) -> list[str]:
         """What only this seat knows."""
+        sealed = record.notation(Move("", secrets=tuple(view.seals.values())))
+        cards = (" ".join(view.hand) + sealed).strip()
+        return [_("Your hand: {cards}").format(cards=cards)] if cards else []
 
-    @abstractmethod
     def question(self, view: View[S]) -> list[str]:
         """What the seat must decide, and what it can type."""
+        moves = (f"{n}) {self.spell(move, view)}" for n, move in enumerate(view.moves(), 1))
+        return [_("Type a move, or its number."), "  ".join(moves)]
 
-    @abstractmethod
     def parse(self, text: str, view: View[S]) -> Move:
         """The move that a person meant, legal or not. Raises `NotUnderstood`."""
+        moves = view.moves()
+        if (exact := record.move_from(text)) in moves:
+            return exact
+        for number, move in enumerate(moves, 1):
+            if _bare(text) in ([str(number)], _bare(self.spell(move, view))):
+                return move
+        if exact.verb not in {move.verb for move in moves}:
+            raise NotUnderstood(_("Type a move, or its number."))
+        return exact
 
-    @abstractmethod
     def spell(self, move: Move, view: View[S]) -> str:
         """A move as it can be typed: `parse` reads it back."""
+        return record.notation(move)
 
     def notation(self, move: Move, view: View[S]) -> str:
         """A move for programs, with its pieces named as in `State.summary`. A public interface."""
         return self.spell(move, view)
 
-    @abstractmethod
     def score_part(self, part: str) -> str:
         """The heading for a key of `Game.scores`."""
+        return pgettext("score", "Total") if part == "total" else part.capitalize()
 
-    def opens(self, event: Event) -> Literal["round", "trick"] | None:
-        """The part of the story that an event begins: a round, or a trick or battle within one."""
+    def section_of(self, event: Event) -> Literal["round", "trick"] | None:
+        """Whether an event starts a round, or a trick or battle within one. It gets a heading."""
         return None
 
     def put_aside(self, state: S, names: Sequence[str]) -> list[str]:
@@ -95,15 +118,24 @@ class GameText(ABC, Generic[S]):
         """The answer, if the typed text asks about the game's pieces and is not a move."""
         return []
 
-    def refusal(self, refusal: Illegal | Unreadable) -> str:
+    def refusal(self, refusal: Refusal) -> str:
         return explain(refusal)
 
 
-def explain(refusal: Illegal | Unreadable) -> str:
+def _listed(values: Mapping[str, object]) -> list[str]:
+    texts = {name: json.dumps(it, ensure_ascii=False) for name, it in values.items()}
+    return [name.replace("_", " ") + ": " + text.replace('"', "") for name, text in texts.items()]
+
+
+def _bare(text: str) -> list[str]:
+    """A person need not type the signs of the notation."""
+    return re.sub(r"[][+]", " ", text).lower().split()
+
+
+def explain(refusal: Refusal) -> str:
     """A refusal by any game, translated."""
-    return _(refusal.template).format(**refusal.values)
+    return refusal.translated()
 
 
 def text_of(setup: Setup) -> GameText[Any]:
-    game_text: GameText[Any] = import_module(f"bulbous_p2p.games.{setup.game}.text").TEXT
-    return game_text
+    return registry.part(setup.game, "text") or GameText()

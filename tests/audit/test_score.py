@@ -171,9 +171,9 @@ def test_illegal_comes_before_unreadable_and_neither_stops_the_rest():
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"game": "chess"}, "no game called 'chess'"),
+        ({"game": "chess"}, "'chess' is not installed"),
         ({"rules": "house"}, "classic, revised"),
-        ({"teams": True}, "need 4 players"),
+        ({"teams": True}, "teams needs this many players: 4"),
         ({"colours": [["red", "blue"], ["green", "yellow"]]}, "share out the colours"),
         ({"colours": "red"}, '"colours" must list'),
         ({"colors": [["red"], ["blue"]]}, "given twice"),

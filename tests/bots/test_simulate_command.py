@@ -72,7 +72,7 @@ def test_partners_split_a_win(run):
         ("--bots steady,clever", "no bot called 'clever'"),
         ("--bots steady,,steady", "no bot called ''"),
         ("--bots steady,steady --players 4", "one bot for each seat"),
-        ("--bots steady,steady,steady --teams", "need 4 players"),
+        ("--bots steady,steady,steady --teams", "teams needs this many players: 4"),
         ("--games 0", "--games"),
     ],
 )

@@ -9,7 +9,7 @@ import pytest
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Illegal
-from bulbous_p2p.games.bulbous.ruleset import OPTIONS
+from bulbous_p2p.games.bulbous.game import OPTIONS
 from bulbous_p2p.table.history import history
 from bulbous_p2p.table.words import table_words
 from tests.table.harness import Table

@@ -6,6 +6,7 @@ from random import Random
 from bulbous_p2p.games.bulbous.text import typed
 from bulbous_p2p.games.bulbous.text.lessons import LESSONS
 from bulbous_p2p.ui.plain_lesson import PlainLesson
+from bulbous_p2p.ui.tutorial import Tutorial
 
 SCRIPTED = [lesson for lesson in LESSONS if lesson.move]
 
@@ -17,7 +18,7 @@ def type_in(monkeypatch, *lines):
 def test_each_lesson_comes_last_before_its_answer(monkeypatch, capsys):
     answers = [typed.spell(lesson.move) for lesson in SCRIPTED]
     type_in(monkeypatch, "activate red-1 red-4", *answers)
-    PlainLesson("Ana", Random(1)).run()
+    PlainLesson(Tutorial("Ana", Random(1))).run()
     stray, *asked, last = capsys.readouterr().out.split("\n> ")[1:]
     assert stray.splitlines()[1:] == [f"That is allowed, but for now: {SCRIPTED[0].what}"]
     for shown, lesson in zip(asked, SCRIPTED[1:], strict=True):
@@ -27,7 +28,7 @@ def test_each_lesson_comes_last_before_its_answer(monkeypatch, capsys):
 
 def test_on_a_terminal_the_cursor_comes_once_and_after_the_lesson(monkeypatch, capsys):
     type_in(monkeypatch)
-    client = PlainLesson("Ana", Random(1))
+    client = PlainLesson(Tutorial("Ana", Random(1)))
     client.is_live = True
     monkeypatch.setattr(client, "_use_lines", lambda: setattr(client, "done", bool(client.prompt)))
     client.run()

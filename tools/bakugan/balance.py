@@ -14,6 +14,8 @@ from bulbous_p2p.bots.registry import LEVELS, make_bot
 from bulbous_p2p.engine.contract import Decide, Move, Setup
 from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.games.bakugan.game import GAME
+from bulbous_p2p.games.bakugan.kits import ready as ready_kits
+from bulbous_p2p.games.bakugan.ruleset import rule_set
 
 FAIR = (0.4, 0.6)
 
@@ -35,7 +37,7 @@ def first_seat_share(setup: Setup, kits: tuple[Move, Move], level: str, rng: Ran
 @click.option("--seed", default=1)
 def main(games: int, bot: str, season: str, big_game: bool, seed: int) -> None:
     setup, rng = GAME.setup(2, season=season, big="yes" if big_game else "no"), Random(seed)
-    kits = GAME.kits(setup)
+    kits = ready_kits(rule_set(setup))
     wins: Counter[tuple[str, str]] = Counter()
     for one, other in combinations(kits, 2):
         pair = kits[one], kits[other]

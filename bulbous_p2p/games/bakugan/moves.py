@@ -1,15 +1,13 @@
 """The moves of Bakugan: how each is written, which are legal, and why the others are not."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from bulbous_p2p.engine.contract import Act, Illegal, Move, Secret, View
 from bulbous_p2p.games.bakugan import kits
 from bulbous_p2p.games.bakugan.catalogue import ABILITIES, PIECES, SUPPORTS
 from bulbous_p2p.games.bakugan.effects import Condition, Either, Rule, Situation
+from bulbous_p2p.games.bakugan.layout import Layout
 from bulbous_p2p.games.bakugan.pieces import (
     ACCURACY,
     ATTRIBUTES,
@@ -20,9 +18,6 @@ from bulbous_p2p.games.bakugan.pieces import (
     Playable,
     Support,
 )
-
-if TYPE_CHECKING:
-    from bulbous_p2p.games.bakugan.state import Bakugan
 
 PASS = Move("pass")
 
@@ -47,8 +42,8 @@ def play(slot: int) -> Move:
     return Move("play", (str(slot),))
 
 
-def kit_in(view: View[Bakugan]) -> dict[int, Piece]:
-    """A seat's own pieces by slot, sealed or shown. A retold game may not know them all."""
+def kit_in(view: View[Layout]) -> dict[int, Piece]:
+    """A seat's own pieces by slot, sealed or shown. A replay may not know them all."""
     kit = {slot: piece for slot, piece in enumerate(view.state.players[view.seat].shown) if piece}
     for slot, secret in view.seals.items():
         if secret.words and secret.words[0] in PIECES:
@@ -56,7 +51,7 @@ def kit_in(view: View[Bakugan]) -> dict[int, Piece]:
     return dict(sorted(kit.items()))
 
 
-def slot_of(view: View[Bakugan], piece: Piece) -> int:
+def slot_of(view: View[Layout], piece: Piece) -> int:
     """Where a seat keeps a piece. Of two alike, it is the first that is unused."""
     slots = [slot for slot, own in kit_in(view).items() if own == piece]
     if not slots:
@@ -64,7 +59,7 @@ def slot_of(view: View[Bakugan], piece: Piece) -> int:
     return min(slots, key=lambda slot: slot not in view.state.players[view.seat].unused)
 
 
-def playable(view: View[Bakugan]) -> dict[int, Playable]:
+def playable(view: View[Layout]) -> dict[int, Playable]:
     """The cards that a seat could play now, by slot."""
     state, seat = view.state, view.seat
     return {
@@ -76,7 +71,7 @@ def playable(view: View[Bakugan]) -> dict[int, Playable]:
     }
 
 
-def legal(view: View[Bakugan]) -> Iterator[Move]:
+def legal(view: View[Layout]) -> Iterator[Move]:
     state, seat = view.state, view.seat
     match state.phase:
         case "kit":
@@ -97,7 +92,7 @@ def legal(view: View[Bakugan]) -> Iterator[Move]:
             yield PASS
 
 
-def forced(state: Bakugan, seat: int) -> Move | None:
+def forced(state: Layout, seat: int) -> Move | None:
     """It looks at nothing sealed: a prompt that was skipped would tell what a seal holds."""
     match state.phase:
         case "place" if len(gates := state.unused(seat, "gates")) == 1:
@@ -109,7 +104,7 @@ def forced(state: Bakugan, seat: int) -> Move | None:
     return None
 
 
-def may_hold(state: Bakugan, seat: int) -> Iterator[Playable]:
+def may_hold(state: Layout, seat: int) -> Iterator[Playable]:
     """Every unused ability and support that a seat could have, for all that the others know."""
     shown = state.players[seat].shown
     colours = Counter(card.colour for card in shown if isinstance(card, Ability))
@@ -124,7 +119,7 @@ def may_hold(state: Bakugan, seat: int) -> Iterator[Playable]:
 # What anyone can check
 
 
-def check_act(state: Bakugan, seat: int, act: Act) -> None:
+def check_act(state: Layout, seat: int, act: Act) -> None:
     player = state.players[seat]
     match state.phase, act:
         case "kit", Act("kit", (), (), seals):
@@ -188,7 +183,7 @@ def _false_declaration() -> Illegal:
     )
 
 
-def _check_play(state: Bakugan, seat: int, word: str) -> None:
+def _check_play(state: Layout, seat: int, word: str) -> None:
     player, slots = state.players[seat], state.rules.slots
     if not _among(word, slots["abilities"] + slots["supports"]):
         raise Illegal("piece-not-available", "Only an ability or a support can be played.")
@@ -206,7 +201,7 @@ def _check_play(state: Bakugan, seat: int, word: str) -> None:
         raise refusal
 
 
-def objection(state: Bakugan, seat: int, card: Playable) -> Illegal | None:
+def objection(state: Layout, seat: int, card: Playable) -> Illegal | None:
     """Why a seat that holds this card, unused, may not play it now."""
     name = card.name.title()
     if isinstance(card, Support):
@@ -228,13 +223,13 @@ def objection(state: Bakugan, seat: int, card: Playable) -> Illegal | None:
     return _bar_on_abilities(state)
 
 
-def _bar_on_abilities(state: Bakugan) -> Illegal | None:
+def _bar_on_abilities(state: Layout) -> Illegal | None:
     if state.phase == "battle" and Rule.NO_ABILITIES in state.fight.rules:
         return Illegal("prohibited", "No more abilities may be played in this battle.")
     return None
 
 
-def _bar_on_supports(state: Bakugan, seat: int) -> Illegal | None:
+def _bar_on_supports(state: Layout, seat: int) -> Illegal | None:
     if state.phase != "battle":
         return Illegal("out-of-time", "A support is played during a battle.")
     if Rule.NO_SUPPORTS in state.fight.rules:
@@ -244,7 +239,7 @@ def _bar_on_supports(state: Bakugan, seat: int) -> Illegal | None:
     return None
 
 
-def _holds(state: Bakugan, seat: int, condition: Condition) -> bool:
+def _holds(state: Layout, seat: int, condition: Condition) -> bool:
     match condition:
         case Either(one, other):
             return state.fight.fighter(seat).attribute in (one, other)
@@ -265,7 +260,7 @@ def _holds(state: Bakugan, seat: int, condition: Condition) -> bool:
 # What only a seal can tell
 
 
-def check_secrets(view: View[Bakugan], move: Move) -> None:
+def check_secrets(view: View[Layout], move: Move) -> None:
     state, seat = view.state, view.seat
     if move.verb == "kit":
         kits.check_whole(state.rules, kits.pieces_of(move))
@@ -278,7 +273,7 @@ def check_secrets(view: View[Bakugan], move: Move) -> None:
                 raise refusal
 
 
-def check_opening(state: Bakugan, seat: int, secrets: Mapping[int, Secret]) -> None:
+def check_opening(state: Layout, seat: int, secrets: Mapping[int, Secret]) -> None:
     player = state.players[seat]
     opened = {slot: kits.piece_in(secret) for slot, secret in sorted(secrets.items())}
     for slot, piece in opened.items():

@@ -8,18 +8,17 @@ from bulbous_p2p.engine.contract import (
     UNKNOWN,
     Decide,
     Illegal,
-    Judgement,
     Move,
     Open,
-    Over,
     Secret,
     Setup,
     Toss,
     Unreadable,
     View,
 )
-from bulbous_p2p.engine.game import Game
+from bulbous_p2p.engine.game import Game, heading
 from bulbous_p2p.engine.open_game import NEVER_OPENED, Decided, OpenGame, Resolution, Tossed
+from bulbous_p2p.engine.record import Judgement, Reader
 from bulbous_p2p.games.bakugan import kits, moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.pieces import Figure
@@ -41,65 +40,36 @@ _EVENT = re.compile(f"{_SEAT} ({'|'.join(verb + rest for verb, rest in _SHAPES.i
 
 
 def judge(game: Game, record: Mapping[str, Any]) -> Judgement:
-    reader = _Reader(Bakugan(_setup(game, record)))
-    events = record.get("events")
-    if not isinstance(events, list):
-        raise Unreadable('"events" must be a list of texts such as "0 throw scorvan 1".')
-    for index, text in enumerate(events):
-        words = text.lower().replace(",", " ").split() if isinstance(text, str) else []
-        if not _EVENT.fullmatch(" ".join(words)):
-            raise Unreadable(
-                "Event {event} must be a seat, one of these verbs, and what it takes: {verbs}.",
-                event=index,
-                verbs=", ".join(_SHAPES),
-            )
-        try:
-            reader.take(int(words[0]), words[1], words[2:])
-        except Illegal as broken:
-            return Judgement(reader.game.state, index, broken)
-    return Judgement(reader.game.state)
-
-
-def _setup(game: Game, record: Mapping[str, Any]) -> Setup:
     players, big = record.get("players", 2), record.get("big", False)
     if type(players) is not int or not isinstance(big, bool):
         raise Unreadable('"players" must be a number, and "big" must be true or false.')
     options = {key: str(record[key]) for key in ("season", "first", "catalogue") if key in record}
     if options.get("first") == "tossed":
         raise Unreadable('"first" must be the seat that had the first turn.')
-    try:
-        return game.setup(players, **{"first": "0", **options}, big="yes" if big else "no")
-    except Illegal as refusal:
-        raise Unreadable(refusal.template, **refusal.values) from None
+    setup = game.setup_in(record, players, {"first": "0", **options, "big": big})
+    return _Reader(Bakugan(setup)).read(record.get("events"))
 
 
-class _Reader:
-    """Feeds events to a game, gathering those that make up one step."""
+class _Reader(Reader[Bakugan]):
+    example = "0 throw scorvan 1"
 
-    def __init__(self, state: Bakugan) -> None:
-        self.game = OpenGame(state)
-        self._moves: dict[int, Move] = {}
-
-    def take(self, seat: int, verb: str, words: Sequence[str]) -> None:
-        state = self.game.state
-        match state.need:
-            case Over():
-                raise Illegal("after-the-end", "The game is over.")
+    def take(self, index: int, text: str) -> None:
+        words = text.lower().replace(",", " ").split()
+        if not _EVENT.fullmatch(" ".join(words)):
+            raise Unreadable(
+                "Event {event} must be a seat, one of these verbs, and what it takes: {verbs}.",
+                event=index,
+                verbs=", ".join(_SHAPES),
+            )
+        seat, verb = int(words[0]), words[1]
+        match self.need():
             case Open():
                 raise Illegal("unknown-piece", "A piece that is shown must be named in its kit.")
             case Toss():
-                self._land(seat, verb, words)
-            case Decide(seats):
-                if seat != (due := seats[len(self._moves)]):
-                    raise Illegal("out-of-turn", "It is seat {seat}'s turn.", seat=due)
-                self._moves[seat] = _move(self.game.view(seat), verb, words)
-                if len(self._moves) == len(seats):
-                    self.game.resolve(Decided(self._moves))
-                    self._moves = {}
-        while isinstance(state.need, Open) and all(
-            self.game.seals[owner][slot] != NEVER_OPENED for owner, slot in state.need.slots
-        ):
-            self.game.open()
+                self._land(seat, verb, words[2:])
+            case Decide():
+                self.check_turn(seat)
+                self.make(_move(self.game.view(seat), verb, words[2:]))
 
     def _land(self, seat: int, verb: str, words: Sequence[str]) -> None:
         state = self.game.state
@@ -148,7 +118,7 @@ def write(setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
                 events.append(f"{state.turn} " + ("miss" if place is None else f"stand {place}"))
         game.resolve(resolution)
     return {
-        "game": setup.game,
+        **heading(setup),
         "players": setup.players,
         "season": state.rules.season,
         "big": setup.option("big") == "yes",

@@ -1,9 +1,8 @@
 """The course of a game of Bakugan, from sealing the kits to opening the winner's."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from dataclasses import replace
-from typing import Any, Literal, Self
+from typing import Self
 
 from bulbous_p2p.engine.contract import (
     Act,
@@ -12,82 +11,20 @@ from bulbous_p2p.engine.contract import (
     Open,
     Over,
     Secret,
-    Setup,
-    State,
     Toss,
     View,
 )
 from bulbous_p2p.games.bakugan import events, kits, moves
 from bulbous_p2p.games.bakugan.battle import Battle, Fighter
 from bulbous_p2p.games.bakugan.effects import Aim, Charge, Hinder, Knack, Rule
-from bulbous_p2p.games.bakugan.field import Player, Spot, Stand, Throw
-from bulbous_p2p.games.bakugan.pieces import ACCURACY, CLEAR, Ability, Figure, Gate, Kind, Playable
-from bulbous_p2p.games.bakugan.ruleset import LAST_TURN, rule_set
-from bulbous_p2p.games.bakugan.summary import summary
-
-Phase = Literal[
-    "kit", "first", "place", "throw", "roll", "move", "attribute", "gate", "battle", "after", "over"
-]
+from bulbous_p2p.games.bakugan.field import Spot, Stand, Throw
+from bulbous_p2p.games.bakugan.layout import Layout, Phase
+from bulbous_p2p.games.bakugan.pieces import ACCURACY, CLEAR, Ability, Figure, Gate, Playable
+from bulbous_p2p.games.bakugan.ruleset import LAST_TURN
 
 
-class Bakugan(State):
-    """All that a spectator can see. A decision's topic is the name of its phase."""
-
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        self.rules = rule_set(setup)
-        self.seats = tuple(range(setup.players))
-        self.log = []
-        self.phase: Phase = "kit"
-        runs = tuple(len(slots) for slots in self.rules.slots.values() if slots)
-        self.need = Decide(self.seats, "kit", mix=runs)
-
-        sealed = (None,) * len(self.rules.kinds)
-        self.players = [Player(sealed, sealed, frozenset(range(len(sealed)))) for _ in self.seats]
-        self.field: dict[int, Spot] = {}  # by place: the seat that laid the gate
-        self.first = 0
-        self.turn = 0  # whose
-        self.turns = 0  # how many have begun
-        self.extra_turn = False
-        self.throw: Throw | None = None  # until the figure is at rest, or used
-        self.landed = 0  # the place where it stood
-        self.battle: Battle | None = None  # kept while after-battle abilities may be played
-        self.supports: tuple[tuple[int, int], ...] = ()  # in this battle, as (seat, slot)
-        self.passes = 0
-        self.playing: tuple[int, int] | None = None  # the card being opened, as (seat, slot)
-
-    # What can be read off the table
-
-    def unused(self, seat: int, kind: Kind) -> list[int]:
-        return [slot for slot in self.rules.slots[kind] if slot in self.players[seat].unused]
-
-    def stands(self, seat: int) -> dict[int, Stand]:
-        """A seat's standing figures, by place."""
-        spots = self.field.items()
-        return {place: s.stand for place, s in spots if s.stand and s.stand.seat == seat}
-
-    def throwable(self, seat: int) -> list[int]:
-        return self.unused(seat, "figures") or sorted(s.slot for s in self.stands(seat).values())
-
-    def refuges(self, seat: int) -> list[int]:
-        """The places where a seat does not stand."""
-        return sorted(self.field.keys() - self.stands(seat).keys())
-
-    def standing(self) -> tuple[int, ...]:
-        return tuple(len(player.won) for player in self.players)
-
-    def leaders(self) -> tuple[int, ...]:
-        held = self.standing()
-        return tuple(seat for seat in self.seats if held[seat] == max(held))
-
-    def summary(self) -> dict[str, Any]:
-        return summary(self)
-
-    def copy(self) -> Self:
-        twin = copy(self)
-        twin.log, twin.field = self.log.copy(), self.field.copy()
-        twin.players = [replace(player) for player in self.players]
-        return twin
+class Bakugan(Layout):
+    """Takes the game from each need to the next."""
 
     # Which moves are legal
 
@@ -279,11 +216,6 @@ class Bakugan(State):
             self._end_turn()
 
     # A battle
-
-    @property
-    def fight(self) -> Battle:
-        assert self.battle is not None
-        return self.battle
 
     def _begin_battle(self, standing: Stand) -> None:
         defender, thrower = self._fighter(standing), self._fighter(self._thrown)

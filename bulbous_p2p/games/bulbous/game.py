@@ -1,17 +1,43 @@
-"""Bulbous's entry in the registry of games."""
+"""What Bulbous declares. Every command's flags need this, so the rules are imported on use."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from bulbous_p2p.engine.contract import Judgement, Setup, State
+from bulbous_p2p.engine.contract import Setup, State
 from bulbous_p2p.engine.game import Game
 from bulbous_p2p.engine.open_game import Resolution
-from bulbous_p2p.games.bulbous import record
+from bulbous_p2p.engine.options import Option, Value
+from bulbous_p2p.engine.record import Judgement
 from bulbous_p2p.games.bulbous.pieces import DECK
-from bulbous_p2p.games.bulbous.ruleset import OPTIONS
-from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.i18n import N_
+
+_REVISED = N_(
+    "The later rulebook: the Governor declares a whole round's order, "
+    "bulbs can run out, and sizes score in place of symbols."
+)
+_BOOKS = (
+    Value("classic", N_("classic"), N_("The first rulebook, and the one that the lesson teaches.")),
+    Value("revised", N_("revised"), _REVISED),
+)
+_PARTNERS = N_("Seats 1 and 3 play against 2 and 4. Partners add their scores.")
+_SIDES = (
+    Value("no", N_("each for themselves")),
+    Value("yes", N_("two teams of two"), _PARTNERS, players=(4,)),
+)
+_CIRCLE = N_("The host plays Circle, and owns the blue and green creatures.")
+_TRIANGLE = N_("The host plays Triangle, and owns the red and yellow creatures.")
+_SYMBOLS = (
+    Value("tossed", N_("tossed")),
+    Value("circle", N_("Circle"), _CIRCLE, players=(2,)),
+    Value("triangle", N_("Triangle"), _TRIANGLE, players=(2,)),
+)
+
+OPTIONS = (
+    Option("rules", N_("Rules"), _BOOKS, "--rules", "the rulebook.", since=1),
+    Option("teams", N_("Teams"), _SIDES, "--teams", "Circle against Triangle, for 4.", since=1),
+    Option("symbol", N_("Your symbol"), _SYMBOLS, "--symbol", "the host's, for 2.", since=1),
+)
 
 
 class BulbousGame(Game):
@@ -28,21 +54,30 @@ class BulbousGame(Game):
     deck = DECK
     parts = {
         "text": "bulbous_p2p.games.bulbous.text:TEXT",
-        "bots": "bulbous_p2p.games.bulbous.bots:BOTS",
+        "bots": "bulbous_p2p.games.bulbous.bots",
         "board": "bulbous_p2p.games.bulbous.board:BOARD",
+        "lesson": "bulbous_p2p.games.bulbous.text.lessons:SCRIPT",
     }
 
-    def start(self, setup: Setup) -> Bulbous:
+    def start(self, setup: Setup) -> State:
+        from bulbous_p2p.games.bulbous.state import Bulbous
+
         return Bulbous(setup)
 
     def scores(self, state: State) -> list[dict[str, int]]:
+        from bulbous_p2p.games.bulbous.state import Bulbous
+
         assert isinstance(state, Bulbous)
         return [{**asdict(score), "total": score.total} for score in state.scores()]
 
     def judge(self, written: Mapping[str, Any], /) -> Judgement:
+        from bulbous_p2p.games.bulbous import record
+
         return record.judge(self, written)
 
     def record(self, setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
+        from bulbous_p2p.games.bulbous import record
+
         return record.write(setup, history)
 
 

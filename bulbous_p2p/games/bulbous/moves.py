@@ -1,17 +1,12 @@
 """The moves of Bulbous: how each is written, which are legal, and why the others are not."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING
 
 from bulbous_p2p.engine.contract import Act, Card, Illegal, Move, Secret
+from bulbous_p2p.games.bulbous.layout import Layout
 from bulbous_p2p.games.bulbous.pieces import COLOUR, CREATURES, JOKERS, PLAYABLE, in_order
-
-if TYPE_CHECKING:
-    from bulbous_p2p.games.bulbous.state import Bulbous
 
 # Moves are immutable and a simulation makes the same ones millions of times.
 _remembered = lru_cache(maxsize=4096)
@@ -58,7 +53,7 @@ def pieces_of(move: Move) -> tuple[str, ...]:
     return move.words if move.verb == "target" else move.spent
 
 
-def legal(state: Bulbous, seat: int, hand: Sequence[Card]) -> Iterator[Move]:
+def legal(state: Layout, seat: int, hand: Sequence[Card]) -> Iterator[Move]:
     hand = in_order(hand)
     match state.phase:
         case "activate":
@@ -83,7 +78,7 @@ def legal(state: Bulbous, seat: int, hand: Sequence[Card]) -> Iterator[Move]:
             yield tiebreak()
 
 
-def check_act(state: Bulbous, seat: int, act: Act) -> None:
+def check_act(state: Layout, seat: int, act: Act) -> None:
     match state.phase, act:
         case "action", Act("bet", (count,), (), 1):
             if count == "0":
@@ -121,7 +116,7 @@ def _wrong_move(phase: str) -> Illegal:
     return Illegal("wrong-move", "It is time to bet, swap or pass.")
 
 
-def check_targets(state: Bulbous, names: Sequence[str]) -> None:
+def check_targets(state: Layout, names: Sequence[str]) -> None:
     """Check some or all of the creatures that the Governor names."""
     for name in names:
         creature = CREATURES.get(name)
@@ -133,7 +128,7 @@ def check_targets(state: Bulbous, names: Sequence[str]) -> None:
         raise Illegal("bad-target", "The Governor picks one creature at a time.")
 
 
-def check_activations(state: Bulbous, seat: int, names: Sequence[str]) -> None:
+def check_activations(state: Layout, seat: int, names: Sequence[str]) -> None:
     """Check some or all of the creatures that a seat activates."""
     for name in names:
         creature = CREATURES.get(name)
@@ -143,12 +138,12 @@ def check_activations(state: Bulbous, seat: int, names: Sequence[str]) -> None:
             raise Illegal("bad-activation", "Only one creature of each colour may be active.")
 
 
-def _doubles_a_colour(state: Bulbous, names: Sequence[str]) -> bool:
+def _doubles_a_colour(state: Layout, names: Sequence[str]) -> bool:
     colours = [CREATURES[name].colour for name in names if name in CREATURES]
     return state.rules.book.one_active_per_colour and len(set(colours)) < len(colours)
 
 
-def check_secret(state: Bulbous, seat: int, secret: Secret, declared: int) -> None:
+def check_secret(state: Layout, seat: int, secret: Secret, declared: int) -> None:
     """Check what a seal holds. `declared` is the number of cards that a bet claimed."""
     if state.phase == "activate":
         check_activations(state, seat, secret.words)
@@ -170,7 +165,7 @@ def check_secret(state: Bulbous, seat: int, secret: Secret, declared: int) -> No
         _check_colour(state, secret.cards)
 
 
-def _check_colour(state: Bulbous, cards: Sequence[Card]) -> None:
+def _check_colour(state: Layout, cards: Sequence[Card]) -> None:
     creature = state.contested
     for card in cards:
         if card not in PLAYABLE[creature.colour]:

@@ -9,18 +9,14 @@ from bulbous_p2p.engine.contract import (
     UNKNOWN,
     Card,
     Deal,
-    Decide,
     Illegal,
-    Judgement,
     Move,
-    Open,
-    Over,
     Setup,
-    Shuffle,
     Unreadable,
 )
-from bulbous_p2p.engine.game import Game
+from bulbous_p2p.engine.game import Game, heading
 from bulbous_p2p.engine.open_game import NEVER_OPENED, Dealt, Decided, OpenGame, Resolution
+from bulbous_p2p.engine.record import Judgement, Reader
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK
 from bulbous_p2p.games.bulbous.state import Bulbous
@@ -57,16 +53,8 @@ class _Line:
 def judge(game: Game, record: Mapping[str, Any]) -> Judgement:
     events = record.get("events")
     if events == [] and "colours" not in record:  # as `write` leaves it before the first toss
-        return Judgement(game.start(game.setup()))
-    reader = _Reader(_opening(game, record))
-    if not isinstance(events, list):
-        raise Unreadable('"events" must be a list of texts such as "0 bet R7".')
-    for index, text in enumerate(events):
-        try:
-            reader.take(_parse(index, text))
-        except Illegal as broken:
-            return Judgement(reader.game.state, index, broken)
-    return Judgement(reader.game.state)
+        return Judgement(game.start(game.setup_in(record, None, {})))
+    return _Reader(_opening(game, record)).read(events)
 
 
 def _opening(game: Game, record: Mapping[str, Any]) -> Bulbous:
@@ -77,11 +65,8 @@ def _opening(game: Game, record: Mapping[str, Any]) -> Bulbous:
         raise Unreadable('"colours" must list each seat\'s colours, such as [["red"], ["blue"]].')
     if not isinstance(teams, bool):
         raise Unreadable('"teams" must be true or false.')
-    try:
-        rules = str(record.get("rules", "classic")).strip().lower()
-        state = Bulbous(game.setup(len(colours), rules=rules, teams="yes" if teams else "no"))
-    except Illegal as refusal:
-        raise Unreadable(refusal.template, **refusal.values) from None
+    rules = str(record.get("rules", "classic")).strip().lower()
+    state = Bulbous(game.setup_in(record, len(colours), {"rules": rules, "teams": teams}))
     seating = tuple(tuple(sorted(str(c).strip().lower() for c in own)) for own in colours)
     if seating not in state.rules.seatings:
         raise Unreadable('"colours" is not a way to share out the colours under these rules.')
@@ -101,8 +86,8 @@ def _together(found: re.Match[str]) -> str:
     return ("-" if found["colour"] else "").join(part for part in found.groups() if part)
 
 
-def _parse(index: int, text: object) -> _Line:
-    words = _words(text) if isinstance(text, str) else []
+def _parse(index: int, text: str) -> _Line:
+    words = _words(text)
     if len(words) < 2 or not re.fullmatch(r"[0-9]{1,3}", words[0]) or words[1] not in _ARGUMENTS:
         raise Unreadable(
             "Event {event} must be a seat and then one of: {verbs}.",
@@ -124,35 +109,20 @@ def _parse(index: int, text: object) -> _Line:
     return _Line(int(seat), verb, tuple(_ARGUMENTS[verb][word] for word in arguments))
 
 
-class _Reader:
-    """Feeds events to a game, gathering those that make up one step."""
+class _Reader(Reader[Bulbous]):
+    example = "0 bet R7"
 
     def __init__(self, state: Bulbous) -> None:
-        self.game = OpenGame(state)
-        self._moves: dict[int, Move] = {}
+        super().__init__(state)
         self._creatures: tuple[str, ...] = ()
         self._drawn: list[Card] = []
-        self._settle()
 
-    def take(self, line: _Line) -> None:
-        match self.game.state.need:
-            case Over():
-                raise Illegal("after-the-end", "The game is over.")
-            case Deal():
-                self._draw(line)
-            case Decide(seats):
-                self._decide(seats[len(self._moves)], line)
-                if len(self._moves) == len(seats):
-                    self.game.decide(self._moves)
-                    self._moves = {}
-        self._settle()
-
-    def _settle(self) -> None:
-        while isinstance(need := self.game.state.need, Shuffle | Open):
-            if isinstance(need, Shuffle):
-                self.game.shuffle()
-            else:
-                self.game.open()
+    def take(self, index: int, text: str) -> None:
+        line = _parse(index, text)
+        if isinstance(self.need(), Deal):
+            self._draw(line)
+        else:
+            self._decide(self.turn, line)
 
     def _draw(self, line: _Line) -> None:
         state = self.game.state
@@ -163,7 +133,7 @@ class _Reader:
             )
         # Where the pile runs out on the way, its last cards are drawn first.
         for card in sorted(line.arguments, key=lambda c: (c not in self.game.pile, c != UNKNOWN)):
-            self._settle()
+            self.settle()
             assert isinstance(state.need, Deal)
             if card != UNKNOWN and (card not in self.game.pile or card in self._drawn):
                 raise Illegal("not-in-pile", "{card} is not in the pile.", card=card)
@@ -202,7 +172,7 @@ class _Reader:
         if UNKNOWN in move.spent:
             raise Illegal("card-not-held", "A card that is played must be named.")
         self.game.view(seat).check(move)
-        self._moves[seat] = move
+        self.make(move)
 
 
 def _out_of_turn(phase: str, seat: int) -> Illegal:
@@ -223,9 +193,9 @@ def write(setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
     """The record, up to the first choice that is still sealed."""
     game = OpenGame(Bulbous(setup))
     state = game.state
-    heading: dict[str, Any] = {"game": setup.game, "rules": setup.option("rules")}
+    fields = {**heading(setup), "rules": setup.option("rules")}
     if setup.option("teams") == "yes":
-        heading["teams"] = True
+        fields["teams"] = True
     events: list[str] = []
     drawn: list[Card] = []  # of a draw that a reshuffle may interrupt
     for resolution in history:
@@ -242,9 +212,9 @@ def write(setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
                     break
                 events += [line for seat in sorted(made) for line in _lines(seat, made[seat])]
         game.resolve(resolution)
-        heading.setdefault("colours", [list(own) for own in state.colours])
-        heading.setdefault("governor", state.governor)
-    return {**heading, "events": events}
+        fields.setdefault("colours", [list(own) for own in state.colours])
+        fields.setdefault("governor", state.governor)
+    return {**fields, "events": events}
 
 
 def _lines(seat: int, move: Move) -> list[str]:

@@ -5,9 +5,7 @@ from functools import cache
 from itertools import permutations
 
 from bulbous_p2p.engine.contract import Setup
-from bulbous_p2p.engine.options import Option, Value
 from bulbous_p2p.games.bulbous.pieces import COLOURS, SYMBOL
-from bulbous_p2p.i18n import N_
 
 LAST_ROUND = 100
 """So that endless passing ends."""
@@ -49,33 +47,6 @@ RULEBOOKS = {
         size_bonus=10,
     ),
 }
-
-_REVISED = N_(
-    "The later rulebook: the Governor declares a whole round's order, "
-    "bulbs can run out, and sizes score in place of symbols."
-)
-_BOOKS = (
-    Value("classic", N_("classic"), N_("The first rulebook, and the one that the lesson teaches.")),
-    Value("revised", N_("revised"), _REVISED),
-)
-_PARTNERS = N_("Seats 1 and 3 play against 2 and 4. Partners add their scores.")
-_SIDES = (
-    Value("no", N_("each for themselves")),
-    Value("yes", N_("two teams of two"), _PARTNERS, players=(4,)),
-)
-_CIRCLE = N_("The host plays Circle, and owns the blue and green creatures.")
-_TRIANGLE = N_("The host plays Triangle, and owns the red and yellow creatures.")
-_SYMBOLS = (
-    Value("tossed", N_("tossed")),
-    Value("circle", N_("Circle"), _CIRCLE, players=(2,)),
-    Value("triangle", N_("Triangle"), _TRIANGLE, players=(2,)),
-)
-
-OPTIONS = (
-    Option("rules", N_("Rules"), _BOOKS, "--rules", "the rulebook.", since=1),
-    Option("teams", N_("Teams"), _SIDES, "--teams", "Circle against Triangle, for 4.", since=1),
-    Option("symbol", N_("Your symbol"), _SYMBOLS, "--symbol", "the host's, for 2.", since=1),
-)
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,7 +62,7 @@ class Form(Page):
 class Plan:
     """What a form for a new game holds. It is kept, so the next game starts from the same."""
 
-    game: str = registry.NAMES[0]
+    game: str = registry.DEFAULT
     players: int | None = None
     options: dict[str, str] = field(default_factory=dict)
     level: str = "steady"
@@ -106,7 +106,7 @@ class NewGame(Form):
             return partial(setattr, plan, name)
 
         counts = {count: str(count) for count in sorted(board.player_counts)}
-        games = {name: name.capitalize() for name in registry.NAMES}
+        games = {game.name: game.title for game in registry.games()}
         rows = [
             Row(
                 _("Open the table") if self._hosting else _("Start the game"), self._go, chief=True

@@ -6,7 +6,7 @@ from typing import Any
 
 from bulbous_p2p.engine.contract import Move, View
 from bulbous_p2p.games.bulbous.board.choosing import keys_for
-from bulbous_p2p.games.bulbous.text.lessons import LESSONS, Lesson
+from bulbous_p2p.games.bulbous.text.lessons import LESSONS
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, wrap
@@ -14,7 +14,7 @@ from bulbous_p2p.ui.screen.page import Button, draw_buttons, key_name
 from bulbous_p2p.ui.screen.reading import MEASURE
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.screen.table import TablePage
-from bulbous_p2p.ui.tutorial import Tutorial
+from bulbous_p2p.ui.tutorial import Lesson, Tutorial
 
 
 class LessonTable(TablePage):
@@ -89,6 +89,6 @@ class LessonTable(TablePage):
         return _("Leave the lesson? It starts afresh next time.")
 
 
-def lesson_page(name: str, rng: Random) -> SessionPage:
-    tutorial = Tutorial(name, rng)
+def lesson_page(name: str, rng: Random, game: str = "bulbous") -> SessionPage:
+    tutorial = Tutorial(name, rng, game)
     return SessionPage(tutorial, partial(LessonTable, tutorial))

@@ -62,7 +62,9 @@ class ReplayPage(Frame):
                 if lines := self.game_text.event(event, verdict.players):
                     # As at a live table, the state moves on with the last event of a happening.
                     done = place == len(beat.events)
-                    yield Stop(count + done, told, _headline(lines), self.game_text.opens(event))
+                    yield Stop(
+                        count + done, told, _headline(lines), self.game_text.section_of(event)
+                    )
         late = verdict.offence is not None and verdict.told_before_offence in (None, len(beats))
         yield Stop(len(beats), told, summary.outcome(verdict), offence=late)
 

@@ -7,8 +7,8 @@ from hashlib import sha256
 from bulbous_p2p.engine.contract import Decide, Open, Over, Toss
 from bulbous_p2p.games.bakugan import events
 from bulbous_p2p.games.bakugan.game import GAME
+from bulbous_p2p.games.bakugan.kit_files import kit_move
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.store.kits import kit_move
 from bulbous_p2p.table.codec import encode
 from tests.games.bakugan.playing import steps
 from tests.games.bakugan.second_referee import DATA, ROOT, Referee

@@ -11,6 +11,8 @@ from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.games.bakugan import catalogue, kits
 from bulbous_p2p.games.bakugan.catalogue import ABILITIES, FIGURES, GATES, PIECES, SUPPORTS
 from bulbous_p2p.games.bakugan.game import GAME
+from bulbous_p2p.games.bakugan.kit_files import from_parts, parts_of
+from bulbous_p2p.games.bakugan.kits import ready as ready_kits
 from bulbous_p2p.games.bakugan.pieces import ACCURACY, ATTRIBUTES
 from bulbous_p2p.games.bakugan.ruleset import rule_set
 from tests.games.bakugan.scenario import FILLERS, kit, refused
@@ -28,6 +30,7 @@ def changed(**replacements):
 
 
 def test_the_catalogue_of_revision_1_never_changes():
+    assert GAME.setup().option("catalogue") == catalogue.DIGEST
     assert (GAME.revisions, catalogue.DIGEST) == (
         (1,),
         "9bcc831ea83c89d4abae0753fbc9398473d11e2467f524e18908355ec0cee6cc",
@@ -116,11 +119,11 @@ def test_seasons_add_supports_and_the_big_game_doubles_every_count():
 
 @pytest.mark.parametrize("setup", SETUPS)
 def test_the_six_ready_kits_are_legal_in_every_game(setup):
-    ready = GAME.kits(setup)
+    ready = ready_kits(rule_set(setup))
     assert len(set(ready.values())) == 6
     for move in ready.values():
         OpenGame(GAME.start(setup)).view(0).check(move)
-        assert GAME.kit(setup, GAME.kit_parts(move)) == move
+        assert from_parts(rule_set(setup), parts_of(move)) == move
 
 
 @pytest.mark.parametrize(

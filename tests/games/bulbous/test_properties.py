@@ -6,9 +6,8 @@ from random import Random
 
 from bulbous_p2p.engine.contract import Illegal, Move, Over, Secret
 from bulbous_p2p.games.bulbous import moves
-from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.games.bulbous.game import GAME, OPTIONS
 from bulbous_p2p.games.bulbous.pieces import CREATURES, DECK
-from bulbous_p2p.games.bulbous.ruleset import OPTIONS
 from tests.games.bulbous.stories import SETUPS, decisions, every_setup, steps, twin
 
 CHOICES = {option.name: [value.name for value in option.values] for option in OPTIONS}

@@ -8,12 +8,12 @@ from bulbous_p2p.games.bakugan import kits
 from bulbous_p2p.games.bakugan.board.art import SIZE, draw_figure
 from bulbous_p2p.games.bakugan.board.cards import draw_details, draw_text, ink_of
 from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.kit_files import save_kit
 from bulbous_p2p.games.bakugan.pieces import Ability, Figure, Gate, Piece, Support
 from bulbous_p2p.games.bakugan.ruleset import RuleSet, rule_set
 from bulbous_p2p.games.bakugan.text.cards import gist
 from bulbous_p2p.games.bakugan.text.names import kind_name
 from bulbous_p2p.i18n import _, pgettext
-from bulbous_p2p.store.kits import save_kit
 from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten
 from bulbous_p2p.ui.screen.page import Button, Entry, Page, draw_header

@@ -11,12 +11,12 @@ from bulbous_p2p.games.bakugan.board.builder import Builder, objection
 from bulbous_p2p.games.bakugan.board.cards import draw_text, ink_of
 from bulbous_p2p.games.bakugan.board.choosing import DIGITS, STEPS
 from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.kit_files import read_parts, saved_kits
 from bulbous_p2p.games.bakugan.pieces import KINDS, Figure, Piece
 from bulbous_p2p.games.bakugan.ruleset import rule_set
 from bulbous_p2p.games.bakugan.text.cards import gist, points_text
 from bulbous_p2p.games.bakugan.text.names import kind_name, kit_style, piece_list
 from bulbous_p2p.i18n import _
-from bulbous_p2p.store.kits import read_parts, saved_kits
 from bulbous_p2p.ui.screen.canvas import Canvas, shorten
 from bulbous_p2p.ui.screen.page import Button, Page
 

@@ -30,7 +30,7 @@ class BakuganText(GameText[Bakugan]):
     def event(self, event: Event, names: Sequence[str]) -> list[str]:
         return narration.tell(event, names)
 
-    def opens(self, event: Event) -> Literal["round", "trick"] | None:
+    def section_of(self, event: Event) -> Literal["round", "trick"] | None:
         if isinstance(event, events.TurnBegan):
             return "round"
         return "trick" if isinstance(event, events.BattleBegan) else None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from bulbous_p2p.engine.contract import Event, Illegal, Move, Setup, Unreadable, View
+from bulbous_p2p.engine.contract import Event, Move, Refusal, Setup, View
 from bulbous_p2p.games.bulbous import events, moves
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.bulbous.text import narration, position, rulebook, typed
@@ -37,7 +37,7 @@ class BulbousText(GameText[Bulbous]):
     def event(self, event: Event, names: Sequence[str]) -> list[str]:
         return narration.tell(event, names)
 
-    def opens(self, event: Event) -> Literal["round", "trick"] | None:
+    def section_of(self, event: Event) -> Literal["round", "trick"] | None:
         match event:
             case events.RoundBegan():
                 return "round"
@@ -86,7 +86,7 @@ class BulbousText(GameText[Bulbous]):
     ) -> list[str]:
         return position.tracker(state, view)
 
-    def refusal(self, refusal: Illegal | Unreadable) -> str:
+    def refusal(self, refusal: Refusal) -> str:
         values = dict(refusal.values)
         if "creature" in values:
             values["creature"] = creature_name(str(values["creature"]))

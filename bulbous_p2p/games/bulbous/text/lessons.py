@@ -1,10 +1,9 @@
 """The guided first game: its stacked deck, both players' moves, and what the guide says."""
 
-from dataclasses import dataclass
-
-from bulbous_p2p.engine.contract import Move
+from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.moves import PASS, activate, bet, swap, target, tiebreak
 from bulbous_p2p.i18n import N_
+from bulbous_p2p.ui.tutorial import Lesson, Script
 
 _LEARNERS_HAND = "R3 R5 R7 Y3 Y5 Y6 Y7 Yx2 JC"
 _GUIDES_HAND = "R4 R6 R8 B3 B7 B9 Y4 Y8 Y9"
@@ -16,15 +15,6 @@ GUIDES_MOVES = (
     *(target("blue-2"), bet("B7", "B9"), target("red-2"), bet("R8"), tiebreak("R6")),
     *(target("yellow-3"), bet("Y4"), PASS),
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Lesson:
-    """One of the learner's decisions. The texts are for `_`, and `move` None is a free choice."""
-
-    why: str
-    what: str
-    move: Move | None
 
 
 # Translators: at 80x24, `why` and `what` share four lines of 78 characters. Each starts one.
@@ -141,3 +131,5 @@ LESSONS = (
         None,
     ),
 )
+
+SCRIPT = Script(GAME.setup(2, symbol="triangle"), TOP_OF_THE_PILE, GUIDES_MOVES, LESSONS)

@@ -4,12 +4,14 @@ from contextlib import asynccontextmanager
 
 from bulbous_p2p.games.bakugan import kits, moves
 from bulbous_p2p.games.bakugan.game import GAME
-from bulbous_p2p.store.kits import kit_move, kits_folder, save_kit, saved_kits
+from bulbous_p2p.games.bakugan.kit_files import kit_move, kits_folder, save_kit, saved_kits
+from bulbous_p2p.games.bakugan.kits import ready as ready_kits
+from bulbous_p2p.games.bakugan.ruleset import rule_set
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from tests.ui.screen.driving import at, in_a_loop, practice
 
 SETUP = GAME.setup()
-READY = GAME.kits(SETUP)
+READY = ready_kits(rule_set(SETUP))
 
 
 @asynccontextmanager

@@ -13,7 +13,9 @@ from bulbous_p2p.games.bakugan import events, kits, moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.effects import Boost, Effect, Knack, Rule, Situation
 from bulbous_p2p.games.bakugan.game import GAME
+from bulbous_p2p.games.bakugan.kits import ready as ready_kits
 from bulbous_p2p.games.bakugan.pieces import Ability, Figure
+from bulbous_p2p.games.bakugan.ruleset import rule_set
 from bulbous_p2p.games.bakugan.text import TEXT, cards
 from bulbous_p2p.wording.game_text import NotUnderstood
 from tests.games.bakugan.playing import TABLES, decisions, every_table, played, twin
@@ -238,7 +240,7 @@ def test_what_is_no_move_gets_advice(text, advice):
 
 def test_a_kit_is_picked_changed_or_listed():
     view = choosing_a_kit()
-    pyra = GAME.kits(view.state.setup)["pyra"]
+    pyra = ready_kits(rule_set(view.state.setup))["pyra"]
     names = [piece.name for piece in kits.pieces_of(pyra)]
     assert {TEXT.parse(it, view) for it in ("1", "Pyra", "kit py", ", ".join(names))} == {pyra}
     example = next(line for line in TEXT.question(view) if "+" in line).split(": ")[-1]

@@ -25,4 +25,4 @@ def test_it_explains_the_rule_set_that_was_asked_for(line, title, point):
 def test_it_refuses_teams_of_three_with_the_reason():
     ran = CliRunner().invoke(bulbous, ["rules", "--teams", "--players", "3"])
     assert (ran.exit_code, ran.stdout) == (2, "")
-    assert "need 4 players" in ran.stderr
+    assert "teams needs this many players: 4" in ran.stderr

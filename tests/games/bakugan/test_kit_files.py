@@ -3,12 +3,20 @@
 import pytest
 from click.testing import CliRunner
 
-from bulbous_p2p.cli.kits import command
 from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.command import command
 from bulbous_p2p.games.bakugan.game import GAME
-from bulbous_p2p.store.kits import kit_move, kit_text, kits_folder, save_kit, saved_kits
+from bulbous_p2p.games.bakugan.kit_files import (
+    kit_move,
+    kit_text,
+    kits_folder,
+    save_kit,
+    saved_kits,
+)
+from bulbous_p2p.games.bakugan.kits import ready as ready_kits
+from bulbous_p2p.games.bakugan.ruleset import rule_set
 
 SETUP = GAME.setup()
 MINE = """\
@@ -19,7 +27,7 @@ gates = ["ashgard", "hearthen", "hushmere"]
 abilities = ["exacta", "ardora", "silentia"]
 supports = ["cindrap", "gauntlor"]
 """
-NOX = GAME.kits(SETUP)["nox"]
+NOX = ready_kits(rule_set(SETUP))["nox"]
 
 
 @pytest.fixture
@@ -101,7 +109,7 @@ def test_a_kit_that_is_not_there(wanted, cause):
 
 def test_a_game_without_kits_takes_none():
     with pytest.raises(Problem, match="Leave out --kit"):
-        kit_move("nox", registry.find("bulbous").setup())
+        registry.prepared_move("nox", registry.find("bulbous").setup())
 
 
 def test_a_saved_kit_is_found_by_its_name_in_any_case():
@@ -110,7 +118,7 @@ def test_a_saved_kit_is_found_by_its_name_in_any_case():
 
 
 def test_saving_overwrites_only_the_kit_that_was_being_changed():
-    pyra = GAME.kits(SETUP)["pyra"]
+    pyra = ready_kits(rule_set(SETUP))["pyra"]
     save_kit("mine", NOX, SETUP)
     for taken in ("Mine", "PYRA"):
         with pytest.raises(Problem, match="already a kit"):
@@ -131,7 +139,7 @@ def test_the_command_lists_the_ready_kits_and_ones_own_even_if_broken():
     save_kit("night", NOX, SETUP)
     (kits_folder() / "torn.toml").write_text("figures = [")
     listed = kits()
-    assert all(f"{name.title()}: " in listed for name in GAME.kits(SETUP))
+    assert all(f"{name.title()}: " in listed for name in ready_kits(rule_set(SETUP)))
     assert "night: A kit of your own." in listed and "not valid TOML" in listed
 
 

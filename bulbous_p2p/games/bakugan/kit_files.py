@@ -1,16 +1,18 @@
-"""Kit files: small TOML files, for any game that has kits, which people may edit."""
+"""Kit files: small TOML files, which people may edit."""
 
 import codecs
 import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Illegal, Move, Setup
 from bulbous_p2p.errors import Problem
+from bulbous_p2p.games.bakugan import kits
+from bulbous_p2p.games.bakugan.pieces import KINDS
+from bulbous_p2p.games.bakugan.ruleset import RuleSet, rule_set
 from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.store import home
 from bulbous_p2p.store.disk import Disk
@@ -35,9 +37,7 @@ def saved_kits() -> dict[str, Path]:
 
 def kit_move(name_or_path: str, setup: Setup) -> Move:
     """A ready kit, a saved one or a file, checked for this setup. Raises `Problem`."""
-    ready, saved = registry.find(setup.game).kits(setup), saved_kits()
-    if not ready:
-        raise Problem(_("This game is played without kits.\nLeave out --kit."))
+    ready, saved = kits.ready(rule_set(setup)), saved_kits()
     wanted = likeness(name_or_path.strip())
     if wanted in ready:
         return ready[wanted]
@@ -56,9 +56,27 @@ def kit_move(name_or_path: str, setup: Setup) -> Move:
 def read_kit(path: Path, setup: Setup) -> Move:
     """Raises `Problem`."""
     try:
-        return registry.find(setup.game).kit(setup, read_parts(path, setup.game))
+        return from_parts(rule_set(setup), read_parts(path, setup.game))
     except Illegal as refusal:
-        raise _unusable(path, _(refusal.template).format(**refusal.values)) from None
+        raise _unusable(path, refusal.translated()) from None
+
+
+def from_parts(rules: RuleSet, parts: Mapping[str, Sequence[str]]) -> Move:
+    """The legal kit of these pieces, which are listed by name under each kind."""
+    for part in sorted(parts.keys() - set(KINDS)):
+        raise Illegal(
+            "kit-part",
+            "A kit has no part called {part}. Its parts are: {parts}.",
+            part=ascii(part[:24]),
+            parts=", ".join(KINDS),
+        )
+    pieces = [kits.named(name) for names in parts.values() for name in names]
+    kits.check_whole(rules, pieces)
+    return kits.kit_of(pieces)
+
+
+def parts_of(kit: Move) -> dict[str, list[str]]:
+    return {kind: [it.name for it in kits.pieces_of(kit) if it.kind == kind] for kind in KINDS}
 
 
 def read_parts(path: Path, game: str) -> dict[str, list[str]]:
@@ -112,8 +130,7 @@ def _unusable(path: Path, reason: str) -> Problem:
 
 
 def kit_text(kit: Move, setup: Setup) -> str:
-    parts = registry.find(setup.game).kit_parts(kit)
-    fields = {"format": FORMAT, "game": setup.game, **parts}
+    fields = {"format": FORMAT, "game": setup.game, **parts_of(kit)}
     return "".join(f"{key} = {json.dumps(value)}\n" for key, value in fields.items())
 
 
@@ -127,7 +144,7 @@ def save_kit(name: str, kit: Move, setup: Setup, replacing: str = "") -> Path:
             )
         )
     saved = {likeness(other): path for other, path in saved_kits().items()}
-    taken = {*registry.find(setup.game).kits(setup), *saved.keys() - {likeness(replacing)}}
+    taken = {*kits.ready(rule_set(setup)), *saved.keys() - {likeness(replacing)}}
     if likeness(name) in taken:
         raise Problem(
             _("There is already a kit called {name}. Pick another name.").format(name=name)

@@ -1,4 +1,4 @@
-"""The kits of Bakugan away from a table: listed, shown, or opened in the builder."""
+"""The kits of Bakugan away from a table: listed, or shown one by one."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,14 +6,12 @@ from bulbous_p2p.engine.contract import Move, Setup
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games.bakugan import kits
 from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.kit_files import kits_folder, read_kit, saved_kits
 from bulbous_p2p.games.bakugan.pieces import KINDS, Piece
 from bulbous_p2p.games.bakugan.ruleset import rule_set
 from bulbous_p2p.games.bakugan.text.cards import points_text, priced
 from bulbous_p2p.games.bakugan.text.names import kind_name, kit_style, piece_list
 from bulbous_p2p.i18n import _
-from bulbous_p2p.store.kits import kit_move, kits_folder, read_kit, saved_kits
-from bulbous_p2p.table.text import likeness
-from bulbous_p2p.ui.printing import print_wrapped
 
 
 def shelf_lines(setup: Setup) -> Iterator[str]:
@@ -54,15 +52,3 @@ def _by_kind(pieces: Iterable[Piece]) -> Iterator[str]:
     for kind in KINDS:
         if lines := [f"- {priced(piece)}" for piece in pieces if piece.kind == kind]:
             yield from (kind_name(kind), *lines, "")
-
-
-def build(name_or_path: str, setup: Setup) -> None:
-    """The pieces are printed when the builder closes, in case they were not saved."""
-    from bulbous_p2p.games.bakugan.board.builder import Builder
-    from bulbous_p2p.ui.screen.app import run
-
-    pieces = kits.pieces_of(kit_move(name_or_path, setup))
-    saved = next((name for name in saved_kits() if likeness(name) == likeness(name_or_path)), "")
-    last: list[Piece] = []
-    run(Builder(setup, pieces, saved, None, last.extend))
-    print_wrapped([piece_list(last)])

@@ -1,8 +1,13 @@
 """`bulbous kits`: list, read, check and build the kits of Bakugan."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from bulbous_p2p.cli import options
+
+if TYPE_CHECKING:
+    from bulbous_p2p.engine.contract import Setup
 
 
 @click.command("kits")
@@ -34,15 +39,15 @@ def command(
     from bulbous_p2p.cli.seating import has_terminal
     from bulbous_p2p.errors import Problem
     from bulbous_p2p.games.bakugan.game import GAME
+    from bulbous_p2p.games.bakugan.kit_files import kit_move, kit_text
+    from bulbous_p2p.games.bakugan.text import kits
     from bulbous_p2p.i18n import _
-    from bulbous_p2p.store.kits import kit_move, kit_text
-    from bulbous_p2p.ui import kits
     from bulbous_p2p.ui.printing import print_wrapped
 
     if pieces + toml + build > 1 or (pieces and kit):
         raise click.UsageError(_("Use one of --pieces, --toml and --build. --pieces takes no kit."))
-    setup = GAME.setup(season=season, big="yes" if big_game else "no")
-    starting_point = kit or next(iter(GAME.kits(setup)))
+    setup = GAME.setup(season=season, big=big_game)
+    starting_point = kit or "pyra"
     if build and not has_terminal():
         raise Problem(
             _(
@@ -51,10 +56,28 @@ def command(
             )
         )
     if build:
-        kits.build(starting_point, setup)
+        _build(starting_point, setup)
     elif toml:
         click.echo(kit_text(kit_move(starting_point, setup), setup), nl=False)
     elif kit:
         print_wrapped(kits.kit_lines(kit_move(kit, setup), setup))
     else:
         print_wrapped(kits.catalogue_lines() if pieces else kits.shelf_lines(setup))
+
+
+def _build(name_or_path: str, setup: "Setup") -> None:
+    """The pieces are printed when the builder closes, in case they were not saved."""
+    from bulbous_p2p.games.bakugan import kits
+    from bulbous_p2p.games.bakugan.board.builder import Builder
+    from bulbous_p2p.games.bakugan.kit_files import kit_move, saved_kits
+    from bulbous_p2p.games.bakugan.pieces import Piece
+    from bulbous_p2p.games.bakugan.text.names import piece_list
+    from bulbous_p2p.table.text import likeness
+    from bulbous_p2p.ui.printing import print_wrapped
+    from bulbous_p2p.ui.screen.app import run
+
+    pieces = kits.pieces_of(kit_move(name_or_path, setup))
+    saved = next((name for name in saved_kits() if likeness(name) == likeness(name_or_path)), "")
+    last: list[Piece] = []
+    run(Builder(setup, pieces, saved, None, last.extend))
+    print_wrapped([piece_list(last)])

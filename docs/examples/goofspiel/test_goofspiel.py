@@ -1,0 +1,5 @@
+from bulbous_p2p.conformance import Conformance
+
+
+class TestGoofspiel(Conformance):
+    game = "goofspiel"
