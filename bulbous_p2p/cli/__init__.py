@@ -43,6 +43,8 @@ class _Commands(click.Group):
         if "" in args and not ctx.resilient_parsing:
             before = ["bulbous", *args][args.index("")]
             ctx.fail(f"The argument after {before!r} is empty. Give a value, or leave it out.")
+        if args[-1:] in (["-h"], ["--help"]):
+            ctx.meta["language"] = "en"  # help is in English, so it need not wait for preferences
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:

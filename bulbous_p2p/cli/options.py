@@ -33,11 +33,14 @@ def _speak(ctx: click.Context, _option: click.Parameter, language: str | None) -
     if ctx.resilient_parsing:
         return
     from bulbous_p2p import i18n
-    from bulbous_p2p.store.home import Preferences
 
     if language:
         ctx.meta["language"] = language
-    i18n.speak(ctx.meta.get("language") or Preferences.load().language or i18n.system_language())
+    if not (language := ctx.meta.get("language")):
+        from bulbous_p2p.store.home import Preferences
+
+        language = Preferences.load().language or i18n.system_language()
+    i18n.speak(language)
 
 
 def _or_given_earlier(ctx: click.Context, option: click.Parameter, value: str | None) -> str | None:
