@@ -1,12 +1,12 @@
-"""Turns a canvas of the full-screen client into an SVG picture that needs no particular font."""
+"""Turns a page of the full-screen client into an SVG picture that needs no particular font."""
 
 from html import escape
 
 from rich.cells import cell_len
 from rich.style import Style
 
-from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.look import cell_style
+from tests.ui.screen.shot import Shot
 
 WIDE, HIGH, MARGIN = 10, 20, 12
 FONTS = "'DejaVu Sans Mono',Menlo,Consolas,monospace"
@@ -43,7 +43,7 @@ def _colours(style: Style) -> tuple[str, str]:
     return (ground, ink) if style.reverse else (ink, ground)
 
 
-def picture(canvas: Canvas) -> str:
+def picture(canvas: Shot) -> str:
     areas: dict[str, str] = {}
     blocks: dict[str, str] = {}
     lines: dict[str, str] = {}

@@ -15,10 +15,10 @@ import click
 from bulbous_p2p.engine import registry
 from bulbous_p2p.session.start import SeatOptions, play
 from bulbous_p2p.session.updates import AtTable, Closed
-from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.look import Look
 from tests.ui.screen import gallery
 from tests.ui.screen.fitting import faults
+from tests.ui.screen.shot import Shot
 from tools.screen_picture import picture
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
@@ -46,7 +46,7 @@ def real_game() -> Iterator[AtTable]:
         session.leave()
 
 
-async def a_good_reveal() -> Canvas:
+async def a_good_reveal() -> Shot:
     for _attempt in range(20):
         if found := [canvas async for _, canvas in gallery.showdown(list(real_game()), (120, 36))]:
             return found[0]

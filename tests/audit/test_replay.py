@@ -91,8 +91,8 @@ def test_strong_marks_both_games_alike_every_time():
 async def test_the_screen_skips_through_every_rule_set(game):
     async with at(replay := ReplayPage(game.verdict)) as viewer:
         while replay.place < len(replay.stops) - 1:
-            viewer.tap("pagedown", "down", "right", "right")
-            viewer.redrawn()
+            await viewer.tap("pagedown", "down", "right", "right")
+            await viewer.redrawn()
         assert summary.outcome(game.verdict) in viewer.text
         assert replay.scene().state.standing() == game.result.totals
 
@@ -104,16 +104,16 @@ async def test_stepping_back_shows_what_stepping_on_did():
         shown = []
         for _step in range(8):
             shown.append(viewer.text)
-            await viewer.pilot.press("right")
+            await viewer.press("right")
         assert len(set(shown)) == 8
         while shown:
-            await viewer.pilot.press("left")
+            await viewer.press("left")
             assert viewer.text == shown.pop()
-        await viewer.pilot.press("home", "left")
+        await viewer.press("home", "left")
         assert replay.place == 0
-        await viewer.pilot.press("end", "t")
+        await viewer.press("end", "t")
         await viewer.sees("Majority")
-        await viewer.pilot.press("escape", "q")
+        await viewer.press("escape", "q")
         assert replay not in viewer.app.pages
 
 
@@ -125,7 +125,7 @@ async def test_it_opens_at_the_offence_and_can_go_back_there():
         assert "The offence was here." in viewer.text and "Rui signed two" in viewer.text
         assert replay.scene().waiting_for == (1,)
         there = viewer.text
-        await viewer.pilot.press("end")
+        await viewer.press("end")
         assert viewer.text != there
         await viewer.click("the offence")
         assert viewer.text == there
@@ -134,10 +134,10 @@ async def test_it_opens_at_the_offence_and_can_go_back_there():
 @in_a_loop
 async def test_m_goes_from_mark_to_mark():
     async with at(replay := ReplayPage(duel().verdict)) as viewer:
-        await viewer.pilot.press("m")
+        await viewer.press("m")
         await viewer.sees("strong bot")
         first = replay.place
-        await viewer.pilot.press("m")
+        await viewer.press("m")
         assert replay.place > first and "strong bot" in viewer.text
 
 
@@ -146,6 +146,6 @@ async def test_a_game_that_has_hardly_begun_can_be_shown_and_names_stay_text():
     for game in (duel(), played(game="bakugan", names=("[/]", "[bold]x"))):
         for step in (0, 5, 8):
             async with at(ReplayPage(game.audit(game.before(step)))) as viewer:
-                viewer.tap("home", "down", "end")
-                assert "No result." in viewer.redrawn().text()
+                await viewer.tap("home", "down", "end")
+                assert "No result." in (await viewer.redrawn()).text()
                 assert game.charter.names[1] in viewer.text

@@ -23,17 +23,18 @@ KEYS = 200
 # Bots with no pause have all four seats, so the table's thread never rests from the protocol.
 BUSY_TABLE = """
 from bulbous_p2p.engine import registry
-from bulbous_p2p.session.start import Me, play
+from bulbous_p2p.session.start import SeatOptions, play
 from bulbous_p2p.ui.screen.app import run
-from bulbous_p2p.ui.screen.session_page import Sitting
+from bulbous_p2p.ui.screen.session_page import SessionPage
 
-class UntilTheEnd(Sitting):
+class UntilTheEnd(SessionPage):
     def receive(self, update):
         super().receive(update)
         if self.last and self.last.finished:
             self.stage.close(self)
 
-run(UntilTheEnd(play(registry.find("bulbous").setup(4), Me("Ana", auto="steady", pace=0))))
+me = SeatOptions("Ana", auto="steady", pace=0)
+run(UntilTheEnd(play(registry.find("bulbous").setup(4), me)))
 """
 TABLE_FOOTER, TRACKER_FOOTER = b" leave", b" back"
 """Each is on the last row of one page alone, so it arrives when all of that page has."""

@@ -1,4 +1,4 @@
-"""The full-screen client: pages that draw on a canvas, inside one Textual app."""
+"""The full-screen client: pages of Textual widgets, with a canvas for boards and art."""
 
 import os
 

@@ -3,34 +3,61 @@
 from __future__ import annotations
 
 import gc
+import os
+import signal
 import sys
+from threading import Event, Thread
 from typing import TYPE_CHECKING
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.store.home import Preferences
-from bulbous_p2p.ui.screen.page import Page
-from bulbous_p2p.ui.screen.terminal import Terminal
 
 if TYPE_CHECKING:
     from bulbous_p2p.session.commands import Session
     from bulbous_p2p.session.options import SeatOptions
     from bulbous_p2p.session.updates import AtTable
+    from bulbous_p2p.ui.screen.page import Page
+    from bulbous_p2p.ui.screen.terminal import Terminal
+
+
+HUNG_UP = 129
+"""The status that a shell gives a program ended by SIGHUP."""
 
 
 def run(page: Page) -> None:
+    from bulbous_p2p.ui.screen.terminal import Terminal
+
     # A key crosses three threads, and each would wait 5 ms for its turn while a table is busy.
     sys.setswitchinterval(0.001)
     gc.freeze()  # or each full collection walks all that was imported, and holds up a key
-    terminal = Terminal(page, Preferences.load())
+    gc.enable()
+    terminal, hung_up = Terminal(page, Preferences.load()), Event()
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, lambda *_: hung_up.set())
+        if os.isatty(1):
+            Thread(target=_watch, args=(terminal, hung_up), daemon=True).start()
     try:
         terminal.run()
     finally:
         terminal.close_all()
+        terminal.wait_for_pending()
     if terminal.return_code:
         raise SystemExit(terminal.return_code)
 
 
+def _watch(terminal: Terminal, hung_up: Event) -> None:
+    """Leave properly on SIGHUP, and if the window vanishes without one."""
+    while os.isatty(1):
+        if hung_up.wait(0.25):
+            hung_up.clear()
+            terminal.soon(terminal.exit)
+    terminal.close_all()
+    terminal.wait_for_pending()
+    os._exit(HUNG_UP)  # Textual would wait for ever to write to the window
+
+
 def run_home(me: SeatOptions) -> None:
+    gc.disable()  # until `run`: importing Textual leaves nothing to collect
     from bulbous_p2p.ui.screen.home import Home
 
     run(Home(me))
@@ -44,8 +71,8 @@ def run_table(session: Session, me: SeatOptions) -> AtTable | None:
     try:
         run(session_page)
     finally:
-        session_page.closed()
-        session_page.leaving.join()
+        if not session_page.gone:
+            session.leave()
     if session_page.problem:
         raise Problem(session_page.problem)
     return session_page.last

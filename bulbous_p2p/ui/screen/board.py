@@ -1,15 +1,14 @@
-"""What a game adds to the table screen: its board, whose class is `games.<game>.board.BOARD`."""
+"""What a game adds to the table screen: its board, whose class it names in `Game.parts`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from bulbous_p2p.engine.contract import Event, Move, Setup, State, View
+from bulbous_p2p.ui.screen.bars import Button
 from bulbous_p2p.ui.screen.canvas import Canvas, wrap
-from bulbous_p2p.ui.screen.page import Button, Page
-from bulbous_p2p.ui.screen.reading import Picture
+from bulbous_p2p.ui.screen.page import Page
 from bulbous_p2p.wording.game_text import text_of
 
 S = TypeVar("S", bound=State)
@@ -45,33 +44,21 @@ class Scene(Generic[S]):
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
-    """A row of the forms for play and host: an option of `Game.setup`, and its values' labels."""
-
-    name: str
-    label: str
-    values: Mapping[str, str]
-    """The default comes first."""
-    notes: Mapping[str, str] = field(default_factory=dict)
-    """A sentence on each value that needs one. The lobby shows them too."""
+class Picture:
+    height: int
+    draw: Callable[[Canvas], None]
 
 
 class Board(ABC, Generic[S]):
     """Draws one game, and turns keys into moves. It holds the selection, and no rule.
 
+    A digit only selects. Enter, or a letter that names the move, makes it.
+
     The frame keeps the keys ? c h l q t, and checks each move and explains a refusal.
     """
 
-    player_counts: tuple[int, ...]
-    """For the forms, the default first."""
     tallest = 33
     """The most rows that it has a use for."""
-    timed = False
-    """Whether any decision is timed, so that the forms and the lobby offer the timer."""
-
-    @abstractmethod
-    def options(self, players: int) -> list[Option]:
-        """The options that make sense for this many players."""
 
     @abstractmethod
     def draw(self, canvas: Canvas, scene: Scene[S]) -> None:
@@ -101,21 +88,9 @@ class Board(ABC, Generic[S]):
     def keys(self) -> list[tuple[str, str]]:
         """For the help page: keys, and what they do."""
 
-    def player_notes(self) -> dict[int, str]:
-        """For the forms: labels for the numbers of players that need more than the number."""
-        return {}
-
-    def about_players(self, players: int) -> str:
-        """For the forms and the lobby: a sentence on what changes with this many players."""
-        return ""
-
-    def terms(self, setup: Setup) -> list[str]:
-        """For someone who is about to sit: what is unusual about a setup."""
-        notes = [self.about_players(setup.players)] * (setup.players != self.player_counts[0])
-        for option in self.options(setup.players):
-            if (value := setup.option(option.name)) != next(iter(option.values)):
-                notes.append(option.notes.get(value) or f"{option.label}: {option.values[value]}")
-        return list(filter(None, notes))
+    def keys_for(self, move: Move, scene: Scene[S]) -> list[str]:
+        """For a lesson: what makes a move, starting with nothing picked."""
+        return []
 
     def figures(self) -> Mapping[str, Picture]:
         """Pictures for the rules page, by the heading of the section that each follows."""
@@ -163,8 +138,3 @@ class Board(ABC, Generic[S]):
         for y, line in enumerate(lines):
             canvas.write(0, y, line)
         return len(lines)
-
-
-def board_of(game: str) -> Board[Any]:
-    board: Board[Any] = import_module(f"bulbous_p2p.games.{game}.board").BOARD()
-    return board

@@ -17,6 +17,7 @@ Span = tuple[str, str]
 """A text and its style."""
 
 ROUND, DOUBLE = "╭╮╰╯─│", "╔╗╚╝═║"
+_SELECTORS = "\ufe0e\ufe0f"
 
 
 @lru_cache(maxsize=4096)
@@ -24,11 +25,18 @@ def _cells(text: str) -> tuple[str, ...]:
     """One entry for each column. The second column of a wide character is empty."""
     cells: list[str] = []
     for letter in unicodedata.normalize("NFC", text):
-        # Terminals disagree on the width of joiners and marks, and control codes must not pass.
-        if unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Mn", "Me", "Zl", "Zp"):
+        # Terminals disagree on the width of joiners and selectors, and control codes must not pass.
+        if unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp") or letter in _SELECTORS:
             continue
-        cells += (letter, "")[: cell_len(letter)]
+        if width := cell_len(letter):
+            cells += (letter, "")[:width]
+        elif cells:  # a combining mark shares the cell of its letter
+            cells[-1 if cells[-1] else -2] += letter
     return tuple(cells)
+
+
+def printable(text: str) -> str:
+    return "".join(_cells(text))
 
 
 def width_of(text: str) -> int:
@@ -180,13 +188,6 @@ class Canvas:
                     self.write(across, y + down // 2, ("▀" if upper else "▄") * count, ink)
                 across += count
 
-    def paste_row(self, y: int, source: Self, row: int) -> None:
-        """Copy in one row of a whole canvas that is as wide as this one."""
-        place = slice(self._left, self._left + self.width)
-        self._letters[self._top + y][place] = source._letters[row]
-        self._pens[self._top + y][place] = source._pens[row]
-        self._grounds[self._top + y][place] = source._grounds[row]
-
     def on_click(self, key: str) -> None:
         """Make the whole of this canvas press a key."""
         for row in self._keys[self._top : self._top + self.height]:
@@ -207,11 +208,11 @@ class Canvas:
         )
 
     def segments(self, y: int) -> list[Segment]:
-        cells = zip(self._row(y), self._pens[y], self._grounds[y], strict=True)
-        return [
-            Segment("".join(cell[0] for cell in run), cell_style(self.look, *style))
-            for style, run in groupby(cells, key=lambda cell: cell[1:])
-        ]
+        letters, segments, x = self._row(y), [], 0
+        for style, run in groupby(zip(self._pens[y], self._grounds[y], strict=True)):
+            start, x = x, x + len(list(run))
+            segments.append(Segment("".join(letters[start:x]), cell_style(self.look, *style)))
+        return segments
 
     def text(self) -> str:
         return "".join("".join(self._row(y)).rstrip() + "\n" for y in range(self.height))

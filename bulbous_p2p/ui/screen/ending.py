@@ -1,15 +1,20 @@
 """The end of a game: who won, the score by parts, and the audit's verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
 
 from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
+from bulbous_p2p.ui.screen.bars import Button, draw_buttons
 from bulbous_p2p.ui.screen.board import Board
-from bulbous_p2p.ui.screen.canvas import DOUBLE, Canvas, Span, abridge, shorten, wrap
-from bulbous_p2p.ui.screen.page import draw_header
+from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, wrap
 from bulbous_p2p.ui.screen.scores import draw_scores, score_rows
+from bulbous_p2p.ui.screen.widgets import Drawing, Prose, header
 from bulbous_p2p.wording import table as wording
 from bulbous_p2p.wording.game_text import text_of
 from bulbous_p2p.wording.offences import offence_text
@@ -27,6 +32,9 @@ def verdict(end: AtTable) -> list[Span]:
         lines = [(f"√ {audit}", "good bold"), (wording.verified_text(end.checked), "faint")]
     if end.transcript:
         lines.append((_("Transcript: {path}").format(path=end.transcript), "faint"))
+    if again := [occupant.name for occupant in end.seats if occupant.wants_rematch]:
+        ready = _("Ready for a rematch: {names}").format(names=wording.listed(again))
+        lines.append((ready, "accent"))
     return lines
 
 
@@ -36,36 +44,45 @@ def _result(result: Over, end: AtTable) -> str:
     return wording.result_text(result, end.names)
 
 
-def draw_ending(
-    canvas: Canvas, end: AtTable, board: Board[Any], audit: Sequence[Span], said: Span | None
-) -> int:
-    """Returns a row for buttons."""
-    need, width = end.state.need, min(100, canvas.width - 4)
-    draw_header(canvas, _("Game over"), text_of(end.state.setup).title(end.state.setup))
-    notes = list(audit)
-    if again := [occupant.name for occupant in end.seats if occupant.wants_rematch]:
-        notes.append(
-            (_("Ready for a rematch: {names}").format(names=wording.listed(again)), "accent")
-        )
-    lines = [(line, style) for text, style in notes for line in wrap(text, width)]
-    if said:
-        lines += [(line, said[1]) for line in abridge(said[0], width, 2)]
+class Ending(Vertical):
+    """`notes` are the verdict and the latest chat."""
 
-    ended = isinstance(need, Over)
-    below = len(lines) + (score_rows(end.state) + 3) * ended + 2
-    spare = canvas.height - 1 - below if ended and not end.offence else 0
-    picture = next(rows for rows in (18, 10, 9, 7, 6, 5, 0) if rows <= max(0, spare))
-    top = 1 + (canvas.height - 1 - picture - below) // 2
-    body = canvas.part((canvas.width - width) // 2, top, width, canvas.height)
-    y = picture
-    if isinstance(need, Over):
-        if picture:
-            board.celebrate(canvas.part(2, top, canvas.width - 4, picture), end.state, need.winners)
-        body.centre(y, shorten(f"  {_result(need, end)}  ", width), "ground bold on gold")
-        y += 3 + draw_scores(body.part(0, y + 2, width, body.height), end.state, end.names)
-    elif end.offence:
-        border = canvas.part((canvas.width - width) // 2 - 2, top - 2, width + 4, below + 4)
-        border.box("bad", _("The game was stopped"), DOUBLE)
-    for row, span in enumerate(lines, start=y):
-        body.line(row, [span], "centre")
-    return top + y + len(lines) + 1
+    def __init__(
+        self,
+        board: Board[Any],
+        end: Callable[[], AtTable],
+        notes: Callable[[], list[Span]],
+        buttons: Callable[[], list[Button]],
+    ) -> None:
+        super().__init__()
+        self._board, self._end, self._notes = board, end, notes
+        self._result = Drawing(self._draw_result)
+        row = Drawing(lambda row: draw_buttons(row, buttons()), "row")
+        self._body = Vertical(self._result, Prose(notes, "centred"), row, classes="body")
+
+    def compose(self) -> ComposeResult:
+        setup = self._end().state.setup
+        yield header(_("Game over"), text_of(setup).title(setup))
+        yield self._body
+
+    def adjust(self) -> None:
+        """The picture gets the rows that the words leave."""
+        end, (width, height) = self._end(), self.app.size
+        ended = isinstance(end.state.need, Over)
+        words = sum(len(wrap(text, min(100, width - 4))) for text, _style in self._notes())
+        scores = (score_rows(end.state) + 3) * ended
+        spare = height - 4 - words - scores if ended and not end.offence else 0
+        picture = next(rows for rows in (18, 10, 9, 7, 6, 5, 0) if rows <= max(0, spare))
+        self._result.styles.height = picture + scores
+        self._body.set_class(not ended, "stopped")
+        self._body.border_title = Content(_("The game was stopped"))
+
+    def _draw_result(self, canvas: Canvas) -> None:
+        end = self._end()
+        if isinstance(need := end.state.need, Over):
+            y = max(0, canvas.height - score_rows(end.state) - 3)
+            if y >= 5:
+                self._board.celebrate(canvas.part(0, 0, canvas.width, y), end.state, need.winners)
+            banner = shorten(f"  {_result(need, end)}  ", canvas.width)
+            canvas.centre(y, banner, "ground bold on gold")
+            draw_scores(canvas.part(0, y + 2, canvas.width, canvas.height), end.state, end.names)

@@ -1,61 +1,52 @@
 """Forms: a new game against bots or for friends, and the settings."""
 
-from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from textual.app import ComposeResult
+from textual.containers import Center
+
 from bulbous_p2p.engine import registry
-from bulbous_p2p.engine.contract import Illegal, Setup
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.limits import NAME_CHARACTERS
-from bulbous_p2p.ui.screen.board import board_of
-from bulbous_p2p.ui.screen.canvas import Canvas
-from bulbous_p2p.ui.screen.help import Help
+from bulbous_p2p.ui.screen.entry import Entry
 from bulbous_p2p.ui.screen.logo import draw_logo
-from bulbous_p2p.ui.screen.menu import TIMERS, Menu, Row, choice, level_names, switch, timer_name
-from bulbous_p2p.ui.screen.page import Button, Entry, Page, draw_header
-from bulbous_p2p.ui.screen.reading import Dialog
-from bulbous_p2p.wording.game_text import explain
+from bulbous_p2p.ui.screen.menu import Menu, Row, choice, switch
+from bulbous_p2p.ui.screen.page import Key, Page, rules_key
+from bulbous_p2p.ui.screen.terms import TIMERS, level_names, timer_name, translated
+from bulbous_p2p.ui.screen.widgets import Drawing, Prose, boxed, header
 
 
 class Form(Page):
+    """A subclass gives the `rows`."""
+
     def __init__(self, title: str) -> None:
-        self._title, self._menu = title, Menu()
+        super().__init__()
+        self._title, self._logo = title, Drawing(draw_logo, "logo")
+        self.menu = Menu(self._spaced_rows)
 
-    @abstractmethod
-    def rows(self) -> list[Row]: ...
+    def rows(self) -> list[Row]:
+        raise NotImplementedError
 
-    def draw(self, canvas: Canvas) -> None:
-        draw_header(canvas, self._title)
-        rows, below = self.rows(), canvas.part(0, 1, canvas.width, canvas.height - 1)
-        spacing = 2 if 2 * len(rows) + 10 <= below.height else 1
-        high = (len(rows) - 1) * spacing + 3
-        logo = 6 if high + 3 + 6 <= below.height else 0
-        top = (below.height - logo - high - 2) // 2
-        body = below.part((below.width - 76) // 2, top, 76, below.height)
-        if logo:
-            draw_logo(body.part(0, 0, body.width, 5))
-        inside = body.part(5, logo, body.width - 10, high).box()
-        self._menu.draw(inside.part(1, 0, inside.width - 2, inside.height), rows, spacing)
-        body.passage(logo + high, [(rows[self._menu.cursor % len(rows)].note, "faint")])
+    def _spaced_rows(self) -> list[Row]:
+        *rows, last = self.rows()
+        height = 2 if 2 * len(rows) + 14 <= self.app.size.height else 1
+        return [*(replace(row, height=height) for row in rows), last]
 
-    def press(self, key: str) -> None:
-        if key in ("escape", "q"):
-            self.stage.close(self)
-        else:
-            self._menu.press(key, self.rows())
+    def compose(self) -> ComposeResult:
+        yield from (header(self._title), self._logo, Center(boxed(self.menu)))
+        yield Prose(lambda: [(self.menu.row.note, "faint")] if self.menu.row else [], "centred")
 
-    def footer(self) -> list[Button]:
-        change = Button("right", _("change"))
-        return [
-            Button("enter", _("choose")),
-            change,
-            Button("escape", _("back")),
-            Button("?", _("rules")),
-        ]
+    def adjust(self) -> None:
+        self._logo.display = sum(it.height for it in self._spaced_rows()) + 13 <= self.app.size[1]
+
+    def keymap(self) -> list[Key]:
+        choosing = Key("enter", None, _("choose")), Key("right", None, _("change"))
+        return [*choosing, *super().keymap(), rules_key()]
 
 
 @dataclass(slots=True)
@@ -72,17 +63,19 @@ class Plan:
     timer: int = TIMERS[0]
 
     def seats(self) -> int:
-        counts = board_of(self.game).player_counts
+        counts = registry.find(self.game).player_counts
         return self.players if self.players in counts else counts[0]
 
     def setup(self) -> Setup:
         """Options that were chosen for another game or number of players are passed over."""
+        game = registry.find(self.game)
         options = {
-            option.name: value
-            for option in board_of(self.game).options(self.seats())
-            if (value := self.options.get(option.name, "")) in option.values
+            option.name: value.name
+            for option in game.choices(self.seats())
+            for value in option.values
+            if value.name == self.options.get(option.name)
         }
-        return registry.find(self.game).setup(self.seats(), **options)
+        return game.setup(self.seats(), **options)
 
 
 def _about_level(level: str) -> str:
@@ -100,31 +93,25 @@ class NewGame(Form):
         self._plan, self._hosting, self._start = plan, hosting, start
 
     def rows(self) -> list[Row]:
-        plan, board = self._plan, board_of(self._plan.game)
+        plan, game = self._plan, registry.find(self._plan.game)
 
         def setting(name: str) -> Callable[[Any], None]:
             return partial(setattr, plan, name)
 
-        counts = {count: str(count) for count in sorted(board.player_counts)}
-        games = {game.name: game.title for game in registry.games()}
+        counts = {n: _(game.player_labels.get(n, str(n))) for n in sorted(game.player_counts)}
+        games = {it.name: it.title for it in registry.games()}
+        start = _("Open the table") if self._hosting else _("Start the game")
+        note = translated(game.player_notes.get(plan.seats(), ""))
         rows = [
-            Row(
-                _("Open the table") if self._hosting else _("Start the game"), self._go, chief=True
-            ),
+            Row(f" {start} ", self._go, style="ground bold on accent"),
             choice(_("Game"), games, plan.game, self._choose_game),
-            choice(
-                _("Players"),
-                counts | board.player_notes(),
-                plan.seats(),
-                setting("players"),
-                board.about_players(plan.seats()),
-            ),
+            choice(_("Players"), counts, plan.seats(), setting("players"), note),
         ]
-        for option in board.options(plan.seats()):
-            value = plan.options.get(option.name) or next(iter(option.values))
+        for option in game.choices(plan.seats()):
+            value = option.value_in(plan.setup())
+            values = {it.name: _(it.label) for it in option.values}
             change = partial(plan.options.__setitem__, option.name)
-            note = option.notes.get(value, "")
-            rows.append(choice(option.label, option.values, value, change, note))
+            rows.append(choice(_(option.label), values, value.name, change, translated(value.note)))
         if self._hosting:
             plan.bots = min(plan.bots, plan.seats() - 1)
             bots = {count: str(count) for count in range(plan.seats())}
@@ -136,7 +123,7 @@ class NewGame(Form):
         )
         timers = {seconds: timer_name(seconds) for seconds in TIMERS}
         note = _("The time for a timed choice, such as a tie-break. Ordinary turns have no limit.")
-        if board.timed:
+        if game.timed:
             rows.append(choice(_("Timer"), timers, plan.timer, setting("timer"), note))
         if self._hosting:
             note = _("Only those who have the code can sit or watch. The lobby shows it to you.")
@@ -153,26 +140,16 @@ class NewGame(Form):
     def _choose_game(self, game: str) -> None:
         self._plan.game, self._plan.players = game, None
 
-    def _name_table(self, _step: int) -> None:
+    def _name_table(self) -> None:
         done = partial(setattr, self._plan, "table_name")
-        self.stage.entry = Entry(
-            _("Name of the table"), done, self._plan.table_name, NAME_CHARACTERS
-        )
+        self.stage.open(Entry(_("Name of the table"), done, self._plan.table_name, NAME_CHARACTERS))
 
-    def _go(self, _step: int) -> None:
-        try:
-            self._plan.setup()
-        except Illegal as refusal:
-            self.stage.open(Dialog(self, explain(refusal)))
-        else:
-            self.stage.close(self)
-            self._start()
+    def _go(self) -> None:
+        self.close()
+        self._start()
 
-    def help(self) -> Page | None:
-        try:
-            return Help(self._plan.setup(), [])
-        except Illegal:
-            return None
+    def rules(self) -> Setup:
+        return self._plan.setup()
 
 
 class Settings(Form):

@@ -1,17 +1,20 @@
 """What surrounds any game's board: the header, the question, the log and the tracker."""
 
-from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
+from textual.app import ComposeResult
+
 from bulbous_p2p.engine.contract import Setup, Toss
 from bulbous_p2p.i18n import _
-from bulbous_p2p.ui.screen.board import Scene, board_of
+from bulbous_p2p.ui.screen.bars import Button, draw_buttons, draw_call, draw_header
+from bulbous_p2p.ui.screen.board import Scene
+from bulbous_p2p.ui.screen.boards import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, abridge, fitting, width_of, wrap
-from bulbous_p2p.ui.screen.help import Help
-from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
-from bulbous_p2p.ui.screen.reading import Reader
+from bulbous_p2p.ui.screen.page import Key, Page, rules_key
+from bulbous_p2p.ui.screen.reader import Reader
 from bulbous_p2p.ui.screen.scores import draw_scores
+from bulbous_p2p.ui.screen.widgets import Drawing, Prose
 from bulbous_p2p.wording.game_text import text_of
 
 BOARD_WIDTH, BOARD_HEIGHT = 80, 17
@@ -22,19 +25,25 @@ class Frame(Page):
     """A table that can only be looked at. A subclass gives the `scene`, and adds keys."""
 
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        self.board, self.game_text = board_of(setup.game), text_of(setup)
+        super().__init__()
+        self.setup, self.surface = setup, Drawing(self.draw)
+        self.tracking = False
+        """The tracker is open, in the board's place."""
+        self.board, self.game_text = board_of(setup), text_of(setup)
         self.asides: dict[int, list[Span]] = {}
         """Chat and notices for the log, by how many events came before them."""
         self.message: Span | None = None
         """Shown under the buttons, in place of the log's last lines."""
 
-    @abstractmethod
-    def scene(self) -> Scene[Any]: ...
+    def compose(self) -> ComposeResult:
+        yield self.surface
 
-    @abstractmethod
+    def scene(self) -> Scene[Any]:
+        raise NotImplementedError
+
     def headline(self) -> Span:
         """The line under the board: the question, or what is going on."""
+        raise NotImplementedError
 
     def buttons(self) -> list[Button]:
         return []
@@ -53,20 +62,37 @@ class Frame(Page):
             ("L", _("Read the whole log.")),
         ]
 
-    def help(self) -> Page:
-        return Help(self.setup, self.keys())
+    def rules(self) -> Setup:
+        return self.setup
 
-    def footer(self) -> list[Button]:
-        return [Button("?", _("rules")), Button("t", _("tracker")), Button("l", _("log"))]
+    def keymap(self) -> list[Key]:
+        if self.tracking:
+            return [Key("escape enter t q", self._turn_to_tracker, _("back")), rules_key()]
+        return self.table_keys()
+
+    def table_keys(self) -> list[Key]:
+        tracker = Key("t", self._turn_to_tracker, _("tracker"))
+        return [rules_key(), tracker, Key("l", self._open_log, _("log"))]
 
     def press(self, key: str) -> None:
-        if key == "t":
-            self.stage.open(Tracker(self))
-        elif key == "l":
-            self.stage.open(Reader(_("Log"), self._whole_log, from_end=True))
+        if not self.tracking:
+            self.press_at_table(key)
+
+    def press_at_table(self, key: str) -> None:
+        raise NotImplementedError
+
+    def _turn_to_tracker(self) -> None:
+        self.tracking = not self.tracking
+
+    def _open_log(self) -> None:
+        whole = Prose(lambda: list(self._backwards())[::-1], "log")
+        self.stage.open(Reader(_("Log"), whole, from_end=True))
 
     def draw(self, canvas: Canvas) -> None:
         scene = self.scene()
+        if self.tracking:
+            self._draw_tracker(canvas, scene)
+            return
         self._draw_header(canvas.part(0, 0, canvas.width, 1), scene)
         main = canvas.part(0, 1, canvas.width, canvas.height - 1)
         beside = canvas.width >= BOARD_WIDTH + SIDE_WIDTH
@@ -90,7 +116,7 @@ class Frame(Page):
         headline = abridge(text, width, 2)
         y = int(canvas.height > (6 if log else 4) and len(headline) == 1)
         y = canvas.passage(y, ((line, style) for line in headline))
-        draw_buttons(canvas, y, self.buttons())
+        draw_buttons(canvas, self.buttons(), y)
         canvas.write(max(1, canvas.width // 2 - 39), y, *self.timer())
         rest = canvas.part(1, y + 1, width, canvas.height)
         if self.message:
@@ -150,25 +176,10 @@ class Frame(Page):
                 for line in reversed(self.game_text.event(event, scene.names)):
                     yield line, self.board.tone(event)
 
-    def _whole_log(self) -> list[tuple[str, str, str]]:
-        return [("", text, style) for text, style in self._backwards()][::-1]
-
-
-class Tracker(Page):
-    def __init__(self, frame: Frame) -> None:
-        self._frame = frame
-
-    def draw(self, canvas: Canvas) -> None:
-        scene = self._frame.scene()
+    def _draw_tracker(self, canvas: Canvas, scene: Scene[Any]) -> None:
         draw_header(canvas, _("The score, and what is still out there"))
+        draw_call(canvas, self.call)
         body = canvas.part((canvas.width - 76) // 2, 1 + (canvas.height > 23), 76, canvas.height)
         opening = not scene.state.log and isinstance(scene.state.need, Toss)
         used = 0 if opening else draw_scores(body, scene.state, scene.names) + 1
-        self._frame.board.draw_tracker(body.part(0, used, body.width, body.height), scene)
-
-    def press(self, key: str) -> None:
-        if key in ("escape", "enter", "t", "q"):
-            self.stage.close(self)
-
-    def footer(self) -> list[Button]:
-        return [Button("escape", _("back")), Button("?", _("rules"))]
+        self.board.draw_tracker(body.part(0, used, body.width, body.height), scene)

@@ -10,26 +10,31 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from random import Random
-from threading import Thread
 from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
 from bulbous_p2p import i18n
 from bulbous_p2p.engine import registry
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import N_, _
 from bulbous_p2p.store.home import Preferences, games_folder
 from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.table.text import clean, is_name
-from bulbous_p2p.ui.screen.canvas import Canvas, width_of
+from bulbous_p2p.ui.screen.canvas import width_of
+from bulbous_p2p.ui.screen.dialogs import wait_for
+from bulbous_p2p.ui.screen.entry import Entry
 from bulbous_p2p.ui.screen.forms import NewGame, Plan, Settings
-from bulbous_p2p.ui.screen.help import Help
 from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import Menu, Row, following
-from bulbous_p2p.ui.screen.nearby import KEYS, Invitation, Nearby, is_open
-from bulbous_p2p.ui.screen.page import Button, Entry, Page
-from bulbous_p2p.ui.screen.reading import Busy
+from bulbous_p2p.ui.screen.nearby import Invitation, Nearby, is_open
+from bulbous_p2p.ui.screen.page import Key, Page, rules_key
+from bulbous_p2p.ui.screen.widgets import Drawing, Prose, boxed
 
 if TYPE_CHECKING:
+    from bulbous_p2p.engine.contract import Setup
     from bulbous_p2p.net.table_info import Listing
     from bulbous_p2p.session.commands import Session
     from bulbous_p2p.session.options import SeatOptions
@@ -41,88 +46,89 @@ LISTED_GAMES = 200
 
 class Home(Page):
     def __init__(self, me: SeatOptions) -> None:
-        self.me = me
-        self.nearby = Nearby(me.interface)
-        self._plan = Plan()
-        newcomer = not games_folder().exists()
-        self._menu = Menu([row.key for row in self._rows()].index("l" if newcomer else "p"))
-        self._table: int | None = None
-        self._sitting: SessionPage | None = None
+        super().__init__()
+        self.me, self.nearby, self._plan = me, Nearby(me.interface, me.name), Plan()
+        self._session_page: SessionPage | None = None
+        self._logo = Drawing(lambda area: draw_logo(area.part(0, 0, area.width, area.height - 1)))
+        self._ways = Menu(self._rows, "ways")
+        self._tables = Menu(partial(self.nearby.rows, self._approach), strict=True)
+        self._none = Prose(self.nearby.why_none, "centred")
+        self._box = Vertical(self._tables, self._none, classes="nearby")
+        self._lists = Horizontal(boxed(self._ways), self._box)
+
+    def compose(self) -> ComposeResult:
+        motto = N_("Bluff, bet and grow. No server, and every move is checked.")
+        yield from (self._logo, Prose(lambda: [(_(motto), "faint")], "motto centred"), self._lists)
+
+    def on_mount(self) -> None:
+        first = "p" if games_folder().exists() else "l"
+        self._ways.go_to([row.key for row in self._ways.rows].index(first))
+
+    def adjust(self) -> None:
+        height = self.app.size.height
+        self._logo.styles.height = 15 if height >= 30 and self.stage.look.pixels else 6
+        self._lists.styles.height = 19 if height > 41 else 12 if height == 30 else 13
+        self._ways.styles.width = max(34, *(width_of(row.label) + 8 for row in self._rows()))
+        self._tables.display, self._none.display = bool(self.nearby.tables), not self.nearby.tables
+        boxed(self._box, _("Tables nearby"))
 
     def _rows(self) -> list[Row]:
-        return [
-            Row(_("Play against bots"), lambda _step: self._ask_how(hosting=False), "p"),
-            Row(_("Host a table"), lambda _step: self._ask_how(hosting=True), "h"),
+        rows = [
+            Row(_("Play against bots"), partial(self._ask_how, hosting=False), "p"),
+            Row(_("Host a table"), partial(self._ask_how, hosting=True), "h"),
             Row(_("Join by address"), self._ask_address, "j"),
             Row(_("Learn in five minutes"), self._learn, "l"),
-            Row(_("Resume my last game"), lambda _step: self._resume(None), "r"),
+            Row(_("Resume my last game"), self._resume, "r"),
             Row(_("Past games"), self._list_games, "g"),
             Row(_("Name"), self._ask_name, "n", self.me.name),
             Row(_("Language"), self._change_language, "a", i18n.LANGUAGES[i18n.language()]),
-            Row(_("Settings"), lambda _step: self.stage.open(Settings()), "s"),
+            Row(_("Settings"), lambda: self.stage.open(Settings()), "s"),
         ]
+        if self.app.size.height > 41:
+            return [*(replace(row, height=2) for row in rows[:-1]), rows[-1]]
+        return [Row(""), *rows[:6], Row(""), *rows[6:]]
 
-    def draw(self, canvas: Canvas) -> None:
-        logo = 14 if canvas.height >= 29 and canvas.look.pixels else 5
-        lists = min(canvas.height - logo - 4, 19 if canvas.height > 40 else 13)
-        body = canvas.middle(min(canvas.width, 100), logo + lists + 3)
-        draw_logo(body.part(0, 0, body.width, logo))
-        motto = _("Bluff, bet and grow. No server, and every move is checked.")
-        body.passage(logo + 1, [(motto, "faint")])
-        rows, spacing = self._rows(), 2 if lists >= 19 else 1
-        left = max(34, *(width_of(row.label) + 8 for row in rows))
-        menu = body.part(0, logo + 3, left, lists).box()
-        for place, row in enumerate(rows):
-            y = place * 2 if spacing == 2 else place + 1 + (place > 5)
-            self._menu.draw_row(menu.part(0, y, menu.width, 1), row, place, self._table is None)
-        tables = body.part(left, logo + 3, body.width - left, lists).box(title=_("Tables nearby"))
-        self.nearby.draw(tables, self._table)
-
-    def footer(self) -> list[Button]:
-        other = [Button("tab", _("tables nearby"))] if self.nearby.tables else []
+    def keymap(self) -> list[Key]:
+        ways, tables = enumerate(self._ways.rows), enumerate(self._tables.rows)
         return [
-            Button("enter", _("choose")),
-            *other,
-            Button("?", _("rules")),
-            Button("q", _("quit")),
+            *(Key(row.key, partial(self._take_way, place), about=row.label) for place, row in ways),
+            *(Key(row.key, partial(self._tables.go_to, place)) for place, row in tables),
+            Key("enter", None, _("choose")),
+            Key("tab left right", self._cross, _("tables nearby") if self._tables.rows else ""),
+            rules_key(),
+            Key("q", self.close, _("quit")),
         ]
 
-    def help(self) -> Page:
-        keys = [(row.key.upper(), row.label) for row in self._rows()]
-        setup = registry.find(self._plan.game).setup()
-        if self._table is not None:
-            setup = self.nearby.tables[self._table].info.setup
-        return Help(setup, [("1 … 9", _("Join or watch a table nearby.")), *keys])
+    def _take_way(self, place: int) -> None:
+        self._ways.go_to(place)
+        self._ways.action_select()
+
+    def _cross(self) -> None:
+        if self._tables.rows and self.screen.focused is self._ways:
+            self._tables.go_to(self._tables.highlighted or 0)
+        else:
+            self.screen.set_focus(self._ways)
+
+    def rules(self) -> Setup:
+        if self.screen.focused is self._tables and (place := self._tables.highlighted) is not None:
+            return self.nearby.tables[place].info.setup
+        return registry.find(self._plan.game).setup()
+
+    def keys(self) -> list[tuple[str, str]]:
+        return [
+            ("1 … 9", _("Pick a table nearby. Enter then joins or watches it.")),
+            *super().keys(),
+        ]
 
     def tick(self, now: float) -> float | None:
-        if self._sitting and not self._sitting.gone:
+        if self._session_page and not self._session_page.gone:
             self.nearby.rest()
             return None
         self.nearby.look(self.stage)
-        if self._table is not None and self._table >= len(self.nearby.tables):
-            self._table = None
-        return 1.0 if self.stage.page is self else None
+        return 1.0 if self.stage.shows(self) else None
 
     def closed(self) -> None:
         self.nearby.rest()
-
-    def press(self, key: str) -> None:
-        tables = self.nearby.tables
-        if key == "q":
-            self.stage.close(self)
-        elif key in tuple(KEYS[: len(tables)]):
-            self._approach(tables[KEYS.index(key)])
-        elif key.startswith("table ") and tables:
-            self._table = int(key.split()[1]) % len(tables)
-        elif key in ("tab", "left", "right"):
-            self._table = 0 if tables and self._table is None else None
-        elif self._table is not None and key in ("up", "down"):
-            self._table = following(range(len(tables)), self._table, -1 if key == "up" else 1)
-        elif self._table is not None and key == "enter":
-            self._approach(tables[self._table])
-        else:
-            self._table = None
-            self._menu.press(key, self._rows())
 
     # Ways to a table
 
@@ -130,17 +136,16 @@ class Home(Page):
         def work() -> SessionPage:
             from bulbous_p2p.ui.screen.session_page import SessionPage
 
-            if self._sitting and self._sitting.leaving.is_alive():
-                self._sitting.leaving.join()  # it may still hold the seat, or the port
+            self.stage.wait_for_pending()  # the last session may still hold the seat, or the port
             return SessionPage(start())
 
         def give_up(session_page: SessionPage) -> None:
-            Thread(target=session_page.session.leave).start()
+            self.stage.see_through(session_page.session.leave)
 
-        self.stage.open(Busy(self, text, work, self._take, give_up))
+        wait_for(self.stage, text, work, self._take, give_up)
 
     def _take(self, session_page: SessionPage) -> None:
-        self._sitting = session_page
+        self._session_page = session_page
         self.stage.open(session_page)
 
     def _ask_how(self, hosting: bool) -> None:
@@ -163,7 +168,7 @@ class Home(Page):
         begin = partial(self._sit, _("Setting the table…"), start)
         self.stage.open(NewGame(self._plan, hosting, begin))
 
-    def _ask_address(self, _step: int) -> None:
+    def _ask_address(self) -> None:
         def look_up(address: str) -> Listing:
             from bulbous_p2p.net import discovery
 
@@ -174,12 +179,13 @@ class Home(Page):
             address, _flag, code = text.removeprefix("bulbous join").partition("--code")
             if address.strip():
                 work, then = partial(look_up, address.strip()), partial(found, code.strip())
-                self.stage.open(Busy(self, _("Finding the table…"), work, then))
+                wait_for(self.stage, _("Finding the table…"), work, then)
 
         def found(code: str, listing: Listing) -> None:
-            self.stage.open(Invitation(self, listing, partial(self._approach, listing, code)))
+            rejoin = self.nearby.own_seat(listing) is not None
+            self.stage.open(Invitation(listing, partial(self._approach, listing, code), rejoin))
 
-        self.stage.entry = Entry(_("The host's address:"), done)
+        self.stage.open(Entry(_("The host's address:"), done))
 
     def _approach(self, listing: Listing, code: str = "") -> None:
         def start(code: str | None) -> Session:
@@ -190,35 +196,37 @@ class Home(Page):
         def enter(code: str | None) -> None:
             self._sit(_("Finding the table…"), partial(start, code))
 
-        if listing.info.private and not code:
-            self.stage.entry = Entry(_("The table's code:"), enter)
+        if transcript := self.nearby.own_seat(listing):
+            self._resume(transcript)
+        elif listing.info.private and not code:
+            self.stage.open(Entry(_("The table's code:"), enter))
         else:
             enter(code or None)
 
-    def _learn(self, _step: int) -> None:
+    def _learn(self) -> None:
         def work() -> SessionPage:
             from bulbous_p2p.ui.screen.lesson import lesson_page
 
             return lesson_page(self.me.name, Random())
 
-        self.stage.open(Busy(self, _("Setting the table…"), work, self._take))
+        wait_for(self.stage, _("Setting the table…"), work, self._take)
 
-    def _resume(self, game: SavedGame | None) -> None:
+    def _resume(self, transcript: Path | None = None) -> None:
         def start() -> Session:
             from bulbous_p2p.session.start import resume
 
-            return resume(game.transcript if game else None, self.me)
+            return resume(transcript, self.me)
 
         self._sit(_("Taking your seat again…"), start)
 
-    def _list_games(self, _step: int) -> None:
+    def _list_games(self) -> None:
         def work() -> Page:
             from bulbous_p2p.store.saved import saved_games
             from bulbous_p2p.ui.screen.past import PastGames
 
             return PastGames(list(islice(saved_games(), LISTED_GAMES)), self._revisit)
 
-        self.stage.open(Busy(self, _("Reading your games…"), work, self.stage.open))
+        wait_for(self.stage, _("Reading your games…"), work, self.stage.open)
 
     def _revisit(self, game: SavedGame) -> None:
         from bulbous_p2p.ui.screen.replay import open_replay
@@ -226,18 +234,18 @@ class Home(Page):
         if game.ended:
             open_replay(self.stage, game.transcript)
         else:
-            self._resume(game)
+            self._resume(game.transcript)
 
     # What is remembered
 
-    def _ask_name(self, _step: int) -> None:
+    def _ask_name(self) -> None:
         def done(text: str) -> None:
             if is_name(name := clean(text)):
                 self.me = replace(self.me, name=name, any_name=True)
                 replace(Preferences.load(), name=name).save()
 
-        self.stage.entry = Entry(_("Your name:"), done, longest=NAME_CHARACTERS)
+        self.stage.open(Entry(_("Your name:"), done, longest=NAME_CHARACTERS))
 
-    def _change_language(self, step: int) -> None:
-        i18n.speak(following(list(i18n.LANGUAGES), i18n.language(), step))
+    def _change_language(self) -> None:
+        i18n.speak(following(list(i18n.LANGUAGES), i18n.language()))
         replace(Preferences.load(), language=i18n.language()).save()

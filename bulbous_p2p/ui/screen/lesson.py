@@ -5,16 +5,17 @@ from random import Random
 from typing import Any
 
 from bulbous_p2p.engine.contract import Move, View
-from bulbous_p2p.games.bulbous.board.choosing import keys_for
-from bulbous_p2p.games.bulbous.text.lessons import LESSONS
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
+from bulbous_p2p.ui.screen.bars import draw_buttons, key_name
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, wrap
-from bulbous_p2p.ui.screen.page import Button, draw_buttons, key_name
-from bulbous_p2p.ui.screen.reading import MEASURE
+from bulbous_p2p.ui.screen.page import Key
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.screen.table import TablePage
 from bulbous_p2p.ui.tutorial import Lesson, Tutorial
+
+MEASURE = 84
+"""The widest that the guide's words are set."""
 
 
 class LessonTable(TablePage):
@@ -57,17 +58,18 @@ class LessonTable(TablePage):
         speech = canvas.part(0, max(0, min(1, canvas.height - high - 1)), canvas.width, high)
         speech.fill("accent.tint")
         speech.middle(width, speech.height).passage(0, spoken)
-        draw_buttons(canvas, high + (high + 1 < canvas.height), self.buttons())
+        draw_buttons(canvas, self.buttons(), high + (high + 1 < canvas.height))
 
-    def footer(self) -> list[Button]:
+    def table_keys(self) -> list[Key]:
         if not (self.prompt and self.lesson):
-            return super().footer()
-        progress = f"{self.prompt.step}/{len(LESSONS)}"
+            return super().table_keys()
+        progress = f"{self.prompt.step}/{len(self._tutorial.lessons)}"
         if move := self.lesson.move:
-            keys = " ".join(map(key_name, keys_for(move, self.scene())))
+            keys = " ".join(map(key_name, self.board.keys_for(move, self.scene())))
             progress += " · " + _("click, or press: {keys}").format(keys=keys)
-        tracker = [] if move else [Button("t", _("tracker"))]
-        return [Button("?", _("rules")), *tracker, Button("q", _("leave")), Button("", progress)]
+        rules, tracker, log, _hint = super().table_keys()
+        tracker = Key("t", tracker.act) if move else tracker
+        return [rules, tracker, Key("l", log.act), Key("", None, progress)]
 
     def refusal(self, view: View[Any], move: Move) -> str | None:
         assert self.prompt is not None
@@ -83,8 +85,8 @@ class LessonTable(TablePage):
     def verdict(self) -> list[Span]:
         return [(_("Well played! You are ready for stronger bots, or for your friends."), "good")]
 
-    def on_leaving(self) -> str | None:
-        if self.over or self._begun is LESSONS[-1]:
+    def leaving_question(self) -> str | None:
+        if self.over or self._begun is self._tutorial.lessons[-1]:
             return None
         return _("Leave the lesson? It starts afresh next time.")
 

@@ -1,101 +1,104 @@
 """The lobby: who is seated, how friends can join, and what the host can arrange."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.commands import AddBot, RemoveSeat, Session, SetTimer, SwapSeats
 from bulbous_p2p.session.updates import InLobby
-from bulbous_p2p.ui.screen.board import board_of
-from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
-from bulbous_p2p.ui.screen.help import Help
+from bulbous_p2p.ui.screen.bars import Button, draw_buttons, draw_header
+from bulbous_p2p.ui.screen.boards import board_of
+from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of
 from bulbous_p2p.ui.screen.logo import draw_logo
-from bulbous_p2p.ui.screen.menu import TIMERS, following, level_names, timer_name
-from bulbous_p2p.ui.screen.page import Button, Page, draw_buttons, draw_header
+from bulbous_p2p.ui.screen.menu import Menu, Row, following
+from bulbous_p2p.ui.screen.page import Key, Page, rules_key
+from bulbous_p2p.ui.screen.terms import TIMERS, level_names, timer_name, unusual
+from bulbous_p2p.ui.screen.widgets import Drawing, Passage, Prose, boxed
 from bulbous_p2p.wording import table as wording
 from bulbous_p2p.wording.game_text import text_of
 
 
 class Lobby(Page):
     def __init__(self, session: Session, lobby: InLobby) -> None:
+        super().__init__()
         self.session, self.lobby = session, lobby
         self.said: list[Span] = []
-        self._board = board_of(lobby.setup.game)
-        self._seat, self._level = 1, lobby.level
+        self._level, self._board = lobby.level, board_of(lobby.setup)
+        self._seats = Menu(self._seat_rows)
+        self._logo = Drawing(draw_logo, "logo")
+        self._buttons = Drawing(self._draw_controls, "controls")
+        self._terms_box = boxed(Prose(self._terms, "terms"), _("Rules"))
+        self._notes_box = Prose(self._notes, "centred")
+
+    def compose(self) -> ComposeResult:
+        chat = VerticalScroll(Prose(self._chat), classes="chat", can_focus=False)
+        chat.anchor()
+        yield Drawing(self._draw_header, "header")
+        with Vertical(classes="body"):
+            yield from (self._logo, boxed(self._seats, _("Seats")), self._buttons, self._terms_box)
+            yield from (self._notes_box, boxed(chat, _("Chat")))
+
+    def adjust(self) -> None:
+        hosting, height = self.lobby.hosting, self.app.size.height
+        self._logo.display = height >= 30
+        self._buttons.display, self._terms_box.display = hosting, not hosting
+        self._notes_box.set_class(hosting or height > 26 or len(self._terms()) < 3, "airy")
+
+    def rules(self) -> Setup:
+        return self.lobby.setup
 
     def tell(self, line: Span) -> None:
         self.said.append(line)
 
-    def on_leaving(self) -> str | None:
+    @property
+    def chats(self) -> bool:
+        return self.lobby.me is not None
+
+    def leaving_question(self) -> str | None:
         if self.lobby.hosting and any(self.lobby.seats[1:]):
             return _("Close the table? Everyone in the lobby will have to leave.")
         return None
 
-    def draw(self, canvas: Canvas) -> None:
-        lobby = self.lobby
-        title = text_of(lobby.setup).title(lobby.setup)
-        draw_header(canvas, shorten(lobby.table_name, canvas.width - width_of(title) - 4), title)
-        width = min(canvas.width - 2, 96)
-        body = canvas.part((canvas.width - width) // 2, 1, width, canvas.height - 1)
-        body = body.middle(width, min(body.height, 34))
-        if body.height >= 28:
-            draw_logo(body.part(0, 0, width, 5))
-            body = body.part(0, 6, width, body.height)
-        y = lobby.setup.players + 2
-        self._draw_seats(body.part(0, 0, width, y).box(title=_("Seats")))
-        if lobby.hosting:
-            for buttons in self._controls():
-                draw_buttons(body, y, buttons)
-                y += 1
-        else:
-            y += self._draw_terms(body.part(0, y, width, body.height))
-        notes = list(self._notes())
-        air = int(y + sum(len(wrap(text, width)) for text, _style in notes) + 7 <= body.height)
-        y = body.passage(y + air, notes) + air
-        chat = body.part(0, y, width, body.height - y).box(title=_("Chat"))
-        chat.on_click("c")
-        lines = [(line, style) for text, style in self.said for line in wrap(text, chat.width - 2)]
-        if not lines and self.lobby.me is not None:
-            lines = [(_("Press C to say hello."), "faint")]
-        for row, (line, style) in enumerate(lines[max(0, len(lines) - chat.height) :]):
-            chat.write(1, row, line, style)
+    def _draw_header(self, row: Canvas) -> None:
+        title = text_of(self.lobby.setup).title(self.lobby.setup)
+        draw_header(row, shorten(self.lobby.table_name, row.width - width_of(title) - 4), title)
 
-    def _draw_seats(self, canvas: Canvas) -> None:
-        lobby = self.lobby
-        for seat in range(lobby.setup.players):
-            row = canvas.part(0, seat, canvas.width, 1)
-            row.on_click(str(seat + 1))
-            if lobby.hosting and seat == self._seat:
-                row.fill("accent.tint")
-                row.write(0, 0, "►", "accent bold")
-            x = row.write(2, 0, f"{seat + 1}  ", "faint")
-            row.line(0, [(self._board.side(lobby.setup, seat) + " ", "faint")], "right")
-            if (occupant := lobby.seats[seat]) is None:
-                row.write(x, 0, _("waiting for a player…"), "faint")
-                continue
-            x = row.write(x, 0, shorten(occupant.name, 24), "text bold")
-            for applies, word, style in (
+    def _seat_rows(self) -> list[Row]:
+        lobby, rows = self.lobby, []
+        for seat, occupant in enumerate(lobby.seats):
+            tags = [
                 (seat == lobby.me, _("you"), "good"),
                 (seat == 0, _("host"), "gold"),
-                (occupant.runner is not None, _("bot"), "accent"),
-                (occupant.new_key, _("new key!"), "bad bold"),
-            ):
-                if applies:
-                    x = row.write(x + 2, 0, word, style)
+                (occupant and occupant.runner is not None, _("bot"), "accent"),
+                (occupant and occupant.new_key, _("new key!"), "bad bold"),
+            ]
+            row = Row(
+                shorten(occupant.name, 24) if occupant else _("waiting for a player…"),
+                partial(self._seats.go_to, seat) if lobby.hosting and seat else None,
+                str(seat + 1),
+                self._board.side(lobby.setup, seat),
+                item=occupant.name if occupant else seat,
+                style="text bold" if occupant else "faint",
+                tags=[(word, style) for applies, word, style in tags if applies],
+            )
+            rows.append(row)
+        return rows
 
-    def _draw_terms(self, canvas: Canvas) -> int:
-        """What the host has chosen. Returns the rows used."""
-        told = *self._board.terms(self.lobby.setup), *self._timer()
-        terms = [wrap(it, canvas.width - 6) for it in told or [_("Press ? to read them.")]]
-        lines = [("  " if place else "• ") + line for it in terms for place, line in enumerate(it)]
-        inside = canvas.part(0, 0, canvas.width, len(lines) + 2).box(title=_("Rules"))
-        inside.on_click("?")
-        for y, line in enumerate(lines):
-            inside.write(1, y, line)
-        return len(lines) + 2
+    def _terms(self) -> list[Passage]:
+        told = *unusual(self.lobby.setup), *self._timer()
+        return [(text, "text", "• ") for text in told or [_("Press ? to read them.")]]
 
     def _timer(self) -> list[str]:
         text = _("Timer: {timer}").format(timer=timer_name(self.lobby.timer))
-        return [text] if self._board.timed else []
+        return [text] if registry.find(self.lobby.setup.game).timed else []
+
+    def _chat(self) -> list[Span]:
+        return self.said or [(_("Press C to say hello."), "faint")] * self.chats
 
     def _notes(self) -> Iterator[Span]:
         lobby = self.lobby
@@ -113,51 +116,37 @@ class Lobby(Page):
         else:
             yield _("The game starts when every seat is taken."), "faint"
 
-    def _controls(self) -> list[list[Button]]:
-        taken = self.lobby.seats[self._seat] is not None
-        level = _("Level: {level}").format(
-            level=level_names().get(self._level, shorten(self._level, 16))
-        )
-        timer = [Button("t", text) for text in self._timer()]
-        sides = [self._board.side(self.lobby.setup, seat) for seat in range(len(self.lobby.seats))]
+    def _controls(self) -> list[list[Key]]:
+        """The host's, in two rows."""
+        lobby, send, seat = self.lobby, self.session.send, self._seats.highlighted or 1
+        taken, other = lobby.seats[seat] is not None, following(range(1, len(lobby.seats)), seat)
+        level = level_names().get(self._level, shorten(self._level, 16))
+        sides = [self._board.side(lobby.setup, seat) for seat in range(len(lobby.seats))]
         in_teams = bool(sides[0]) and sides.count(sides[0]) > 1
         move = _("Move, to change partners") if in_teams else _("Move to the next seat")
-        return [
-            [Button("b", _("Add a bot")), Button("v", level), *timer],
-            [
-                Button("x", _("Remove"), taken),
-                Button("m", move, taken and len(self.lobby.seats) > 2),
-            ],
+        next_timer = partial(send, SetTimer(following(TIMERS, lobby.timer)))
+        first = [
+            Key("b", partial(send, AddBot(self._level)), about=_("Add a bot")),
+            Key("v", self._next_level, about=_("Level: {level}").format(level=level)),
+            *(Key("t", next_timer, about=text) for text in self._timer()),
         ]
+        second = [
+            Key("x delete", partial(send, RemoveSeat(seat)), "", _("Remove"), taken),
+            Key("m", partial(send, SwapSeats(seat, other)), "", move, taken and other != seat),
+        ]
+        return [first, second] if lobby.hosting else []
 
-    def press(self, key: str) -> None:
-        lobby, seated = self.lobby, self.lobby.seats[self._seat] is not None
-        if not lobby.hosting:
-            return
-        match key:
-            case "up" | "down":
-                others = range(1, lobby.setup.players)
-                self._seat = following(others, self._seat, -1 if key == "up" else 1)
-            case "2" | "3" | "4" if int(key) <= lobby.setup.players:
-                self._seat = int(key) - 1
-            case "b":
-                self.session.send(AddBot(self._level))
-            case "v":
-                self._level = following(list(level_names()), self._level)
-            case "t" if self._board.timed:
-                self.session.send(SetTimer(following(TIMERS, lobby.timer)))
-            case "x" | "delete" if seated:
-                self.session.send(RemoveSeat(self._seat))
-            case "m" if seated and lobby.setup.players > 2:
-                other = following(range(1, lobby.setup.players), self._seat)
-                self.session.send(SwapSeats(self._seat, other))
-                self._seat = other
+    def _next_level(self) -> None:
+        self._level = following(list(level_names()), self._level)
 
-    def footer(self) -> list[Button]:
-        chat = [] if self.lobby.me is None else [Button("c", _("chat"))]
-        return [Button("?", _("rules")), *chat, Button("q", _("leave"))]
+    def _draw_controls(self, canvas: Canvas) -> None:
+        for y, keys in enumerate(self._controls()):
+            draw_buttons(canvas, [Button(key.name, key.about, key.ready) for key in keys], y)
 
-    def help(self) -> Page:
-        hosts = [(button.key.upper(), button.label) for row in self._controls() for button in row]
-        keys = [("↑ ↓", _("Choose a seat.")), *hosts] if self.lobby.hosting else []
-        return Help(self.lobby.setup, [*keys, ("C", _("Chat."))])
+    def keymap(self) -> list[Key]:
+        seats = [Key(row.key, row.act) for row in self._seats.rows]
+        return [rules_key(), *seats, *(key for row in self._controls() for key in row)]
+
+    def keys(self) -> list[tuple[str, str]]:
+        choosing = [("↑ ↓", _("Choose a seat."))] * self.lobby.hosting
+        return [*choosing, *super().keys(), ("C", _("Chat."))]

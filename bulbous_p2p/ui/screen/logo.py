@@ -1,8 +1,7 @@
 """The name of the game in large letters, with some of its creatures."""
 
-from bulbous_p2p.games.bulbous.board.art import LARGE, SMALL, draw_creature, draw_parade
-from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES
 from bulbous_p2p.ui.screen.canvas import Canvas
+from bulbous_p2p.ui.screen.creatures import LARGE, SMALL, draw_creature, draw_parade
 
 _PIXELS = """
     ............................................
@@ -25,8 +24,12 @@ def draw_logo(canvas: Canvas) -> None:
     else:
         name.pixels(0, 1, _PIXELS.split(), _INKS)
     if canvas.height >= 6 + LARGE[1]:
-        draw_parade(canvas.part(0, 6, canvas.width, canvas.height), COLOURS, "awake")
+        draw_parade(
+            canvas.part(0, 6, canvas.width, canvas.height),
+            ("red", "blue", "green", "yellow"),
+            "awake",
+        )
         return
     row = canvas.middle(76, 5)
-    draw_creature(row.part(0, 0, *SMALL), CREATURES["red-3"], "awake")
-    draw_creature(row.part(row.width - SMALL[0], 0, *SMALL), CREATURES["blue-4"], "happy")
+    draw_creature(row.part(0, 0, *SMALL), "red", 3, "awake")
+    draw_creature(row.part(row.width - SMALL[0], 0, *SMALL), "blue", 4, "happy")

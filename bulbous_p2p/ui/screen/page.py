@@ -1,146 +1,126 @@
-"""A page fills the window, and hears keys. Pages stand in a stack, and the top one is seen."""
+"""A page is a container of widgets, and a keymap. See "Adding a page" in docs/playing.md."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from textual.containers import Vertical
 
 from bulbous_p2p.errors import Problem
+from bulbous_p2p.i18n import _
 from bulbous_p2p.store.home import Preferences
-from bulbous_p2p.ui.screen.canvas import Canvas, Span, width_of
+from bulbous_p2p.ui.screen.bars import key_name
+from bulbous_p2p.ui.screen.look import Look
+from bulbous_p2p.ui.screen.widgets import Pressed
+
+if TYPE_CHECKING:
+    from bulbous_p2p.engine.contract import Setup
 
 T = TypeVar("T")
 
+REACTION = 0.3
+"""A key that comes within this many seconds of a question was meant for what came before."""
+
 
 @dataclass(frozen=True, slots=True)
-class Button:
-    """A key and what it does, shown so that it can be clicked."""
+class Key:
+    """One entry of a keymap. `names` are Textual's, such as `escape q`, and the first is shown."""
 
-    key: str
-    label: str
+    names: str
+    act: Callable[[], object] | None
+    label: str = ""
+    """For the footer."""
+    about: str = ""
+    """For the list of keys under `?`."""
     ready: bool = True
+    """If not, it is shown faintly and does nothing."""
 
-
-@dataclass(slots=True)
-class Entry:
-    """A line being typed. While there is one, it takes the footer's place and every key."""
-
-    label: str
-    done: Callable[[str], None]
-    text: str = ""
-    longest: int = 200
-
-    def type(self, letters: str) -> None:
-        printable = "".join(letter if letter.isprintable() else " " for letter in letters)
-        self.text = (self.text + printable)[: self.longest]
+    @property
+    def name(self) -> str:
+        return self.names.partition(" ")[0]
 
 
 class Stage(Protocol):
-    """What a page can ask of the app."""
+    """What a page can ask of the app. `terminal.Terminal` explains each."""
 
-    entry: Entry | None
     preferences: Preferences
-
-    @property
-    def page(self) -> Page:
-        """The one on top."""
+    look: Look
 
     def open(self, page: Page) -> None: ...
-
-    def close(self, page: Page) -> None:
-        """Take a page away, with all above it. Closing the last one ends the program."""
-
-    def prefer(self, preferences: Preferences) -> None:
-        """Take up changed settings."""
-
-    def soon(self, action: Callable[[], None]) -> None:
-        """From any thread: do this on the screen's thread, and then draw."""
-
+    def close(self, page: Page) -> None: ...
+    def shows(self, page: Page) -> bool: ...
+    def prefer(self, preferences: Preferences) -> None: ...
+    def soon(self, action: Callable[[], None]) -> None: ...
+    def see_through(self, work: Callable[[], None]) -> None: ...
+    def wait_for_pending(self) -> None: ...
     def in_background(
         self,
         work: Callable[[], T],
         then: Callable[[T], None],
         failed: Callable[[Problem], None] | None = None,
-    ) -> None:
-        """Do slow work off the screen's thread. Unless it is given `failed`, a problem is shown."""
+    ) -> None: ...
 
 
-class Page(ABC):
-    """Keys have Textual's names, such as `enter` and `left`, or are the character typed.
+class Page(Vertical):
+    """It must fit 80x23, since the footer has the last row. Its styles are in `style.tcss`.
 
-    A page is drawn afresh after every key, tick and update, so drawing changes nothing but scroll
-    limits. It must fit 80x23: the app draws its `footer` on the last row.
+    A key goes to the `keymap`, or else to the widget in focus, or else to `press`. After every
+    key, tick and update, the widgets of `widgets.py` and `menu.py` read their sources again.
     """
 
-    stage: Stage
-
-    call: str = ""
+    modal = False
+    """The page underneath shows around it."""
+    covers = True
+    """The page underneath cannot be read meanwhile."""
+    call = ""
     """Set while the player is wanted here. It rings the bell, and shows above other pages."""
+    _asked_at = 0.0
+    stage: Stage
+    """Set as the page is opened."""
 
-    @abstractmethod
-    def draw(self, canvas: Canvas) -> None: ...
+    def on_mount(self) -> None:
+        self.adjust()
+        self.post_message(Pressed(""))  # so that it is drawn
 
-    @abstractmethod
-    def press(self, key: str) -> None: ...
+    def close(self) -> None:
+        self.stage.close(self)
 
-    @abstractmethod
-    def footer(self) -> list[Button]: ...
+    def keymap(self) -> list[Key]:
+        return [Key("escape q", self.close, _("back"))]
 
-    def help(self) -> Page | None:
-        """What `?` opens. With None, the page underneath is asked."""
+    def press(self, key: str) -> None:
+        """Hear any other key, or the key of a cell that was clicked."""
+
+    def rules(self) -> Setup | None:
+        """The game that `?` explains. With None, the page underneath is asked."""
         return None
 
-    def opened(self) -> None:  # noqa: B027 (optional)
-        """The page is on the stack, and has its `stage`."""
+    def keys(self) -> list[tuple[str, str]]:
+        """What `?` says of the keys."""
+        return [(key_name(key.name), key.about) for key in self.keymap() if key.about]
 
-    def closed(self) -> None:  # noqa: B027 (optional)
-        """The page has left the stack, or the program is ending."""
+    def adjust(self) -> None:
+        """Before each drawing: hide, show and size the widgets."""
 
     def tick(self, now: float) -> float | None:
         """Called before each drawing, even when covered. Returns the seconds until the next."""
         return None
 
+    def closed(self) -> None:
+        """The page has left the stack, or the program is ending."""
 
-_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "space": "Space", "tab": "Tab"}
-_ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+    def ask(self) -> None:
+        """A question appears now, at a moment that the player did not choose."""
+        self._asked_at = time.monotonic()
 
-
-def key_name(key: str) -> str:
-    return _KEY_NAMES.get(key) or _ARROWS.get(key) or key.capitalize()
-
-
-def draw_buttons(canvas: Canvas, y: int, buttons: Sequence[Button]) -> None:
-    """A centred row of the buttons that decide something."""
-    spans: list[tuple[Span, Span]] = []
-    for button in buttons:
-        cap, face = ("ground bold on accent", "text bold on accent.tint")
-        if not button.ready:
-            cap = face = "faint on panel"
-        spans.append(((f" {key_name(button.key)} ", cap), (f" {button.label} ", face)))
-    width = sum(width_of(cap[0] + face[0]) for cap, face in spans)
-    gap = max(0, min(2, (canvas.width - width) // max(1, len(spans) - 1)))
-    x = (canvas.width - width - gap * (len(spans) - 1)) // 2
-    for button, pair in zip(buttons, spans, strict=True):
-        for text, style in pair:
-            x = canvas.write(x, y, text, style, button.key)
-        x += gap
+    @property
+    def question_seen(self) -> bool:
+        return time.monotonic() - self._asked_at >= REACTION
 
 
-def draw_footer(row: Canvas, buttons: Sequence[Button]) -> None:
-    row.fill("panel")
-    width = sum(width_of(key_name(button.key) + button.label) + 1 for button in buttons)
-    gap = max(1, min(3, (row.width - width) // max(1, len(buttons))))
-    x = 1
-    for button in buttons:
-        x = row.write(x, 0, key_name(button.key), "accent bold", button.key)
-        x = row.write(x, 0, f" {button.label}", "text" if button.ready else "faint", button.key)
-        x += gap
-
-
-def draw_header(canvas: Canvas, left: str, right: str = "") -> None:
-    row = canvas.part(0, 0, canvas.width, 1)
-    row.fill("panel")
-    row.write(1, 0, left, "accent bold")
-    row.line(0, [(f"{right} ", "faint")], "right")
+def rules_key() -> Key:
+    """The app answers it on every page. This puts it in the footer."""
+    return Key("?", None, _("rules"))

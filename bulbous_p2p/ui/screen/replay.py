@@ -13,11 +13,12 @@ from bulbous_p2p.audit.replay import Beat, Replay
 from bulbous_p2p.audit.verdict import Verdict
 from bulbous_p2p.engine.contract import Decide
 from bulbous_p2p.i18n import _, ngettext
+from bulbous_p2p.ui.screen.bars import Button
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.canvas import Span
+from bulbous_p2p.ui.screen.dialogs import wait_for
 from bulbous_p2p.ui.screen.frame import Frame
-from bulbous_p2p.ui.screen.page import Button, Stage
-from bulbous_p2p.ui.screen.reading import Busy
+from bulbous_p2p.ui.screen.page import Key, Stage
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ def open_replay(stage: Stage, path: Path) -> None:
     def show(verdict: Verdict) -> None:
         stage.open(ReplayPage(verdict))
 
-    stage.open(Busy(stage.page, _("Checking the game…"), partial(game_in, str(path)), show))
+    wait_for(stage, _("Checking the game…"), partial(game_in, str(path)), show)
 
 
 class ReplayPage(Frame):
@@ -43,7 +44,7 @@ class ReplayPage(Frame):
         self._verdict, self._replay = verdict, Replay(verdict)
         super().__init__(self._replay.setup)
         beats = list(self._replay.beats())
-        self._log = [event for beat in beats for event in beat.events]
+        self._events = [event for beat in beats for event in beat.events]
         self.stops = list(self._stops(beats))
         self._marks: dict[int, list[str]] | None = None  # by how long the log is at their move
         self._marking = marks
@@ -68,7 +69,7 @@ class ReplayPage(Frame):
         late = verdict.offence is not None and verdict.told_before_offence in (None, len(beats))
         yield Stop(len(beats), told, summary.outcome(verdict), offence=late)
 
-    def opened(self) -> None:
+    def on_mount(self) -> None:
         if self._marking:
             self._find_marks()
 
@@ -82,7 +83,7 @@ class ReplayPage(Frame):
         deciding = isinstance(need, Decide) and len(game.state.log) == stop.told
         self._scene = Scene(
             game.state,
-            self._log[: stop.told],
+            self._events[: stop.told],
             self._verdict.players,
             waiting_for=need.seats if deciding and isinstance(need, Decide) else (),
             open_views=[game.view(seat) for seat in range(self.setup.players)],
@@ -133,9 +134,10 @@ class ReplayPage(Frame):
             parts.append(_("Thinking…"))
         return " · ".join(parts), "faint"
 
-    def footer(self) -> list[Button]:
-        marks = Button("m", _("next mark") if self._marking else _("marks"))
-        return [Button("down", _("skip")), marks, *super().footer(), Button("q", _("leave"))]
+    def table_keys(self) -> list[Key]:
+        marks = Key("m", None, _("next mark") if self._marking else _("marks"))
+        leave = Key("q escape", self.close, _("leave"))
+        return [Key("down", None, _("skip")), marks, *super().table_keys(), leave]
 
     def keys(self) -> list[tuple[str, str]]:
         return [
@@ -151,7 +153,7 @@ class ReplayPage(Frame):
 
     # Keys
 
-    def press(self, key: str) -> None:
+    def press_at_table(self, key: str) -> None:
         match key:
             case "right" | "space" | "enter" | "wheeldown":
                 self._go(self.place + 1)
@@ -169,10 +171,6 @@ class ReplayPage(Frame):
                 self._seek(self._marks_at)
             case "m" if not self._marking:
                 self._find_marks(then=partial(self._seek, self._marks_at))
-            case "q" | "escape":
-                self.stage.close(self)
-            case _:
-                super().press(key)
 
     def _seek(self, wanted: Callable[[Stop], object], onward: bool = True) -> None:
         """Go to the nearest such stop, or else to that end of the game."""
@@ -198,7 +196,7 @@ class ReplayPage(Frame):
         at = next(stops)
         for beat in self._replay.beats(marks=True):
             if advised := [choice for choice in beat.choices if choice.advice]:
-                while at <= told and at < len(self._log):
+                while at <= told and at < len(self._events):
                     at = next(stops)
                 marks.setdefault(at, []).extend(
                     mark_text(c, self._verdict.players) for c in advised

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Over, State
-from bulbous_p2p.ui.screen.board import board_of
+from bulbous_p2p.ui.screen.boards import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas, shorten, width_of
 from bulbous_p2p.wording.game_text import text_of
 
 
 def _teams(state: State) -> dict[str, list[int]]:
     """The sides that have more than one seat."""
-    board, sides = board_of(state.setup.game), defaultdict(list)
+    board, sides = board_of(state.setup), defaultdict(list)
     for seat in range(state.setup.players):
         sides[board.side(state.setup, seat)].append(seat)
     return {side: seats for side, seats in sides.items() if side and len(seats) > 1}

@@ -4,16 +4,22 @@ from collections.abc import Callable
 from functools import partial
 from threading import Thread
 
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.commands import Say, Session
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice, Said, Update
 from bulbous_p2p.table.limits import CHAT_CHARACTERS
-from bulbous_p2p.ui.screen.canvas import Canvas, Span
+from bulbous_p2p.ui.screen.canvas import Span
+from bulbous_p2p.ui.screen.dialogs import Dialog
+from bulbous_p2p.ui.screen.entry import Entry
 from bulbous_p2p.ui.screen.lobby import Lobby
 from bulbous_p2p.ui.screen.logo import draw_logo
-from bulbous_p2p.ui.screen.page import Button, Entry, Page
-from bulbous_p2p.ui.screen.reading import Dialog
+from bulbous_p2p.ui.screen.page import Key, Page
 from bulbous_p2p.ui.screen.table import TablePage
+from bulbous_p2p.ui.screen.widgets import Drawing, Prose
 from bulbous_p2p.wording import table as wording
 
 
@@ -21,22 +27,32 @@ class SessionPage(Page):
     def __init__(
         self, session: Session, table: Callable[[AtTable], TablePage] | None = None
     ) -> None:
+        super().__init__()
         self.session = session
         self.inner: Lobby | TablePage | None = None
         self.problem: str | None = None
         self.last: AtTable | None = None
-        self.leaving = Thread(target=session.leave, name="leaving")
         self._table = table or partial(TablePage, session)
         self._early: list[Span] = []
+        self._draft = ""
         self.gone = False
+        self._waiting = Vertical(
+            Drawing(draw_logo, "logo"), Prose(self._meanwhile, "centred"), classes="waiting"
+        )
 
-    def opened(self) -> None:
+    def compose(self) -> ComposeResult:
+        yield self._waiting
+
+    def _meanwhile(self) -> list[Span]:
+        return [(_("Setting the table…"), "faint"), ("", "text"), *self._early[-1:]]
+
+    def on_mount(self) -> None:
         Thread(target=self._listen, name="updates", daemon=True).start()
 
     def closed(self) -> None:
         if not self.gone:
             self.gone = True
-            self.leaving.start()
+            self.stage.see_through(self.session.leave)
 
     def _listen(self) -> None:
         while True:
@@ -70,11 +86,11 @@ class SessionPage(Page):
                 self._tell((text, "accent"))
             case Closed(problem), _ if problem:
                 self.problem = problem
-                self.stage.open(Dialog(self, problem, then=self._leave))
+                self.stage.open(Dialog(problem, then=self.close))
             case Closed(), inner if not (
                 isinstance(inner, TablePage) and inner.pacer.latest.finished
             ):
-                self._leave()
+                self.close()
 
     def _enter(self, inner: Lobby | TablePage) -> None:
         match self.inner:
@@ -84,7 +100,10 @@ class SessionPage(Page):
                 said = [line for lines in table.asides.values() for line in lines]
             case _:
                 said = self._early
-        inner.stage, self.inner, self._early = self.stage, inner, []
+        before, self.inner, self._early = self.inner or self._waiting, inner, []
+        inner.stage, before.display = self.stage, False
+        before.remove()
+        self.mount(inner)
         for line in said:
             inner.tell(line)
 
@@ -94,48 +113,47 @@ class SessionPage(Page):
         else:
             self._early.append(line)
 
-    def _leave(self) -> None:
-        self.stage.close(self)
-
-    def draw(self, canvas: Canvas) -> None:
-        if self.inner:
-            self.inner.draw(canvas)
-        else:
-            draw_logo(canvas.part(0, canvas.height // 2 - 7, canvas.width, 5))
-            canvas.centre(canvas.height // 2, _("Setting the table…"), "faint")
-            notes = canvas.part(2, canvas.height // 2 + 2, canvas.width - 4, canvas.height)
-            notes.passage(0, self._early[-1:])
+    def keymap(self) -> list[Key]:
+        """The inner page's keys come first, so that its own Q closes only what it opened."""
+        keys = self.inner.keymap() if self.inner else []
+        if any("q" in key.names.split() for key in keys):
+            return keys
+        chat = [Key("c", self._chat, _("chat"))] if self.inner and self.inner.chats else []
+        leave = Key("q enter escape" if self.problem else "q", self._ask_to_leave, _("leave"))
+        return [*keys, *chat, leave]
 
     def press(self, key: str) -> None:
-        if key == "q" or (self.problem and key in ("enter", "escape")):
-            self._ask_to_leave()
-        elif key == "c" and any(button.key == "c" for button in self.footer()):
-            self.stage.entry = Entry(_("Say:"), self._say, longest=CHAT_CHARACTERS)
-        elif self.inner:
+        if self.inner:
             self.inner.press(key)
 
-    def _say(self, text: str) -> None:
-        if text:
-            self.session.send(Say(text))
+    def _chat(self) -> None:
+        def keep(draft: str) -> None:
+            self._draft = draft
+
+        def say(text: str) -> None:
+            keep("")
+            if text:
+                self.session.send(Say(text))
+
+        self.stage.open(Entry(_("Say:"), say, self._draft, CHAT_CHARACTERS, keep))
 
     def _ask_to_leave(self) -> None:
-        question = self.inner.on_leaving() if self.inner and not self.problem else None
-        if question:
-            self.stage.open(Dialog(self, question, _("Leave"), self._leave))
+        if question := self.inner and not self.problem and self.inner.leaving_question():
+            self.stage.open(Dialog(question, _("Leave"), self.close, expected=True))
         else:
-            self._leave()
+            self.close()
 
-    def footer(self) -> list[Button]:
-        return self.inner.footer() if self.inner else [Button("q", _("leave"))]
+    def rules(self) -> Setup | None:
+        return self.inner.rules() if self.inner else None
 
-    def help(self) -> Page | None:
-        return self.inner.help() if self.inner else None
+    def keys(self) -> list[tuple[str, str]]:
+        return self.inner.keys() if self.inner else []
+
+    def adjust(self) -> None:
+        if self.inner and self.inner.is_mounted:
+            self.inner.adjust()
 
     def tick(self, now: float) -> float | None:
-        if not isinstance(self.inner, TablePage):
-            self.call = ""
-            return None
-        self.inner.in_sight = self.stage.page is self
-        wait = self.inner.tick(now)
-        self.call = self.inner.call
+        wait = self.inner.tick(now) if self.inner else None
+        self.call = self.inner.call if self.inner else ""
         return wait

@@ -13,12 +13,13 @@ from bulbous_p2p.session.countdown import Countdown
 from bulbous_p2p.session.updates import AtTable, Prompt
 from bulbous_p2p.ui.narration import away_text
 from bulbous_p2p.ui.screen import ending
+from bulbous_p2p.ui.screen.bars import Button
 from bulbous_p2p.ui.screen.board import Scene
-from bulbous_p2p.ui.screen.canvas import Canvas, Span
+from bulbous_p2p.ui.screen.canvas import Span, shorten
 from bulbous_p2p.ui.screen.frame import Frame
-from bulbous_p2p.ui.screen.menu import timer_name
 from bulbous_p2p.ui.screen.pacing import Pacer
-from bulbous_p2p.ui.screen.page import Button, draw_buttons
+from bulbous_p2p.ui.screen.page import Key
+from bulbous_p2p.ui.screen.terms import timer_name
 from bulbous_p2p.wording import table as wording
 
 CHAT_STAYS, WORDS_STAY = 12.0, 40.0
@@ -31,7 +32,8 @@ class TablePage(Frame):
         super().__init__(first.state.setup)
         self.session = session
         self.pacer = Pacer(first, self.board)
-        self.in_sight = True
+        self._ending: ending.Ending | None = None
+        self._asked: Prompt | None = None
         self._answered: Prompt | None = None
         self._clock: tuple[Prompt, Countdown] | None = None
         self._seconds_left: float | None = None
@@ -115,14 +117,23 @@ class TablePage(Frame):
             return self._pinned  # the log is covered, or has moved on since
         return f"√ {wording.verified_text(checked)}" if checked.tosses else "", "faint"
 
-    def draw(self, canvas: Canvas) -> None:
-        if self.over and not self._looking_back:
-            y = ending.draw_ending(
-                canvas, self.pacer.shown, self.board, self.verdict(), self.message
+    @property
+    def _at_the_end(self) -> bool:
+        return self.over and not self._looking_back and not self.tracking
+
+    def adjust(self) -> None:
+        if self._at_the_end and not self._ending:
+            self._ending = ending.Ending(
+                self.board, lambda: self.pacer.shown, self._last_words, self.buttons
             )
-            draw_buttons(canvas, y, self.buttons())
-        else:
-            super().draw(canvas)
+            self.mount(self._ending)
+        if self._ending:
+            self.surface.display, self._ending.display = not self._at_the_end, self._at_the_end
+            self._ending.adjust()
+
+    def _last_words(self) -> list[Span]:
+        said = [(shorten(self.message[0], 140), self.message[1])] if self.message else []
+        return self.verdict() + said
 
     def timer(self) -> Span:
         if self._seconds_left is None:
@@ -133,14 +144,16 @@ class TablePage(Frame):
     def verdict(self) -> list[Span]:
         return ending.verdict(self.pacer.shown)
 
-    def footer(self) -> list[Button]:
-        shown = self.pacer.shown
-        chat = [Button("c", _("chat"))] if shown.view and not shown.against_bots else []
-        if self.over and not self._looking_back:
-            board = Button("enter", pgettext("footer", "table"))
-            return [board, Button("l", _("log")), *chat, Button("q", _("leave"))]
-        hint = [Button("h", _("hint"), self.prompt is not None)] if shown.against_bots else []
-        return [*super().footer(), *hint, *chat, Button("q", _("leave"))]
+    @property
+    def chats(self) -> bool:
+        return bool(self.pacer.shown.view) and not self.pacer.shown.against_bots
+
+    def table_keys(self) -> list[Key]:
+        rules, tracker, log = super().table_keys()
+        if self._at_the_end:
+            return [Key("enter", None, pgettext("footer", "table")), Key("t", tracker.act), log]
+        hint = _("hint") if self.pacer.shown.against_bots else ""
+        return [rules, tracker, log, Key("h", None, hint, ready=self.prompt is not None)]
 
     def keys(self) -> list[tuple[str, str]]:
         keys = [
@@ -164,7 +177,7 @@ class TablePage(Frame):
         lines = [(wording.runner_text(*bot), "faint") for bot in bots]
         return [*lines, (wording.words_text(latest.words), "accent bold")]
 
-    def on_leaving(self) -> str | None:
+    def leaving_question(self) -> str | None:
         """What to ask before leaving, if anything."""
         if self.over or not self.pacer.shown.view:
             return None
@@ -204,7 +217,15 @@ class TablePage(Frame):
         if not self.over and any(occupant.presence != "here" for occupant in latest.seats):
             waits.append(1.0)
         self.call = _("Your turn") if self.prompt else ""
+        asked = self.prompt if self._in_sight else None
+        if asked and asked != self._asked:
+            self._asked = asked
+            self.ask()
         return min((wait for wait in waits if wait is not None), default=None)
+
+    @property
+    def _in_sight(self) -> bool:
+        return self.stage.shows(self) and not self.tracking
 
     def _count_down(self) -> float | None:
         prompt, need = self.prompt, self.pacer.shown.state.need
@@ -212,7 +233,7 @@ class TablePage(Frame):
         if not (prompt and prompt.seconds and isinstance(need, Decide) and need.lapse):
             return None
         if not self._clock or self._clock[0] != prompt:
-            if not self.in_sight:
+            if not self._in_sight:
                 return None
             self._clock = prompt, Countdown(prompt.seconds, time.time())
         left = self._clock[1].left(time.time())
@@ -225,19 +246,21 @@ class TablePage(Frame):
 
     # Keys
 
-    def press(self, key: str) -> None:
+    def press_at_table(self, key: str) -> None:
         self.message = None
-        if key in ("t", "l"):
-            super().press(key)
-        elif key == "h":
+        if key == "h":
             self._hint()
         elif self.over:
             self._press_at_the_end(key)
         elif self.pacer.holding or (self._catching_up and key in ("space", "enter", "click")):
             if not key.startswith("wheel"):
                 self.pacer.skip(time.monotonic())
-        elif page := self.board.press(key, self.scene(), self.play):
+        elif page := self.board.press(key, self.scene(), self._answer):
             self.stage.open(page)
+
+    def _answer(self, move: Move) -> None:
+        if self.prompt == self._asked and self.question_seen:
+            self.play(move)
 
     def _press_at_the_end(self, key: str) -> None:
         end = self.pacer.shown

@@ -1,33 +1,30 @@
-"""The Textual app: it shows the top page, and turns keys, clicks and time into its calls."""
+"""The Textual app: it keeps the stack of pages, and brings them keys, updates and time."""
 
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from threading import Thread
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from rich.text import Text
 from textual import events
-from textual.app import App, ComposeResult
-from textual.binding import Binding, BindingType
-from textual.geometry import Region
-from textual.message import Message
-from textual.strip import Strip
+from textual.actions import SkipAction
+from textual.app import App
+from textual.filter import LineFilter
 from textual.timer import Timer
-from textual.widget import Widget
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.i18n import _
 from bulbous_p2p.store.home import Preferences
-from bulbous_p2p.ui.screen.canvas import Canvas, width_of
-from bulbous_p2p.ui.screen.look import Look, terminal_look
-from bulbous_p2p.ui.screen.page import Entry, Page, draw_footer
-from bulbous_p2p.ui.screen.reading import Dialog
+from bulbous_p2p.ui.screen.dialogs import Dialog
+from bulbous_p2p.ui.screen.look import INKS, Look, terminal_look
+from bulbous_p2p.ui.screen.page import Page
+from bulbous_p2p.ui.screen.widgets import Pressed
+from bulbous_p2p.ui.screen.window import LookFilter, ModalWindow, Window
 
 T = TypeVar("T")
 
-WIDTH, HEIGHT = 80, 24
 AWAY = 4.0
 """The bell is for a player who has touched nothing for this many seconds."""
 BURST = 0.05
@@ -37,95 +34,95 @@ BURST = 0.05
 _BY_PLACE = dict(zip("йцукенгшщзфівапролдячсмить", "qwertyuiopasdfghjklzxcvbnm", strict=True))
 
 
-class Surface(Widget):
-    """Shows a canvas, repainting only the rows that changed."""
-
-    ALLOW_SELECT = False
-    DEFAULT_CSS = "Surface { width: 1fr; height: 1fr; }"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.canvas = Canvas(0, 0, Look())
-
-    def show(self, canvas: Canvas) -> None:
-        before, self.canvas = self.canvas, canvas
-        rows = [y for y in range(canvas.height) if not canvas.same_row(before, y)]
-        if rows:
-            self.refresh(*(Region(0, y, canvas.width, 1) for y in rows))
-
-    def render_line(self, y: int) -> Strip:
-        if y >= self.canvas.height:
-            return Strip.blank(self.size.width)
-        return Strip(self.canvas.segments(y), self.canvas.width)
-
-
-class Errand(Message):
-    def __init__(self, action: Callable[[], None]) -> None:
-        super().__init__()
-        self.action = action
-
-
 class Terminal(App[None], inherit_bindings=False):
-    """Keys are heard here and by no widget, so one typed just as a page changes is never astray."""
+    """Each key is dealt with to the end before the next, so none goes astray as a page changes."""
 
+    CSS_PATH = "style.tcss"
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
 
     def __init__(self, first: Page, preferences: Preferences) -> None:
-        super().__init__(ansi_color=True)  # every cell has its own colours, which must stay as is
-        self.prefer(preferences)
-        self.pages: list[Page] = []
-        self.entry: Entry | None = None
-        self.surface = Surface()
+        super().__init__(ansi_color=True)  # the look chooses every colour, which must stay as is
+        self.animation_level = "none"
+        self.windows: list[Window] = []
         self._first = first
+        self.prefer(preferences)
+        self._pending: list[Thread] = []
         self._alarm: Timer | None = None
         self._due = False
-        self._called = ""
-        self._titled = ""
+        self._called = self._titled = ""
         self._touched = self._drawn_at = time.monotonic()
 
-    def compose(self) -> ComposeResult:
-        yield self.surface
+    def get_css_variables(self) -> dict[str, str]:
+        inks = {ink.replace(".", "-"): dark for ink, (dark, _light) in INKS.items()}
+        return super().get_css_variables() | inks
+
+    def get_line_filters(self) -> list[LineFilter]:
+        return [self._look_filter]
 
     def on_mount(self) -> None:
         self.open(self._first)
-        self.redraw()
 
     def on_unmount(self) -> None:
         self._set_title("")
-
-    def close_all(self) -> None:
-        while self.pages:
-            self.pages.pop().closed()
 
     def _fatal_error(self) -> None:
         # Textual's own report prints local variables, and a hand would be among them.
         self.panic(Text(traceback.format_exc()))
 
-    # The stage
+    # The stack
 
     @property
-    def page(self) -> Page:
-        return self.pages[-1]
+    def pages(self) -> list[Page]:
+        return [window.page for window in self.windows]
 
     def open(self, page: Page) -> None:
         page.stage = self
-        self.pages.append(page)
-        page.opened()
+        self.windows.append((ModalWindow if page.modal else Window)(page))
+        self._opening = self.push_screen(self.windows[-1])
 
     def close(self, page: Page) -> None:
+        """Take a page away, with all above it. Closing the last one ends the program."""
         while page in self.pages:
-            self.entry = None
-            self.pages.pop().closed()
-        if not self.pages:
-            self.exit()
+            self.windows.pop().page.closed()
+            if self.windows:
+                self.pop_screen()
+            else:
+                self.exit()
+
+    def close_all(self) -> None:
+        while self.windows:
+            self.windows.pop().page.closed()
+
+    def shows(self, page: Page) -> bool:
+        """Whether the page, or the one that holds it, is in sight."""
+        top = next((it for it in reversed(self.pages) if it.covers), None)
+        return top in page.ancestors_with_self
 
     def prefer(self, preferences: Preferences) -> None:
         self.preferences = preferences
-        self.look = terminal_look(preferences.ascii, preferences.theme, self.console.color_system)
+        self.wear(terminal_look(preferences.ascii, preferences.theme, self.console.color_system))
+
+    def wear(self, look: Look) -> None:
+        self.look = look
+        self._look_filter = LookFilter(self.look)
+        for window in self.windows:
+            window.refresh()
+
+    # Other threads
 
     def soon(self, action: Callable[[], None]) -> None:
-        self.post_message(Errand(action))
+        """From any thread: do this on the screen's thread, and then draw."""
+        self.call_later(self._attend_to, action)
+
+    def _attend_to(self, action: Callable[[], None]) -> None:
+        try:
+            if self.windows:
+                action()
+        except Problem as problem:
+            self.open(Dialog(str(problem)))
+        if not self._due:  # a burst of updates is drawn once, which leaves the thread free for keys
+            self._due = True
+            self._redraw_in(self._drawn_at + BURST - time.monotonic())
 
     def in_background(
         self,
@@ -133,136 +130,116 @@ class Terminal(App[None], inherit_bindings=False):
         then: Callable[[T], None],
         failed: Callable[[Problem], None] | None = None,
     ) -> None:
-        def fail(error: Exception) -> None:
-            if not isinstance(error, Problem):
-                raise error
-            if failed:
-                failed(error)
-            else:
-                self.open(Dialog(self.page, str(error)))
+        """Do slow work off the screen's thread. Unless it is given `failed`, a problem is shown."""
+        outcome: Future[T] = Future()
 
         def run() -> None:
             try:
-                self.soon(partial(then, work()))
+                outcome.set_result(work())
             except Exception as error:
-                self.soon(partial(fail, error))
+                outcome.set_exception(error)
 
-        Thread(target=run, daemon=True).start()
+        def finish(outcome: Future[T]) -> None:
+            if failed and isinstance(problem := outcome.exception(), Problem):
+                failed(problem)
+            else:
+                then(outcome.result())
 
-    def on_errand(self, errand: Errand) -> None:
-        if self.pages:
-            errand.action()
-        # A burst of updates is drawn once, which leaves the thread free for keys.
-        if not self._due:
-            self._due = True
-            self._redraw_in(self._drawn_at + BURST - time.monotonic())
+        outcome.add_done_callback(lambda done: self.soon(partial(finish, done)))
+        Thread(target=run, daemon=True).start()  # Textual's workers would hold up Ctrl+C
+
+    def see_through(self, work: Callable[[], None]) -> None:
+        """Do on a thread what must be finished even if the program ends, such as a goodbye."""
+        thread = Thread(target=work)
+        thread.start()
+        self._pending = [*filter(Thread.is_alive, self._pending), thread]
+
+    def wait_for_pending(self) -> None:
+        for thread in self._pending:
+            thread.join()
 
     # Input
 
-    def on_key(self, event: events.Key) -> None:
-        event.prevent_default()
-        letter = event.character if event.is_printable else None
-        if self.entry and letter:
-            self.entry.type(letter)
-            self.redraw()
-        elif letter and letter != " ":
-            self.hear(_BY_PLACE.get(letter.lower(), letter.lower()))
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste):
+            await super().on_event(event)
+            return
+        await self._ready()
+        if isinstance(event, events.Paste):
+            key, text = "", event.text
         else:
-            self.hear("?" if event.key == "f1" else event.key)
+            key, text = event.key, event.character or "" if event.is_printable else ""
+        if key in ("ctrl+c", "ctrl+q"):
+            self.exit()
+        elif text and (type_in := getattr(self.focused, "type_in", None)):
+            self._touched = time.monotonic()
+            type_in(text)
+        elif key and text.strip():
+            await self.hear(_BY_PLACE.get(text.lower(), text.lower()))
+        else:
+            await self.hear("?" if key == "f1" else key)
 
-    def on_paste(self, event: events.Paste) -> None:
-        if self.entry:
-            self.entry.type(event.text)
-            self.redraw()
-
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.button == 1:
-            self.hear(self.surface.canvas.key_at(event.screen_x, event.screen_y) or "click")
-
-    def on_mouse_scroll_up(self) -> None:
-        self.hear("wheelup")
-
-    def on_mouse_scroll_down(self) -> None:
-        self.hear("wheeldown")
+    async def on_pressed(self, pressed: Pressed) -> None:
+        await self.hear(pressed.key)
 
     def on_resize(self) -> None:
         self.call_later(self.redraw)
 
-    def hear(self, key: str) -> None:
-        self._touched = time.monotonic()
-        if not self.pages or (self._cramped and key != "q"):  # no move is made unseen
-            return
-        if self.entry:
-            self._edit(self.entry, key)
-        elif key == "?":
-            page = next(filter(None, (page.help() for page in reversed(self.pages))), None)
-            if page in self.pages:
-                self.close(page)
-            elif page:
-                self.open(page)
-        else:
-            self.page.press(key)
+    async def _ready(self) -> None:
+        if self.windows and not self.windows[-1].is_mounted:
+            await self._opening
+        if self.windows and not self.focused:
+            self.screen.focus_next()
+
+    async def hear(self, key: str) -> None:
+        await self._ready()
+        if key and self.windows and (key == "q" or not self.windows[-1].cramped):
+            self._touched = time.monotonic()
+            try:
+                await self._dispatch_key(key, self.pages[-1])
+            except Problem as problem:
+                self.open(Dialog(str(problem), expected=True))
+            except SkipAction:
+                pass
         self.redraw()
 
-    def _edit(self, entry: Entry, key: str) -> None:
-        match key:
-            case "enter":
-                self.entry = None
-                entry.done(entry.text.strip())
-            case "escape":
-                self.entry = None
-            case "backspace":
-                entry.text = entry.text[:-1]
-            case "ctrl+u":
-                entry.text = ""
-            case "ctrl+w":
-                entry.text = entry.text[: entry.text.rstrip().rfind(" ") + 1]
+    async def _dispatch_key(self, key: str, page: Page) -> None:
+        acts = (it.act for it in page.keymap() if it.ready and key in it.names.split())
+        if act := next(filter(None, acts), None):
+            act()
+        elif key == "?":
+            self._explain()
+        elif (bound := self.active_bindings.get(key)) and bound.node is self.focused:
+            await self.run_action(bound.binding.action, bound.node)
+        else:
+            page.press(key)
+
+    def _explain(self) -> None:
+        from bulbous_p2p.ui.screen.reader import Help  # it brings the games' boards
+
+        for page in reversed(self.pages):
+            if setup := page.rules():
+                self.open(Help(setup, page.keys()))
+                return
 
     # Output
 
     def redraw(self) -> None:
         self._due = False
-        if not self.pages:
-            return
         now = self._drawn_at = time.monotonic()
         waits = (wait for page in self.pages if (wait := page.tick(now)) is not None)
         self._redraw_in(min(waits, default=None))
         self._call(next((page.call for page in self.pages if page.call), ""), now)
-        self.surface.show(self._drawn())
+        for window in reversed(self.windows):
+            if window.is_mounted:
+                window.show(self._called)
+            if not window.page.modal:
+                break
 
     def _redraw_in(self, seconds: float | None) -> None:
         if self._alarm:
             self._alarm.stop()
         self._alarm = None if seconds is None else self.set_timer(max(0.002, seconds), self.redraw)
-
-    @property
-    def _cramped(self) -> bool:
-        return self.size.width < WIDTH or self.size.height < HEIGHT
-
-    def _drawn(self) -> Canvas:
-        width, height = self.size
-        canvas = Canvas(width, height, self.look)
-        if self._cramped:
-            text = _("Please make the window at least 80 by 24, or start again with --plain.")
-            lines = [
-                (text, "gold"),
-                (f"{width} × {height}", "faint"),
-                (self._called, "accent bold"),
-            ]
-            canvas.passage(max(0, height // 2 - 3), lines)
-            return canvas
-        self.page.draw(canvas.part(0, 0, width, height - 1))
-        last = canvas.part(0, height - 1, width, 1)
-        if self.entry:
-            _draw_entry(last, self.entry)
-        else:
-            draw_footer(last, self.page.footer())
-        if self._called and not self.page.call:
-            badge = canvas.part(width - width_of(self._called) - 2, 0, width, 1)
-            badge.fill("gold")
-            badge.write(1, 0, self._called, "ground bold")
-            badge.on_click("escape")
-        return canvas
 
     def _call(self, call: str, now: float) -> None:
         if call and not self._called and self.preferences.bell and now - self._touched > AWAY:
@@ -279,15 +256,3 @@ class Terminal(App[None], inherit_bindings=False):
             self._driver.write(f"{keep}\x1b]2;{title}\x07" if title else "\x1b]2;\x07\x1b[23;0t")
             self._driver.flush()
         self._titled = title
-
-
-def _draw_entry(row: Canvas, entry: Entry) -> None:
-    row.fill("accent.tint")
-    x = row.write(1, 0, entry.label, "accent bold") + 1
-    end = row.width - 11
-    text = entry.text
-    while x + width_of(text) >= end:
-        text = text[1:]
-    row.write(row.write(x, 0, text, "text bold"), 0, " ", "on text")
-    row.write(end + 1, 0, "Enter", "accent bold", "enter")
-    row.write(end + 7, 0, "Esc", "faint", "escape")

@@ -6,10 +6,14 @@ from contextlib import asynccontextmanager
 from functools import wraps
 from queue import SimpleQueue
 from random import Random
+from unittest.mock import patch
+
+from textual import events
+from textual.keys import _character_to_key
+from textual.screen import Screen
 
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.engine import registry
-from bulbous_p2p.games.bulbous.board.choosing import keys_for
 from bulbous_p2p.session.commands import Answer
 from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.session.practice import Practice
@@ -18,6 +22,7 @@ from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.ui.screen.look import Look
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.screen.terminal import Terminal
+from tests.ui.screen.shot import Shot
 
 NAMES = ("Ana", "Rui", "Olha", "Tom")
 
@@ -60,46 +65,79 @@ class Recorder:
 
 
 class Player:
-    """Someone at the keyboard. `pilot` presses real keys; `tap` is the same, with no waiting."""
+    """Someone at the keyboard. `press` sends real keys; `tap` also takes the keys of cells."""
 
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
 
     @property
     def canvas(self):
-        return self.app.surface.canvas
+        return Shot(self.app)
 
     @property
     def text(self):
         return self.canvas.text()
 
-    def redrawn(self):
+    async def settle(self):
+        """Until Textual has nothing left to do. It is far quicker than the pilot's pause."""
+        quiet = 0
+        while quiet < 3 and self.app.windows and not self.app._exit:
+            await asyncio.sleep(0)
+            screens = [*self.app._background_screens, self.app.screen]
+            nodes = [node for it in screens for node in it.walk_children(with_self=True)]
+            busy = self.app.message_queue_size or any(map(_is_busy, nodes))
+            for screen in screens:
+                if screen._layout_required or screen._scroll_required or screen._callbacks:
+                    busy = True
+                    screen._on_timer_update()
+            quiet = 0 if busy else quiet + 1
+
+    async def redrawn(self):
         self.app.redraw()
+        await self.settle()
         return self.canvas
 
-    def receive(self, *updates, draw=True):
+    async def receive(self, *updates, draw=True):
         for update in updates:
             self.app.pages[0].receive(update)
         if draw:
             self.app.redraw()
+            await self.settle()
 
     @property
     def table(self):
         return next(page for page in self.app.pages if isinstance(page, SessionPage)).inner
 
-    def tap(self, *keys):
+    async def tap(self, *keys):
         for key in keys:
-            self.app.hear(key)
+            await self.app.hear(key)
+            await self.settle()
+
+    async def press(self, *keys):
+        """All at once, as from a fast typist."""
+        for key in keys:
+            named = len(key) > 1
+            event = events.Key(key if named else _character_to_key(key), None if named else key)
+            if key == "space":
+                event.character = " "
+            self.app.post_message(event)
+        await self.settle()
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.settle()
 
     async def click(self, text):
         y, row = next((y, row) for y, row in enumerate(self.text.splitlines()) if text in row)
         await self.pilot.click(offset=(row.index(text), y))
+        await self.settle()
 
     async def until(self, condition, seconds=30):
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline, self.text
             await asyncio.sleep(0.002)
+            await self.settle()
 
     async def sees(self, text):
         await self.until(lambda: text in self.text)
@@ -115,11 +153,12 @@ class Player:
                 )
             )
             self.app.redraw()
+            await self.settle()
             each()
             if self.table.prompt or self.table.over:
                 return not self.table.over
             if self.table.pacer.behind:
-                self.tap("space")
+                await self.tap("space")
 
     async def play_out(self, press=None):
         """Play as a bot would, by the keys that a person would press, and return the result."""
@@ -129,14 +168,29 @@ class Player:
             if press:
                 await press(*keys)
             else:
-                self.tap(*keys)
+                await self.tap(*keys)
             assert self.table.prompt != prompt, self.text
             assert not self.canvas.cut
         return self.table.pacer.shown.state.need
 
     def keys_for(self, move):
         """What a person presses to make a move of Bulbous."""
-        return keys_for(move, self.table.scene())
+        return self.table.board.keys_for(move, self.table.scene())
+
+
+def _skip_frame(screen):
+    """Nobody sees a headless app's frames. A `Shot` renders the one that is wanted."""
+    screen._dirty_widgets.clear()
+    screen._compositor._dirty_regions.clear()
+
+
+def _is_busy(node):
+    return (
+        not node.is_mounted
+        or node.message_queue_size
+        or node._next_callbacks
+        or (node._layout_required and node.display)
+    )
 
 
 def in_a_loop(test):
@@ -150,11 +204,18 @@ def in_a_loop(test):
 
 
 @asynccontextmanager
-async def at(page, size=(80, 24), look=None, preferences=None):
+async def at(page, size=(80, 24), look=None, preferences=None, reaction=0):
+    """By default the player has seen every question at once."""
     app = Terminal(page, preferences or Preferences())
-    app.look = look or Look()
+    app.wear(look or Look())
     try:
-        async with app.run_test(size=size) as pilot:
-            yield Player(app, pilot)
+        with (
+            patch("bulbous_p2p.ui.screen.page.REACTION", reaction),
+            patch.object(Screen, "_compositor_refresh", _skip_frame),
+        ):
+            async with app.run_test(size=size) as pilot:
+                await (player := Player(app, pilot)).settle()
+                yield player
     finally:
         app.close_all()
+        app.wait_for_pending()

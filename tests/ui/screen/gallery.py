@@ -106,7 +106,7 @@ async def front(size, look=None, names=NAMES):
                 listing("Club final", GAME.setup(2, rules="revised"), private=True),
                 listing("Kitchen", GAME.setup(3), 3, started=True),
             ]
-            await player.until(lambda: player.tap("click") or "Kitchen" in player.text)
+            await player.until(lambda: player.app.redraw() or "Kitchen" in player.text)
             yield "home", player.canvas
             for name, keys in {
                 "play": ["p"],
@@ -117,23 +117,23 @@ async def front(size, look=None, names=NAMES):
                 "rules-more": ["?", "pagedown", "pagedown"],
                 "home-keys": ["?", "tab"],
             }.items():
-                player.tap(*keys)
+                await player.tap(*keys)
                 yield name, player.canvas
-                player.tap("escape")
+                await player.tap("escape")
             for game in ("bulbous", "bakugan"):
-                player.tap("h", "down")
-                for row in range(2, len(player.app.page.rows()) - 1):
-                    player.tap("down")
+                await player.tap("h", "down")
+                for row in range(2, len(player.app.pages[-1].rows()) - 1):
+                    await player.tap("down")
                     for turn in range(4 if row < 8 else 2):
-                        player.tap("right")
+                        await player.tap("right")
                         yield f"host-{game}-{row}-{turn}", player.canvas
-                player.tap("row 1 right", "escape")
-            player.tap("h", "row 2 left", "row 2 left", "row 4 right")
+                await player.tap("home", "down", "right", "escape")
+            await player.tap("h", "down", "down", "left", "left", "down", "down", "right")
             yield "host-two", player.canvas
-            player.tap("escape")
+            await player.tap("escape")
             found = listing(names[1], GAME.setup(**RULE_SETS["duel"]))
-            player.app.open(Invitation(player.app.page, found, print))
-            yield "invitation", player.redrawn()
+            player.app.open(Invitation(found, print))
+            yield "invitation", await player.redrawn()
 
     players = [SimpleNamespace(name=name) for name in names]
     charter = SimpleNamespace(players=players, setup=GAME.setup())
@@ -149,12 +149,12 @@ async def front(size, look=None, names=NAMES):
     async with at(SessionPage(session), size, look) as player:
         await player.sees("Ready when")
         yield "lobby", player.canvas
-        player.tap("?", "tab")
+        await player.tap("?", "tab")
         yield "lobby-keys", player.canvas
-        player.tap("escape", "q")
+        await player.tap("escape", "q")
         yield "lobby-leaving", player.canvas
-        player.tap("escape")
-        player.receive(lobby(names, hosting=False, me=1, addresses=(), code=None))
+        await player.tap("escape")
+        await player.receive(lobby(names, hosting=False, me=1, addresses=(), code=None))
         yield "lobby-guest", player.canvas
     for name, options in RULE_SETS.items():
         setup = GAME.setup(**options)
@@ -162,7 +162,9 @@ async def front(size, look=None, names=NAMES):
         for hosting, who in ((True, "host"), (False, "guest")):
             waiting = lobby(names, setup=setup, seats=seats, timer=0, hosting=hosting)
             async with at(SessionPage(Recorder()), size, look) as player:
-                player.receive(waiting if hosting else replace(waiting, addresses=(), code=None))
+                await player.receive(
+                    waiting if hosting else replace(waiting, addresses=(), code=None)
+                )
                 yield f"lobby-{name}-{who}", player.canvas
 
 
@@ -171,13 +173,13 @@ async def lessons(size, look=None):
         for number, lesson in enumerate(LESSONS, start=1):
             await player.next_turn()
             *picks, last = player.keys_for(lesson.move or player.table.scene().view.moves()[0])
-            player.tap(*picks)
+            await player.tap(*picks)
             yield f"lesson-{number}", player.canvas
             if number == 5:
-                player.tap("escape", "p")
+                await player.tap("escape", "p")
                 yield "lesson-astray", player.canvas
-                player.tap(*picks)
-            player.tap(last)
+                await player.tap(*picks)
+            await player.tap(last)
 
 
 async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
@@ -186,13 +188,13 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
     seen = set()
     async with at(SessionPage(Recorder()), size, look) as player:
         for update in updates:
-            player.receive(among_people(update, transcript=TRANSCRIPT), draw=False)
+            await player.receive(among_people(update, transcript=TRANSCRIPT), draw=False)
             table, state = player.table, update.state
             while table.pacer.behind:
                 name = "turning" if table.pacer.suspense else type(table.pacer.log[-1]).__name__
                 if table.pacer.holding and state.round > 1 and name not in seen:
                     seen.add(name)
-                    yield name, player.redrawn()
+                    yield name, await player.redrawn()
                 table.pacer.skip(time.monotonic() + 3600)  # so that it holds until we look
             if not update.prompt:
                 continue
@@ -200,24 +202,24 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
             name = f"{state.phase}-{move.verb}" if state.phase == "action" else state.phase
             if name not in seen and (state.round > 1 or name == "activate"):
                 seen.add(name)
-                player.tap(*player.keys_for(move)[:-1])
-                yield name, player.redrawn()
-                player.tap("escape")
+                await player.tap(*player.keys_for(move)[:-1])
+                yield name, await player.redrawn()
+                await player.tap("escape")
             if not seen.issuperset(state.centre):  # some creatures have longer names than others
                 seen.update(state.centre)
-                yield f"round-{state.round}", player.redrawn()
+                yield f"round-{state.round}", await player.redrawn()
             if (state.last_round or state.round > 8) and "last-round" not in seen:
                 seen.add("last-round")
-                yield "last-round", player.redrawn()
+                yield "last-round", await player.redrawn()
                 middle = among_people(update, prompt=None, waiting_for=(1,))
                 for name, keys in {"tracker": "t", "log": "l", "leaving": "q", "chat": "c"}.items():
-                    player.tap(keys)
+                    await player.tap(keys)
                     yield name, player.canvas
-                    player.tap("escape")
-                player.tap("?", "tab")
+                    await player.tap("escape")
+                await player.tap("?", "tab")
                 yield "keys", player.canvas
-                player.tap("escape")
-        yield "end", player.redrawn()
+                await player.tap("escape")
+        yield "end", await player.redrawn()
 
     gone = replace(middle.seats[1], presence="left")
     lost = replace(gone, presence="no signal")
@@ -233,7 +235,7 @@ async def game(size, look=None, names=NAMES, players=4, seed=1, **options):
         "problem": [middle, Closed("The disk is full.\nFree some space, and resume the game.")],
     }.items():
         async with at(SessionPage(Recorder()), size, look) as player:
-            player.receive(*updates)
+            await player.receive(*updates)
             yield name, player.canvas
 
 
@@ -241,23 +243,23 @@ async def showdown(updates, size, look=None):
     """A reveal with three bets or more, over creatures of three sizes or more."""
     async with at(SessionPage(Recorder()), size, look) as player:
         for update in updates:
-            player.receive(update, draw=False)
+            await player.receive(update, draw=False)
             pacer = player.table.pacer
             while pacer.behind:
                 bets = getattr(pacer.log[-1], "bets", ()) if pacer.log else ()
                 sizes = {creature.slots for creature in pacer.shown.state.centre}
                 lively = len(bets) > 2 and len(sizes) > 2 and len(update.view.hand) > 4
                 if lively and pacer.shown.state.round > 2 and not pacer.suspense:
-                    yield "showdown", player.redrawn()
+                    yield "showdown", await player.redrawn()
                     return
                 pacer.skip(time.monotonic() + 3600)
 
 
 async def refusals(size, look=None):
     async with at(SessionPage(Recorder()), size, look) as player:
-        player.receive(at_lesson(5))
+        await player.receive(at_lesson(5))
         for name, keys in {"colour": "1b", "nothing": "b", "swap": "123s"}.items():
-            player.tap("escape", *keys)
+            await player.tap("escape", *keys)
             yield f"refused-{name}", player.canvas
 
 
@@ -268,7 +270,7 @@ async def replay(size, look=None):
             "replay-end": ["end"],
             "replay-keys": ["?", "tab"],
         }.items():
-            player.tap(*keys)
+            await player.tap(*keys)
             yield name, player.canvas
 
 

@@ -17,7 +17,7 @@ async def test_pressing_what_the_guide_says_leads_through_every_lesson_to_the_en
         for lesson in SCRIPTED:
             await player.next_turn()
             assert lesson.what in player.text
-            await player.pilot.press(*player.text.split("or press: ")[1].lower().split())
+            await player.press(*player.text.split("or press: ")[1].lower().split())
         await player.next_turn()
         state = player.table.scene().state
         assert state.scores()[0] == Score(bulbs=5, majority=4, collection=5)
@@ -32,8 +32,8 @@ async def test_pressing_what_the_guide_says_leads_through_every_lesson_to_the_en
 async def test_a_move_off_the_script_is_gently_refused():
     async with at(lesson_page("Ana", Random(1))) as player:
         await player.next_turn()
-        player.tap("1", "5", "enter")
+        await player.tap("1", "5", "enter")
         assert "That is allowed, but" in player.text and " 1/15 " in player.text
-        await player.pilot.press(*player.text.split("or press: ")[1].lower().split())
+        await player.press(*player.text.split("or press: ")[1].lower().split())
         await player.next_turn()
         assert " 2/15 " in player.text

@@ -16,14 +16,13 @@ from bulbous_p2p.games.bakugan.state import Bakugan
 from bulbous_p2p.games.bakugan.text.narration import tell
 from bulbous_p2p.games.bakugan.text.position import tracker
 from bulbous_p2p.i18n import _, pgettext
-from bulbous_p2p.ui.screen.board import GLANCE, MOMENT, Board, Option, Scene
+from bulbous_p2p.ui.screen.bars import Button
+from bulbous_p2p.ui.screen.board import GLANCE, MOMENT, Board, Scene
 from bulbous_p2p.ui.screen.canvas import Canvas, wrap
-from bulbous_p2p.ui.screen.page import Button, Page
+from bulbous_p2p.ui.screen.page import Page
 
 
 class BakuganBoard(Board[Bakugan]):
-    player_counts = (2, 3, 4)
-
     def __init__(self) -> None:
         self._choosing = Choosing()
         self._shelf: Shelf | None = None
@@ -35,22 +34,6 @@ class BakuganBoard(Board[Bakugan]):
             return None
         self._shelf = self._shelf or Shelf(scene.state.setup)
         return self._shelf
-
-    def options(self, players: int) -> list[Option]:
-        seasons = {"3": _("3: traps and gear"), "2": _("2: one trap"), "1": _("1: no supports")}
-        sizes = {"no": _("no: three gates win"), "yes": _("yes: six gates win")}
-        seats = {str(n): _("Player {number}").format(number=n + 1) for n in range(players)}
-        supports = {
-            "3": _("Each kit has two supports: traps or battle gear."),
-            "2": _("In season 2, each kit has one trap and no battle gear."),
-            "1": _("In season 1, kits have no traps and no battle gear."),
-        }
-        big = _("The Big Game doubles every kit, and six gates win it.")
-        return [
-            Option("season", _("Season"), seasons, supports),
-            Option("big", _("Big Game"), sizes, {"yes": big}),
-            Option("first", _("Who starts"), {"tossed": pgettext("who starts", "tossed"), **seats}),
-        ]
 
     def draw(self, canvas: Canvas, scene: Scene[Bakugan]) -> None:
         if shelf := self._kits(scene):

@@ -1,6 +1,11 @@
 """The kit builder: the kit's places on the left, and on the right what each could hold."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
 
 from bulbous_p2p.engine.contract import Illegal, Move, Setup
 from bulbous_p2p.errors import Problem
@@ -15,13 +20,13 @@ from bulbous_p2p.games.bakugan.text.cards import gist
 from bulbous_p2p.games.bakugan.text.names import kind_name
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.table.limits import NAME_CHARACTERS
+from bulbous_p2p.ui.screen.bars import draw_header
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten
-from bulbous_p2p.ui.screen.page import Button, Entry, Page, draw_header
+from bulbous_p2p.ui.screen.entry import Entry
+from bulbous_p2p.ui.screen.menu import Menu, Row
+from bulbous_p2p.ui.screen.page import Key, Page
+from bulbous_p2p.ui.screen.widgets import Drawing, boxed
 from bulbous_p2p.wording.game_text import explain
-
-KIT_WIDTH = 28
-_STEPS = {"up": -1, "down": 1, "wheelup": -1, "wheeldown": 1, "pageup": -9, "pagedown": 9}
-_STEPS |= {"home": -len(PIECES), "end": len(PIECES)}
 
 
 def objection(rules: RuleSet, names: Iterable[str]) -> str:
@@ -63,6 +68,15 @@ class Builder(Page):
     Away from a table, there is no `play`.
     """
 
+    DEFAULT_CSS = """
+    Builder { align: center middle; }
+    Builder > Horizontal, Builder > .details { max-width: 110; }
+    Builder > Horizontal { max-height: 31; }
+    Builder > .details { height: 5; }
+    Builder Menu { width: 1fr; height: 100%; }
+    Builder .kit { width: 28; }
+    """
+
     def __init__(
         self,
         setup: Setup,
@@ -71,14 +85,27 @@ class Builder(Page):
         play: Callable[[Move], None] | None,
         keep: Callable[[list[Piece]], None],
     ) -> None:
+        super().__init__()
         self._setup, self._rules = setup, rule_set(setup)
-        self._kit, self._name = _fitted(self._rules, pieces), name
+        self._kit, self._kit_name = _fitted(self._rules, pieces), name
         self._play, self._keep = play, keep
-        self._place = 0
-        self._browsing: int | None = None  # the replacement in focus
         self._said: Span | None = None
-        self._tops = [0, 0]  # the first row in sight, in each list
+        self._places = Menu(self._kit_rows, "kit steady paired")
+        self._offers = Menu(self._offer_rows, "paired")
         self.call = _("Your turn") if play else ""
+
+    def compose(self) -> ComposeResult:
+        yield Drawing(self._draw_header, "header")
+        yield Horizontal(self._places, self._offers)
+        yield Drawing(self._draw_details, "details")
+
+    @property
+    def _place(self) -> int:
+        return int(self._places.row.note) if self._places.row else 0
+
+    @property
+    def _browsing(self) -> bool:
+        return self.screen.focused is self._offers
 
     @property
     def _choices(self) -> list[Piece]:
@@ -91,135 +118,95 @@ class Builder(Page):
     def closed(self) -> None:
         self._keep(self._kit)
 
-    def footer(self) -> list[Button]:
-        change = _("change this piece") if self._browsing is None else _("take this piece")
-        play = [Button("p", pgettext("a kit", "play"), not self._fault)] if self._play else []
+    def adjust(self) -> None:
+        held = self._kit[self._place]
+        boxed(self._places, shorten(self._kit_name, 20) or _("Your kit"))
+        boxed(self._offers, _("In place of {piece}").format(piece=held.name.title()))
+        if not self._browsing:
+            self._offers.reread()
+            self._offers.highlighted = self._choices.index(held)
+
+    def keymap(self) -> list[Key]:
+        legal, browsing = not self._fault, self._browsing
+        play = [Key("p", self._play_kit, pgettext("a kit", "play"), ready=legal)]
         return [
-            Button("enter", change),
-            *play,
-            Button("s", pgettext("a kit", "save"), not self._fault),
-            Button("escape", _("back")),
+            Key("enter", None, _("take this piece") if browsing else _("change this piece")),
+            *play * bool(self._play),
+            Key("s", self._ask_name, pgettext("a kit", "save"), ready=legal),
+            Key("escape q", self._stop_browsing if browsing else self.close, _("back")),
+            Key("left", self._stop_browsing),
+            Key("right", self._browse),
         ]
 
-    def press(self, key: str) -> None:
-        self._said = None
-        match key.split(), self._browsing:
-            case ["escape" | "q"], None:
-                self.stage.close(self)
-            case ["escape" | "q" | "left"], _:
-                self._browsing = None
-            case ["enter" | "right" | "space"], None:
-                self._browsing = self._choices.index(self._kit[self._place])
-            case ["enter" | "space"], int(index):
-                self._take(index)
-            case ["place", number], _:
-                self._place, self._browsing = int(number), None
-            case ["choice", number], index if int(number) == index:
-                self._take(int(number))
-            case ["choice", number], _:
-                self._browsing = int(number)
-            case ["p"], _ if self._play and not self._fault:
-                self.stage.close(self)
-                self._play(kits.kit_of(self._kit))
-            case ["s"], _ if not self._fault:
-                self.stage.entry = Entry(
-                    _("Name of the kit"), self._save, self._name, NAME_CHARACTERS
-                )
-            case _, None:
-                self._place = _moved(self._place, key, len(self._kit))
-            case _, int(index):
-                self._browsing = _moved(index, key, len(self._choices))
+    def _browse(self) -> None:
+        if not self._browsing:
+            self.adjust()
+            self._said = None
+            self.screen.set_focus(self._offers)
 
-    def _take(self, index: int) -> None:
-        self._kit[self._place], self._browsing = self._choices[index], None
+    def _stop_browsing(self) -> None:
+        self.screen.set_focus(self._places)
+
+    def _take(self, piece: Piece) -> None:
+        self._kit[self._place], self._said = piece, None
+        self._stop_browsing()
+
+    def _play_kit(self) -> None:
+        assert self._play is not None
+        self.close()
+        self._play(kits.kit_of(self._kit))
+
+    def _ask_name(self) -> None:
+        self.stage.open(Entry(_("Name of the kit"), self._save, self._kit_name, NAME_CHARACTERS))
 
     def _save(self, name: str) -> None:
         try:
-            path = save_kit(name, kits.kit_of(self._kit), self._setup, replacing=self._name)
+            path = save_kit(name, kits.kit_of(self._kit), self._setup, replacing=self._kit_name)
         except Problem as problem:
             self._said = " ".join(str(problem).split()), "bad bold"
         else:
-            self._name, self._said = name, (_("Saved as {path}").format(path=path), "good")
+            self._kit_name, self._said = name, (_("Saved as {path}").format(path=path), "good")
 
-    def draw(self, canvas: Canvas) -> None:
+    def _draw_header(self, row: Canvas) -> None:
         spent, budget = kits.points(self._kit), self._rules.budget
         points = _("points: {spent} of {budget}").format(spent=spent, budget=budget)
-        draw_header(canvas, _("Kit builder"))
-        canvas.line(0, [(f"{points} ", "bad bold" if spent > budget else "good bold")], "right")
-        body = canvas.part(0, 1, canvas.width, canvas.height - 1)
-        body = body.middle(min(110, body.width), min(36, body.height))
-        high = body.height - 5
-        self._draw_kit(body.part(0, 0, KIT_WIDTH, high))
-        self._draw_choices(body.part(KIT_WIDTH, 0, body.width - KIT_WIDTH, high), budget - spent)
-        piece = self._kit[self._place] if self._browsing is None else self._choices[self._browsing]
-        below = body.part(1, high, body.width - 2, 5)
+        draw_header(row, _("Kit builder"))
+        row.line(0, [(f"{points} ", "bad bold" if spent > budget else "good bold")], "right")
+
+    def _draw_details(self, canvas: Canvas) -> None:
+        offered = self._offers.highlighted if self._browsing else None
+        piece = self._kit[self._place] if offered is None else self._choices[offered]
+        below = canvas.part(1, 0, canvas.width - 2, 5)
         if isinstance(piece, Figure):
             draw_figure(below.part(0, 0, *SIZE), piece.attribute, piece.accuracy, piece.second)
             below = below.part(SIZE[0] + 2, 0, below.width, 5)
         draw_details(below.part(0, 0, below.width, 3), piece)
-        text, style = self._said or (self._fault, "bad bold")
-        draw_text(below.part(0, 3, below.width, 2), text, style)
+        draw_text(below.part(0, 3, below.width, 2), *self._said or (self._fault, "bad bold"))
 
-    def _in_sight(self, which: int, focus: int, count: int, height: int) -> range:
-        """Scrolls no more than it must, so that a row stays under the mouse."""
-        top = min(max(self._tops[which], focus - height + 1), focus, max(0, count - height))
-        self._tops[which] = top
-        return range(top, min(count, top + height))
+    def _kit_rows(self) -> list[Row]:
+        rows = []
+        for kind, places in self._rules.slots.items():
+            rows += [Row(kind_name(kind), style="faint")] * bool(places)
+            for place in places:
+                piece = self._kit[place]
+                row = self._row(piece, f"{piece.g} G" if isinstance(piece, Figure) else "")
+                rows.append(replace(row, act=self._browse, item=(place,), note=str(place)))
+        return rows
 
-    def _draw_kit(self, canvas: Canvas) -> None:
-        active = self._browsing is None
-        inside = canvas.box(
-            "accent" if active else "line", shorten(self._name, 20) or _("Your kit")
+    def _offer_rows(self) -> list[Row]:
+        """A piece is dear if taking it would break the budget."""
+        spare = max(0, self._rules.budget - kits.points(self._kit))
+        most, rows = self._kit[self._place].points + spare, []
+        for piece in self._choices:
+            row = self._row(piece, gist(piece), dear=piece.points > most)
+            rows.append(replace(row, act=partial(self._take, piece), ticked=piece in self._kit))
+        return rows
+
+    def _row(self, piece: Piece, note: str, dear: bool = False) -> Row:
+        return Row(
+            piece.name.title().ljust(8),
+            value=f"{'!' * dear}{piece.points}",
+            style=f"{ink_of(Canvas(0, 0, self.stage.look), piece)} bold",
+            value_style="bad" if dear else "gold",
+            tags=[(note, "faint" if dear else "text")],
         )
-        rows: list[int | str] = []
-        for kind, slots in self._rules.slots.items():
-            rows += [kind_name(kind), *slots] if slots else []
-        focus = rows.index(self._place)
-        shown = self._in_sight(0, focus if self._place else 0, len(rows), inside.height)
-        for y, index in enumerate(shown):
-            row = inside.part(0, y, inside.width, 1)
-            if isinstance(place := rows[index], str):
-                row.write(1, 0, place, "faint")
-                continue
-            piece = self._kit[place]
-            _draw_row(
-                row, piece, f"{piece.g} G" if isinstance(piece, Figure) else "", index == focus
-            )
-            row.on_click(f"place {place}")
-        _draw_more(canvas, shown, len(rows))
-
-    def _draw_choices(self, canvas: Canvas, spare: int) -> None:
-        choices, held = self._choices, self._kit[self._place]
-        title = _("In place of {piece}").format(piece=held.name.title())
-        inside = canvas.box("line" if self._browsing is None else "accent", title)
-        focus = choices.index(held) if self._browsing is None else self._browsing
-        shown = self._in_sight(1, focus, len(choices), inside.height)
-        for y, index in enumerate(shown):
-            row, piece = inside.part(0, y, inside.width, 1), choices[index]
-            dear = piece.points > max(held.points, held.points + spare)
-            _draw_row(row, piece, gist(piece), index == self._browsing, dear)
-            if piece in self._kit and index != self._browsing:
-                row.write(1, 0, "√", "good")
-            row.on_click(f"choice {index}")
-        _draw_more(canvas, shown, len(choices))
-
-
-def _moved(index: int, key: str, count: int) -> int:
-    return min(max(index + _STEPS.get(key, 0), 0), count - 1)
-
-
-def _draw_row(row: Canvas, piece: Piece, note: str, focus: bool, dear: bool = False) -> None:
-    """A piece is `dear` if taking it would break the budget."""
-    if focus:
-        row.fill("accent.tint")
-        row.write(1, 0, "►", "accent bold")
-    row.write(3, 0, piece.name.title(), f"{ink_of(row, piece)} bold")
-    row.write(13, 0, shorten(note, row.width - 18), "faint" if dear else "text")
-    row.line(0, [(f"{'!' * dear}{piece.points} ", "bad" if dear else "gold")], "right")
-
-
-def _draw_more(box: Canvas, shown: range, count: int) -> None:
-    if shown.start:
-        box.write(box.width - 5, 0, " ▲ ", "faint", "pageup")
-    if shown.stop < count:
-        box.write(box.width - 5, box.height - 1, " ▼ ", "faint", "pagedown")

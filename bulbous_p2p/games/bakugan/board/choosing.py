@@ -7,8 +7,8 @@ from bulbous_p2p.games.bakugan.state import Bakugan
 from bulbous_p2p.games.bakugan.text.names import attribute_name
 from bulbous_p2p.games.bakugan.text.position import chance, outlook, task
 from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.ui.screen.bars import Button
 from bulbous_p2p.ui.screen.board import Scene
-from bulbous_p2p.ui.screen.page import Button
 
 DIGITS = "1234567890"
 STEPS = {"left": -1, "up": -1, "right": 1, "down": 1}
@@ -37,6 +37,7 @@ class Choosing:
         self.focus: int | None = None
         self.hinted: Move | None = None
         self._target = 0
+        self._attribute: str | None = None
 
     def _picked(self, scene: Scene[Bakugan]) -> Piece | None:
         return kit_of(scene)[self.focus] if self.focus in usable(scene) else None
@@ -72,8 +73,12 @@ class Choosing:
 
     def buttons(self, scene: Scene[Bakugan]) -> list[Button]:
         phase, target = phase_of(scene), self.target(scene)
+        if phase == "attribute" and self._attribute:
+            chosen = Button("enter", attribute_name(self._attribute))
+            return [chosen, Button("escape", _("Back"))]
         if phase == "attribute":
-            return [Button(k, attribute_name(a)) for k, a in zip(DIGITS, ATTRIBUTES, strict=False)]
+            offered = zip(DIGITS, ATTRIBUTES, strict=False)
+            return [Button(k, attribute_name(a)) for k, a in offered]
         if target is not None and phase == "move":
             return [Button("enter", _("Move to gate {gate}").format(gate=target + 1))]
         if target is not None:
@@ -90,7 +95,9 @@ class Choosing:
     def press(self, key: str, scene: Scene[Bakugan]) -> Move | None:
         phase = phase_of(scene)
         if phase == "attribute" and key in tuple(DIGITS[: len(ATTRIBUTES)]):
-            return moves.choose(ATTRIBUTES[DIGITS.index(key)])
+            self._attribute = ATTRIBUTES[DIGITS.index(key)]
+        if phase == "attribute" and key == "enter" and self._attribute:
+            return moves.choose(self._attribute)
         if key == "p" and phase in ("battle", "after"):
             return moves.PASS
         if move := self._at_a_gate(key, scene):
@@ -98,24 +105,26 @@ class Choosing:
         slots = {f"slot {slot}": slot for slot in kit_of(scene)}
         slots |= {digit: slot for slot, digit in self.keys(scene).items()}
         if key == "escape":
-            self.focus = None
+            self.focus = self._attribute = None
         elif key in ("left", "right") and self.places(scene):
             self._target += STEPS[key]
         elif key in STEPS:
             self._browse(key, scene)
-        elif key in slots and slots[key] != self.focus:
+        elif key in slots and (slots[key] != self.focus or key.isdigit()):
             self.focus = slots[key]
         elif key == "enter" or key in slots:
             return self._confirm(scene)
         return None
 
     def _at_a_gate(self, key: str, scene: Scene[Bakugan]) -> Move | None:
-        for place in self.places(scene):
-            if key == DIGITS[place] or (key == "enter" and place == self.target(scene)):
-                if self.focus is not None and (figure := self.aiming(scene)):
-                    return moves.throw(self.focus, figure, place)
-                return moves.move_to(place)
-        return None
+        digits, target = [DIGITS[place] for place in self.places(scene)], self.target(scene)
+        if key in digits:
+            self._target = digits.index(key)
+        if key != "enter" or target is None:
+            return None
+        if self.focus is not None and (figure := self.aiming(scene)):
+            return moves.throw(self.focus, figure, target)
+        return moves.move_to(target)
 
     def _browse(self, key: str, scene: Scene[Bakugan]) -> None:
         """Left and right keep to what can be used. Up and down go through the whole kit."""

@@ -17,8 +17,9 @@ from bulbous_p2p.games.bakugan.ruleset import rule_set
 from bulbous_p2p.games.bakugan.text.cards import gist, points_text
 from bulbous_p2p.games.bakugan.text.names import kind_name, kit_style, piece_list
 from bulbous_p2p.i18n import _
+from bulbous_p2p.ui.screen.bars import Button
 from bulbous_p2p.ui.screen.canvas import Canvas, shorten
-from bulbous_p2p.ui.screen.page import Button, Page
+from bulbous_p2p.ui.screen.page import Page
 
 LIST_WIDTH = 18
 

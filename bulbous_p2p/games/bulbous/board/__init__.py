@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from bulbous_p2p.engine.contract import Event, Move, Setup
 from bulbous_p2p.games.bulbous import events
-from bulbous_p2p.games.bulbous.board.art import draw_parade
-from bulbous_p2p.games.bulbous.board.choosing import Choosing
+from bulbous_p2p.games.bulbous.board.choosing import Choosing, keys_for
 from bulbous_p2p.games.bulbous.board.figures import figures
 from bulbous_p2p.games.bulbous.board.painter import Painter
 from bulbous_p2p.games.bulbous.board.seats import Seats
 from bulbous_p2p.games.bulbous.board.tracker import draw_tracker
+from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.moves import pieces_of
 from bulbous_p2p.games.bulbous.pieces import SYMBOL
 from bulbous_p2p.games.bulbous.ruleset import rule_set
@@ -18,53 +18,17 @@ from bulbous_p2p.games.bulbous.text.names import symbol_name
 from bulbous_p2p.games.bulbous.text.narration import tell
 from bulbous_p2p.games.bulbous.text.position import task
 from bulbous_p2p.i18n import _, pgettext
-from bulbous_p2p.ui.screen.board import GLANCE, MOMENT, Board, Option, Scene
+from bulbous_p2p.ui.screen.bars import Button
+from bulbous_p2p.ui.screen.board import GLANCE, MOMENT, Board, Picture, Scene
 from bulbous_p2p.ui.screen.canvas import Canvas
-from bulbous_p2p.ui.screen.page import Button
-from bulbous_p2p.ui.screen.reading import Picture
+from bulbous_p2p.ui.screen.creatures import draw_parade
 
 
 class BulbousBoard(Board[Bulbous]):
-    player_counts = (4, 2, 3)
-    timed = True
     tallest = 42
 
     def __init__(self) -> None:
         self._choosing = Choosing()
-
-    def options(self, players: int) -> list[Option]:
-        books = {"classic": pgettext("rules", "classic"), "revised": pgettext("rules", "revised")}
-        notes = {
-            "classic": _("The first rulebook, and the one that the lesson teaches."),
-            "revised": _(
-                "The later rulebook: the Governor declares a whole round's order, "
-                "bulbs can run out, and sizes score in place of symbols."
-            ),
-        }
-        options = [Option("rules", _("Rules"), books, notes)]
-        if players == 4:
-            teams = {"no": _("each for themselves"), "yes": _("two teams of two")}
-            note = _("Seats 1 and 3 play against 2 and 4. Partners add their scores.")
-            options.append(Option("teams", _("Teams"), teams, {"yes": note}))
-        if players == 2:
-            symbols = {symbol: symbol_name(symbol) for symbol in ("circle", "triangle")}
-            notes = {
-                "circle": _("The host plays Circle, and owns the blue and green creatures."),
-                "triangle": _("The host plays Triangle, and owns the red and yellow creatures."),
-            }
-            values = {"tossed": _("tossed"), **symbols}
-            options.append(Option("symbol", _("Your symbol"), values, notes))
-        return options
-
-    def about_players(self, players: int) -> str:
-        return {
-            2: _("Each player owns two colours, and has two creatures in play."),
-            3: _("A house rule: the colour that nobody gets stays in the box."),
-            4: _("Each player owns one colour, and has one creature in play."),
-        }[players]
-
-    def player_notes(self) -> dict[int, str]:
-        return {3: _("3 (house rule)")}
 
     def draw(self, canvas: Canvas, scene: Scene[Bulbous]) -> None:
         Painter(scene, self._choosing).paint(canvas)
@@ -82,6 +46,9 @@ class BulbousBoard(Board[Bulbous]):
     def press(self, key: str, scene: Scene[Bulbous], play: Callable[[Move], None]) -> None:
         if move := self._choosing.press(key, scene):
             play(move)
+
+    def keys_for(self, move: Move, scene: Scene[Bulbous]) -> list[str]:
+        return keys_for(move, scene)
 
     def suggest(self, move: Move, scene: Scene[Bulbous]) -> None:
         self._choosing.hinted = pieces_of(move)
@@ -158,8 +125,8 @@ class BulbousBoard(Board[Bulbous]):
         return "".join(_("Team {number}").format(number=number) for number in numbers)
 
     def brief(self, setup: Setup) -> str:
-        book = self.options(setup.players)[0].values[setup.option("rules")]
-        return " · ".join(filter(None, [book, self.player_notes().get(setup.players)]))
+        book = next(it for it in GAME.options if it.name == "rules").value_in(setup).label
+        return " · ".join(_(it) for it in (book, GAME.player_labels.get(setup.players)) if it)
 
     def banner(self, scene: Scene[Bulbous]) -> str:
         rounds = (event for event in reversed(scene.log) if isinstance(event, events.RoundBegan))

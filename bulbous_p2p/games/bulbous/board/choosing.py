@@ -9,8 +9,8 @@ from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.bulbous.text.names import bet_worth
 from bulbous_p2p.games.bulbous.text.position import choices
 from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.ui.screen.bars import Button
 from bulbous_p2p.ui.screen.board import Scene
-from bulbous_p2p.ui.screen.page import Button
 
 DIGITS = "1234567890"
 
@@ -46,8 +46,6 @@ def keys_for(move: Move, scene: Scene[Bulbous]) -> list[str]:
     """What makes a move, starting with nothing picked."""
     key_of = {name: key for key, name in offer(scene).items()}
     keys = [key_of[name] for name in moves.pieces_of(move)]
-    if move.verb == "target" and len(keys) == 1:
-        return keys
     return [*keys, {"bet": "b", "swap": "s", "pass": "p"}.get(move.verb, "enter" if keys else "n")]
 
 
@@ -84,22 +82,22 @@ class Choosing:
         if not offered and not scene.asking:
             return None
         if key in offered:
-            return self._toggle(offered[key], scene)
+            self._toggle(offered[key], scene)
         match key, phase:
             case (("left" | "right" | "tab"), _) if offered:
                 names, step = list(offered.values()), -1 if key == "left" else 1
                 place = names.index(cursor) + step if cursor else min(step, 0)
                 self._cursor = names[place % len(names)]
-            case (("space" | "up" | "down"), "target") if _due(scene) == 1:
-                pass  # Space also skips pauses, so one press too many must not make a move.
             case (("space" | "up" | "down"), _) if cursor:
-                return self._toggle(cursor, scene)
+                self._toggle(cursor, scene)
             case (("escape" | "backspace"), _):
                 self._picked = []
             case _ if not scene.asking:
                 pass
+            case "enter", "target" if cursor and _due(scene) == 1:
+                return moves.target(cursor)
             case "enter", _ if cursor and cursor not in picked and len(picked) < _due(scene):
-                return self._toggle(cursor, scene)
+                self._toggle(cursor, scene)
             case "n", "tiebreak":
                 return moves.tiebreak()
             case "enter", "tiebreak" if not picked:
@@ -112,11 +110,11 @@ class Choosing:
                 return moves.PASS
         return None
 
-    def _toggle(self, name: str, scene: Scene[Bulbous]) -> Move | None:
+    def _toggle(self, name: str, scene: Scene[Bulbous]) -> None:
         phase, picked, due = phase_of(scene), self.picked(scene), _due(scene)
-        if phase == "target" and due == 1:
-            return moves.target(name)
         self._cursor = name
+        if phase == "target" and due == 1:
+            return
         if name in picked:
             picked.remove(name)
         else:
@@ -124,7 +122,6 @@ class Choosing:
             if len(picked) < due:  # so that Enter alone can go on picking
                 self._cursor = next(it for it in offer(scene).values() if it not in picked)
         self._picked, self._phase = picked, phase
-        return None
 
     def buttons(self, scene: Scene[Bulbous]) -> list[Button]:
         view, picked, phase = scene.view, self.picked(scene), phase_of(scene)

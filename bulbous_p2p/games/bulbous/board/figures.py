@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from bulbous_p2p.games.bulbous.board.art import draw_creature
 from bulbous_p2p.games.bulbous.board.cards import draw_face
-from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, SIZES, worth
+from bulbous_p2p.games.bulbous.pieces import COLOURS, SIZES, worth
 from bulbous_p2p.games.bulbous.text.names import size_name
 from bulbous_p2p.i18n import _
+from bulbous_p2p.ui.screen.board import Picture
 from bulbous_p2p.ui.screen.canvas import Canvas, width_of
-from bulbous_p2p.ui.screen.reading import Picture
+from bulbous_p2p.ui.screen.creatures import draw_creature
 
 
 def figures() -> dict[str, Picture]:
@@ -23,7 +23,7 @@ def _creatures(canvas: Canvas) -> None:
     column = canvas.width // 4
     for place, (colour, slots) in enumerate(zip(COLOURS, SIZES, strict=True)):
         cell = canvas.part(place * column, 0, column, canvas.height)
-        draw_creature(cell.part(0, 0, column, 5), CREATURES[f"{colour}-{slots}"], "awake")
+        draw_creature(cell.part(0, 0, column, 5), colour, slots, "awake")
         cell.centre(5, "( )" * slots, "faint")
         cell.centre(6, size_name(slots), f"{colour} bold")
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bulbous_p2p.engine.contract import Card
 from bulbous_p2p.games.bulbous import moves
-from bulbous_p2p.games.bulbous.board.art import HUGE, LARGE, SMALL, Mood, draw_creature, size_within
 from bulbous_p2p.games.bulbous.board.cards import SYMBOLS, draw_chip, draw_chips, draw_face, fan
 from bulbous_p2p.games.bulbous.board.choosing import Choosing, allowed, offer, phase_of
 from bulbous_p2p.games.bulbous.board.seats import FULL_HEIGHT, Seats
@@ -14,6 +13,7 @@ from bulbous_p2p.games.bulbous.text.names import colour_name, creature_name, siz
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Canvas, Span, shorten, width_of
+from bulbous_p2p.ui.screen.creatures import HUGE, LARGE, SMALL, Mood, draw_creature, size_within
 
 
 def _heights(canvas: Canvas) -> list[int]:
@@ -107,12 +107,14 @@ class Painter:
         symbol = SYMBOLS[SYMBOL[creature.colour]]
         if inside.height > LARGE[1]:
             rows = size_within(inside)[1]
-            draw_creature(inside.part(0, 0, inside.width, rows), creature, mood)
+            draw_creature(
+                inside.part(0, 0, inside.width, rows), creature.colour, creature.slots, mood
+            )
             inside.line(rows, [span for slot in slots for span in slot], "centre")
             inside.write(1, 0, symbol, creature.colour)
         else:
             inside = inside.middle(SMALL[0] + 4, SMALL[1])
-            draw_creature(inside.part(0, 0, *SMALL), creature, mood)
+            draw_creature(inside.part(0, 0, *SMALL), creature.colour, creature.slots, mood)
             inside.write(inside.width - 2, 0, symbol, creature.colour)
             for height, slot in enumerate(slots):
                 inside.line(SMALL[1] - 1 - height, slot, "right")

@@ -29,7 +29,7 @@ async def facing(scenario, seat=None, size=(80, 24), look=None):
     seats = tuple(SeatInfo(name) for name in NAMES[: len(state.seats)])
     prompt = Prompt(len(scenario.history)) if seat in waiting else None
     async with at(SessionPage(Recorder()), size, look) as player:
-        player.receive(AtTable("", state, view, seats, waiting, prompt))
+        await player.receive(AtTable("", state, view, seats, waiting, prompt))
         yield player
 
 
@@ -49,11 +49,11 @@ async def game(size, look=None, names=NAMES, players=2, seed=1, **options):
 
     async with at(SessionPage(Recorder()), size, look) as player:
         for update in updates:
-            player.receive(update, draw=False)
+            await player.receive(update, draw=False)
             pacer = player.table.pacer
             while pacer.behind:
                 if pacer.log and is_new(name := moment(pacer.log[-1])):
-                    yield name, player.redrawn()
+                    yield name, await player.redrawn()
                 pacer.holding = False
                 if pacer.behind:
                     pacer._step(time.monotonic() + 3600)  # so that it stays until we look
@@ -61,12 +61,12 @@ async def game(size, look=None, names=NAMES, players=2, seed=1, **options):
                 continue
             move = made[update.prompt]
             if is_new(name := f"{update.state.phase}-{move.verb}"):
-                player.tap(*keys_for(move, player.table.scene())[:-1])
-                yield name, player.redrawn()
-                player.tap("escape")
+                await player.tap(*keys_for(move, player.table.scene())[:-1])
+                yield name, await player.redrawn()
+                await player.tap("escape")
             if update.state.phase == "throw":
                 late = update
-        yield "end", player.redrawn()
+        yield "end", await player.redrawn()
 
     for name, update, keys in (
         ("tracker", late, ["t"]),
@@ -74,25 +74,25 @@ async def game(size, look=None, names=NAMES, players=2, seed=1, **options):
         ("watching", replace(late, view=None, prompt=None), []),
     ):
         async with at(SessionPage(Recorder()), size, look) as player:
-            player.receive(update)
-            player.tap(*keys)
-            yield name, player.redrawn()
+            await player.receive(update)
+            await player.tap(*keys)
+            yield name, await player.redrawn()
 
 
 async def kits(size, look=None, **options):
     async with at(SessionPage(practice(2, 1, "bakugan", **options)), size, look) as player:
         await player.next_turn()
         for number in "123456":
-            player.tap(number)
+            await player.tap(number)
             yield f"shelf-{number}", player.canvas
-        player.tap("1", "b")
+        await player.tap("1", "b")
         yield "builder", player.canvas
-        player.tap("enter", "home", *["down"] * 17, "enter")
-        player.tap("down", "enter", "home", *["down"] * 8, "enter")
+        await player.tap("enter", "home", *["down"] * 17, "enter")
+        await player.tap("down", "enter", "home", *["down"] * 8, "enter")
         yield "builder-over-budget", player.canvas
-        player.tap("end", "up", "up", "enter")
+        await player.tap("end", "up", "up", "enter")
         yield "builder-abilities", player.canvas
-        player.tap("escape", "escape")
+        await player.tap("escape", "escape")
         yield "shelf-draft", player.canvas
 
 

@@ -11,8 +11,8 @@ def keys_for(move, scene):
     if move.verb == "pass":
         return ["p"]
     if move.verb == "attribute":
-        return [DIGITS[ATTRIBUTES.index(move.words[0])]]
+        return [DIGITS[ATTRIBUTES.index(move.words[0])], "enter"]
     if move.verb == "move":
-        return [DIGITS[int(move.words[0])]]
+        return [DIGITS[int(move.words[0])], "enter"]
     piece = DIGITS[usable(scene).index(int(move.words[0]))]
-    return [piece, DIGITS[int(move.words[1])] if move.verb == "throw" else "enter"]
+    return [piece, *([DIGITS[int(move.words[1])]] if move.verb == "throw" else []), "enter"]

@@ -25,7 +25,7 @@ async def test_a_whole_game_is_played_by_keys():
     async with at(SessionPage(practice(3, 2, "bakugan"))) as player:
         while await player.next_turn():
             prompt, scene = player.table.prompt, player.table.scene()
-            player.tap(*keys_for(bot.choose(scene.view), scene))
+            await player.tap(*keys_for(bot.choose(scene.view), scene))
             assert player.table.prompt != prompt, player.text
         assert max(player.table.pacer.shown.state.need.totals) == 3 and "Game over" in player.text
 
@@ -33,9 +33,9 @@ async def test_a_whole_game_is_played_by_keys():
 @in_a_loop
 async def test_a_figure_is_thrown_with_the_arrows():
     async with facing(Scenario("", "")) as player:
-        await player.pilot.press("right", "down", "right")
+        await player.press("right", "down", "right")
         assert "Throw Rillo at which gate? Its chance is 80%." in player.text
-        await player.pilot.press("enter")
+        await player.press("enter")
         assert made(player) == [moves.throw(1, PIECES["rillo"], 1)]
 
 
@@ -44,6 +44,8 @@ async def test_a_figure_is_thrown_with_the_mouse():
     async with facing(Scenario("", "")) as player:
         await player.click("Pebbix")
         await player.click("face down")
+        assert not made(player)
+        await player.click("Throw at gate 2")
         assert made(player) == [moves.throw(2, PIECES["pebbix"], 1)]
 
 
@@ -54,7 +56,7 @@ async def test_a_card_shows_what_it_would_do_before_it_is_played():
         assert "You trail by 90 G." in player.text
         await player.click("Vigora")
         assert "You would trail by 20 G." in player.text and not made(player)
-        await player.pilot.press("enter")
+        await player.press("enter")
         assert made(player) == [moves.play(game.slot(1, "vigora"))]
 
 
@@ -62,7 +64,7 @@ async def test_a_card_shows_what_it_would_do_before_it_is_played():
 async def test_a_card_that_cannot_be_played_says_why():
     async with facing(battle("sootle", "rillo")) as player:
         await player.click("Certa")
-        player.tap("enter")
+        await player.tap("enter")
         assert "Certa is played before a throw." in player.text and not made(player)
 
 
@@ -81,28 +83,32 @@ async def test_the_log_shows_no_tail_of_a_sentence():
     async with facing(battle("sootle", "rillo")) as player:
         player.table.tell(("word " * 17 + "tail", "text"))
         player.table.tell(("Short.", "text"))
-        shown = player.redrawn().text()
+        shown = (await player.redrawn()).text()
         assert "Short." in shown and "tail" not in shown
 
 
 @in_a_loop
 async def test_enter_passes_only_when_there_is_nothing_else():
     async with facing(battle("sootle", "rillo")) as player:
-        player.tap("enter")
+        await player.tap("enter")
         assert not made(player)
     async with facing(battle("sootle", "rillo").passes(2)) as player:
-        player.tap("enter")
+        await player.tap("enter")
         assert made(player) == [moves.PASS]
 
 
 @in_a_loop
-async def test_the_rare_questions_are_answered_with_one_key():
+async def test_the_rare_questions_are_answered_with_a_digit_and_enter():
     async with facing(battle("glazik", "vitrel")) as player:
         await player.click("earth")
+        assert not made(player)
+        await player.tap("enter")
         assert made(player) == [moves.choose("earth")]
     crowded = Scenario("", "", "").stand("sootle", 0).miss().miss().stand("rillo", 0)
     async with facing(crowded) as player:
-        player.tap("1", "3")
+        await player.tap("1", "3")
+        assert not made(player)
+        await player.tap("enter")
         assert made(player) == [moves.move_to(2)]
 
 

@@ -37,17 +37,17 @@ def pyra_with(new):
 @in_a_loop
 async def test_one_key_starts_a_first_game():
     async with at_the_shelf() as player:
-        await player.pilot.press("enter")
+        await player.press("enter")
         assert await sealed(player) == names(READY["pyra"])
 
 
 @in_a_loop
 async def test_a_kit_is_changed_saved_and_played():
     async with at_the_shelf() as player:
-        await player.pilot.press("b", "enter", "home", "enter", "s", *"My kit", "enter")
+        await player.press("b", "enter", "home", "enter", "s", *"My kit", "enter")
         assert "Saved as" in player.text
         assert names(kit_move("my kit", SETUP)) == pyra_with("sootle")
-        await player.pilot.press("p")
+        await player.press("p")
         assert await sealed(player) == pyra_with("sootle")
 
 
@@ -57,26 +57,26 @@ async def test_a_kit_is_changed_with_the_mouse_and_kept_as_a_draft():
         for text in ("Read or change it", "Kindrel", "Kindrel", "back"):
             await player.click(text)
         assert "Play with Draft" in player.text and not saved_kits()
-        player.tap("enter")
+        await player.tap("enter")
         assert await sealed(player) == pyra_with("kindrel")
 
 
 @in_a_loop
 async def test_an_illegal_kit_is_explained_and_can_be_neither_played_nor_saved():
     async with at_the_shelf() as player:
-        player.tap("b", "enter", "home", "down", "enter")
+        await player.tap("b", "enter", "home", "down", "enter")
         assert "Emberic is there twice" in player.text
-        player.tap("enter", "home", *["down"] * 8, "enter")
-        player.tap("down", "enter", "home", *["down"] * 7, "enter", "p", "s")
+        await player.tap("enter", "home", *["down"] * 8, "enter")
+        await player.tap("down", "enter", "home", *["down"] * 7, "enter", "p", "s")
         assert "over budget: it costs 30" in player.text and "Name of the kit" not in player.text
-        player.tap("escape", "enter")
+        await player.tap("escape", "enter")
         assert "over budget" in player.text and player.table.pacer.latest.state.phase == "kit"
 
 
 @in_a_loop
 async def test_a_name_that_is_taken_is_refused_and_the_kit_stays():
     async with at_the_shelf() as player:
-        await player.pilot.press("b", "enter", "home", "enter", "s", *"nox", "enter")
+        await player.press("b", "enter", "home", "enter", "s", *"nox", "enter")
         assert "already a kit called nox" in player.text and "points: 22 of 28" in player.text
 
 
@@ -85,9 +85,9 @@ async def test_saved_kits_are_on_the_shelf_and_one_for_another_game_can_be_fille
     save_kit("night", READY["nox"], SETUP)
     (kits_folder() / "torn.toml").write_text("figures = [")
     async with at_the_shelf(big="yes") as player:
-        player.tap("8", "enter")
+        await player.tap("8", "enter")
         assert "TOML" in player.text
-        player.tap("7", "enter")
+        await player.tap("7", "enter")
         assert "Figures: this game takes 6, and the kit has 3." in player.text
-        player.tap("b", "p")
+        await player.tap("b", "p")
         assert set(await sealed(player)) > set(names(READY["nox"]))

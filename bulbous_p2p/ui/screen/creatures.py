@@ -1,13 +1,14 @@
-"""The Baelfungious, drawn. Circle's have round caps and Triangle's pointed ones."""
+"""The Baelfungious, drawn: the program's mascots, and the creatures of Bulbous."""
 
 from collections.abc import Sequence
 from itertools import cycle
 from typing import Literal
 
-from bulbous_p2p.games.bulbous.pieces import CREATURES, SIZES, SYMBOL, Creature
 from bulbous_p2p.ui.screen.canvas import Canvas
 
 Mood = Literal["awake", "eager", "asleep", "happy"]
+
+_CAPS = {"red": "triangle", "blue": "circle", "green": "circle", "yellow": "triangle"}
 
 SMALL, LARGE, HUGE = (13, 5), (19, 8), (38, 16)
 """Columns and rows."""
@@ -114,20 +115,20 @@ def size_within(canvas: Canvas) -> tuple[int, int]:
     return next(fit, SMALL) if canvas.look.pixels else SMALL
 
 
-def draw_creature(canvas: Canvas, creature: Creature, mood: Mood) -> None:
+def draw_creature(canvas: Canvas, colour: str, slots: int, mood: Mood) -> None:
     """In the middle of the canvas, as large as will fit."""
     size = size_within(canvas)
     area = canvas.middle(*size)
-    symbol, (eye, mouth) = SYMBOL[creature.colour], tuple(_FACES[mood])
+    symbol, (eye, mouth) = _CAPS[colour], tuple(_FACES[mood])
     if not canvas.look.pixels:
-        start = 1 + (creature.slots - 1) * 14
+        start = 1 + (slots - 1) * 14
         for y, row in enumerate(_LINE_ART[symbol].strip().splitlines()):
-            area.write(0, y, row.strip()[start : start + 13], creature.colour)
+            area.write(0, y, row.strip()[start : start + 13], colour)
         area.centre(3, eye + mouth + eye, "text bold")
         return
     inks = {
-        "c": f"{creature.colour}.fill",
-        "d": f"{creature.colour}.rim",
+        "c": f"{colour}.fill",
+        "d": f"{colour}.rim",
         "s": "paper",
         "b": "skin",
         "e": "skin.shade",
@@ -137,7 +138,7 @@ def draw_creature(canvas: Canvas, creature: Creature, mood: Mood) -> None:
         "w": "#96673c",
         "k": "coal",
     }
-    large = _from_sheet(_LARGE_CAPS[symbol].rstrip() + _LARGE_BODIES, creature.slots)
+    large = _from_sheet(_LARGE_CAPS[symbol].rstrip() + _LARGE_BODIES, slots)
     if size == HUGE:
         area.pixels(0, 0, ["".join(2 * dot for dot in row) for row in large for _ in "12"], inks)
         area.pixels(13, 10, _from_sheet(_HUGE_FACES, list(_FACES).index(mood) + 1), inks)
@@ -146,7 +147,7 @@ def draw_creature(canvas: Canvas, creature: Creature, mood: Mood) -> None:
         area.centre(5, f"{eye}   {eye}".replace("•", "●"), "coal bold")
         area.centre(6, mouth, "coal bold")
     else:
-        area.pixels(0, 0, _from_sheet(_SMALL[symbol], creature.slots), inks)
+        area.pixels(0, 0, _from_sheet(_SMALL[symbol], slots), inks)
         area.centre(3, eye + mouth + eye, "coal bold")
 
 
@@ -155,6 +156,5 @@ def draw_parade(canvas: Canvas, colours: Sequence[str], mood: Mood) -> None:
     column = size_within(canvas.middle(canvas.width // 4, canvas.height))[0]
     column = min(max(column, LARGE[0]) + 2, canvas.width // 4)
     row = canvas.middle(4 * column, canvas.height)
-    for place, (slots, colour) in enumerate(zip(SIZES, cycle(colours))):
-        creature = CREATURES[f"{colour}-{slots}"]
-        draw_creature(row.part(place * column, 0, column, row.height), creature, mood)
+    for place, (slots, colour) in enumerate(zip(range(1, 5), cycle(colours))):
+        draw_creature(row.part(place * column, 0, column, row.height), colour, slots, mood)
