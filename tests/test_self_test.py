@@ -11,16 +11,16 @@ from nacl import bindings as sodium
 
 from bulbous_p2p import api
 from bulbous_p2p.cli import bulbous, seating
-from bulbous_p2p.crypto.group import G
+from bulbous_p2p.crypto.group import G, hashed_point
 from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.session import doctor, start
+from bulbous_p2p.session import start
 from bulbous_p2p.store import home
 from bulbous_p2p.table import self_test
 from bulbous_p2p.table.referee import Referee
+from bulbous_p2p.ui import doctor
 from tests.crypto.bad_points import ORDER_2
 from tests.table.harness import Table
-from tests.v1 import generator
 
 GAME = str(Path(__file__).parents[1] / "protocol/transcripts/valid-classic-2.bulb")
 
@@ -31,7 +31,7 @@ def replace(monkeypatch):
 
     def forget():
         self_test.first_failure.cache_clear()
-        generator.cache_clear()
+        hashed_point.cache_clear()
 
     def replace(library, name, function):
         monkeypatch.setattr(library, name, function)

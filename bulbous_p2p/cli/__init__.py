@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from bulbous_p2p import __version__
-from bulbous_p2p.cli import options, streams
+from bulbous_p2p.cli import debug_log, options, streams
 from bulbous_p2p.errors import Problem
 
 COMMANDS = (
@@ -26,6 +26,8 @@ class _Commands(click.Group):
             return None
         module = _OF_GAMES.get(cmd_name, f"{__name__}.{cmd_name}")
         command: click.Command = import_module(module).command
+        if debug_log.OPTION not in command.params:
+            command.params.append(debug_log.OPTION)
         return command
 
     def resolve_command(
@@ -61,6 +63,7 @@ class _Commands(click.Group):
 @click.group(
     "bulbous",
     cls=_Commands,
+    params=[debug_log.OPTION],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -91,7 +94,9 @@ def bulbous(ctx: click.Context, name: str | None, interface: str | None) -> None
     from bulbous_p2p.wording.self_test import require_self_test
 
     require_self_test()
-    run_home(seating.who(name, interface=interface))
+    me = seating.who(name, interface=interface)
+    seating.remember_name(me)
+    run_home(me)
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ def command(address: str | None, port: int | None, interface: str | None) -> Non
     """
     import sys
 
-    from bulbous_p2p.session.doctor import examine
+    from bulbous_p2p.ui.doctor import examine
     from bulbous_p2p.ui.printing import print_wrapped
 
     failed = False

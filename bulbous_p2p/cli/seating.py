@@ -40,6 +40,12 @@ def who(name: str | None = None, out: str | None = None, **rest: Any) -> SeatOpt
     return SeatOptions(chosen, name is None, typed_path(out) if out else None, **rest)
 
 
+def remember_name(me: SeatOptions) -> None:
+    """A name that a person gave at a terminal is theirs from now on."""
+    if has_terminal() and not me.auto and not me.any_name:
+        replace(Preferences.load(), name=me.name).save()
+
+
 def sit(
     open_session: Callable[[SeatOptions], Session],
     plain: bool = False,
@@ -84,8 +90,7 @@ def _as_person(
     from bulbous_p2p.ui.printing import print_wrapped
 
     session = open_session(me)
-    if has_terminal() and not me.auto and not me.any_name:
-        replace(Preferences.load(), name=me.name).save()
+    remember_name(me)
     if has_terminal() and not (plain or me.auto):
         from bulbous_p2p.ui.screen.app import run_table
 

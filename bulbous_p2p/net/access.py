@@ -2,8 +2,8 @@
 
 import hmac
 import re
-import secrets
 from dataclasses import dataclass, field
+from random import Random
 from typing import Literal, Self
 
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
@@ -21,9 +21,12 @@ _LENGTH = 12  # 60 bits
 Role = Literal["visitor", "table"]
 
 
-def new_code() -> str:
-    groups = ("".join(secrets.choice(_ALPHABET) for _i in range(4)) for _j in range(_LENGTH // 4))
-    return "-".join(groups)
+def new_code(rng: Random) -> str:
+    return as_shown("".join(rng.choice(_ALPHABET) for _letter in range(_LENGTH)))
+
+
+def as_shown(code: str) -> str:
+    return "-".join(re.findall("....", canonical(code)))
 
 
 def canonical(code: str) -> str:
@@ -43,6 +46,8 @@ def canonical(code: str) -> str:
 class AccessKey:
     salt: bytes
     secret: bytes = field(repr=False)
+    former: "AccessKey | None" = None
+    """What the last game's players know, if the code is newer than that."""
 
     @classmethod
     def with_code(cls, code: str, salt: bytes) -> Self:

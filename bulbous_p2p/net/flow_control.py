@@ -36,9 +36,9 @@ class Connection:
         self._outer, self._inner = outer, inner
         self._unread = self._unsent = 0
         self._room = threading.Condition()
-        self._inward = threading.Thread(target=self._relay_in, name="gate", daemon=True)
+        self._inward = threading.Thread(target=self._relay_in, name="relay", daemon=True)
         self._inward.start()
-        threading.Thread(target=self._relay_out, name="gate", daemon=True).start()
+        threading.Thread(target=self._relay_out, name="relay", daemon=True).start()
 
     def delivered(self, size: int, now: float) -> None:
         """A message came out of the ROUTER, which makes room for as much again."""

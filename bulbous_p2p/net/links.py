@@ -4,6 +4,7 @@ Any connection carries traffic both ways, whoever dialled. Sending never blocks 
 message; catch-up repairs that. Only one thread may use a `Links`.
 """
 
+import logging
 import math
 import socket
 import time
@@ -30,6 +31,8 @@ _LINGER = 0.3
 _IN_ONE_GO = 64  # so that a flood on one socket starves no other
 
 Socket = zmq.Socket[bytes]
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True, eq=False)
@@ -212,7 +215,10 @@ class Links:
             route.connection.trusted = link.trusted
             route.connection.delivered(len(frame), now)
         fits = len(frame) <= (MESSAGE_BYTES if link.trusted else VISITOR_BYTES)
-        return (key, frame.bytes) if fits and link.rate.allows(now) else None
+        if fits and link.rate.allows(now):
+            return key, frame.bytes
+        log.debug("dropped a message from %s: too %s", key[:2].hex(), "fast" if fits else "large")
+        return None
 
     def _accepted_route(
         self, key: bytes, routing_id: bytes, frame: zmq.Frame, now: float

@@ -37,9 +37,10 @@ def let_in(
     """Answer a knock, and tell whether a `Join` or a `Watch` comes with the table's code."""
     if not isinstance(message, Knock | Join | Watch):
         return False
-    if not access.is_proved(access_key, message.proof, "visitor", key, own_key):
-        send(key, Refuse("code"))
-        return False
+    while not access.is_proved(access_key, message.proof, "visitor", key, own_key):
+        if not (access_key := access_key and access_key.former):
+            send(key, Refuse("code"))
+            return False
     if isinstance(message, Knock):
         send(key, Welcome(access.proof(access_key, "table", key, own_key)))
         return False
@@ -78,12 +79,8 @@ class Lobby:
         talked: Callable[[Talk], None],
     ) -> None:
         self._name, self._setup, self._timer = name, setup, timer
-        self._key, self._access_key, self._send, self._talked = (
-            host.transport,
-            access_key,
-            send,
-            talked,
-        )
+        self._key, self._access_key = host.transport, access_key
+        self._send, self._talked = send, talked
         self._seats: list[_Occupant | None] = [None] * setup.players
         self._seats[0] = _Occupant(host, bot=host.runner is not None)
         self._watchers: dict[bytes, float] = {}
@@ -109,7 +106,7 @@ class Lobby:
         return Start(charter_of(self.roster()).raw, addresses)
 
     def announce(self, message: Message) -> None:
-        for key in {*self._guests(), *self._watchers, *self._invited}:
+        for key in self._guests() | self._watchers | self._invited:
             self._send(key, message)
 
     # What the host does

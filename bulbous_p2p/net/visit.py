@@ -24,7 +24,10 @@ from bulbous_p2p.table.versions import UnknownVersion
 
 UNANSWERED = 6.0
 LOST = 20.0
-"""Seconds of silence after which we give up: before the first answer, and after it."""
+"""Seconds of silence after which we give up: before the first answer, and after it.
+
+They are counted in ticks, so that a pause of our own is not taken for the host's silence.
+"""
 
 
 class TurnedAway(Exception):
@@ -54,7 +57,6 @@ class Visit:
         access_key: AccessKey | None,
         applicant: Applicant | None,
         send: Callable[[Message], None],
-        now: float,
     ) -> None:
         self.applicant = applicant
         self.roster: Roster | None = None
@@ -62,11 +64,12 @@ class Visit:
         self._setup, self._access_key, self._send = setup, access_key, send
         self._proof = access.proof(access_key, "visitor", *self._keys)
         self._welcomed = False
-        self._heard = now
+        self._silence = 0
 
-    def tick(self, now: float) -> None:
+    def tick(self) -> None:
         """Call it each second. Raises `TurnedAway`."""
-        if now - self._heard > (LOST if self._welcomed else UNANSWERED):
+        self._silence += 1
+        if self._silence > (LOST if self._welcomed else UNANSWERED):
             raise TurnedAway("lost" if self._welcomed else "unanswered")
         self.ask()
 
@@ -82,9 +85,9 @@ class Visit:
             about = me.name, own.signer.public, own.nonce, me.bot, signature, me.addresses
             self._send(Join(self._proof, *about, edition))
 
-    def receive(self, message: Message, now: float) -> Charter | None:
+    def receive(self, message: Message) -> Charter | None:
         """Returns the charter when the game starts. Raises `TurnedAway`."""
-        self._heard = now
+        self._silence = 0
         match message:
             case Refuse(reason):
                 raise TurnedAway(reason)

@@ -1,23 +1,22 @@
 """The decisions that no person is asked for: bots', forced ones, and a move that was prepared."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
-from random import SystemRandom
 
 from bulbous_p2p.bots.registry import LEVELS, make_bot, thinking_time
 from bulbous_p2p.engine.contract import Decide, Move
 from bulbous_p2p.i18n import _
+from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.table.seat import Seat
-
-_TIMER_STEP = 0.001
-"""A wait is rounded up to this, so one that ran to the deadline would show when it had begun."""
 
 
 @dataclass(slots=True)
 class _Choice:
-    move: Move
+    move: Move | Future[Move]
     asked: float
     period: float
     due: float | None = None
@@ -25,81 +24,73 @@ class _Choice:
 
 
 class Deciders:
-    """Holds a bot's move until a deadline, so that its speed says nothing about its hand.
+    """Bots think on a worker. Each move waits for a deadline, so that its speed tells nothing.
 
     The deadline is one period after the bot was asked, or as many whole periods as it needed.
-    The period is `pause`. If the table can be `observed` from another computer, it is at least
-    the bot's thinking time.
+    The period is the player's pause, and on a network at least the bot's thinking time.
     """
 
     def __init__(
-        self,
-        peer: Peer,
-        levels: Mapping[int, str],
-        pause: float,
-        prepared: Move | None,
-        observed: bool,
-        tell: Callable[[str], None],
+        self, context: SessionContext, peer: Peer, levels: Mapping[int, str], prepared: Move | None
     ) -> None:
-        game = peer.referee.charter.setup.game
-        self._peer, self._pause, self._prepared, self._tell = peer, pause, prepared, tell
-        self._bots = {seat: make_bot(level, game, SystemRandom()) for seat, level in levels.items()}
-        hidden = levels if observed else {}
-        self._thinking_times = {seat: thinking_time(level, game) for seat, level in hidden.items()}
-        self._to_warn = {seat for seat, level in hidden.items() if level not in LEVELS}
-        self._chosen: dict[int, _Choice] = {}
+        self._context, self._peer, self._levels, self._prepared = context, peer, levels, prepared
+        self._game = game = peer.referee.charter.setup.game
+        self._bots = {seat: make_bot(level, game, context.rng) for seat, level in levels.items()}
+        self._warned = not context.network.is_online
+        self._chosen: dict[tuple[bytes, int], _Choice] = {}  # by head and seat
 
     def is_automatic(self, seat: Seat) -> bool:
         return seat.number in self._bots or self._ready_move(seat) is not None
 
     def proceed(self, now: float) -> float | None:
         """Make at most one move, so that the caller can listen between. Returns when to go on."""
-        seats = [seat for seat in self._peer.deciders() if self.is_automatic(seat)]
-        known = [seat.number for seat in seats if seat.number in self._chosen]
-        self._chosen = {number: self._chosen[number] for number in known}
-        if new := [seat for seat in seats if seat.number not in known]:
-            self._choose(new, now)
-            return now  # the thinking has left this reading of the clock behind
-        deadlines = [self._deadline(seat.number, now) for seat in seats]
-        for seat, due in zip(seats, deadlines, strict=True):
+        head = self._peer.referee.state.head
+        seats = {(head, it.number): it for it in self._peer.deciders() if self.is_automatic(it)}
+        self._chosen = {turn: it for turn, it in self._chosen.items() if turn in seats}
+        if new := [seat for turn, seat in seats.items() if turn not in self._chosen]:
+            self._choose(head, new, now)
+            return now
+        deadlines = []
+        for turn, choice in self._chosen.items():
+            if isinstance(choice.move, Future):
+                if not choice.move.done():
+                    continue
+                choice.move = choice.move.result()
+            deadlines.append(due := self._deadline(choice, turn[1], now))
             if due <= now:
-                self._peer.play(seat, self._chosen.pop(seat.number).move)
+                self._peer.play(seats[turn], choice.move)
                 return now
-        return min(deadlines) - _TIMER_STEP if deadlines else None
+        return min(deadlines, default=None)
 
-    def _choose(self, seats: Sequence[Seat], now: float) -> None:
+    def _choose(self, head: bytes, seats: Sequence[Seat], now: float) -> None:
         """Bots that are asked together think in turn, so each waits for the time of them all."""
-        thinking = sum(self._thinking_times.get(seat.number, 0.0) for seat in seats)
-        ready = [self._ready_move(seat) for seat in seats]
-        period = 0.0 if all(ready) else max(self._pause, thinking)
+        context, ready = self._context, [self._ready_move(seat) for seat in seats]
+        levels = [self._levels[it.number] for it in seats if it.number in self._levels]
+        thinking = sum(thinking_time(it, self._game) for it in levels) * context.network.is_online
+        period = 0.0 if all(ready) else max(context.me.bot_pause, thinking)
         for seat, move in zip(seats, ready, strict=True):
-            self._chosen[seat.number] = _Choice(move or self._think(seat), now, period)
+            self._chosen[head, seat.number] = _Choice(move or self._think(seat), now, period)
 
-    def _think(self, seat: Seat) -> Move:
-        view = seat.view(self._peer.referee.state.game.copy())  # a user's bot may alter it
-        return self._bots[seat.number].choose(view)
+    def _think(self, seat: Seat) -> Future[Move]:
+        view = seat.view(self._peer.referee.state.game.copy())
+        return self._context.worker(partial(self._bots[seat.number].choose, view))
 
-    def _deadline(self, seat: int, now: float) -> float:
-        choice = self._chosen[seat]
+    def _deadline(self, choice: _Choice, seat: int, now: float) -> float:
         if choice.due is None:
             periods = max(1, ceil((now - choice.asked) / choice.period)) if choice.period else 0
             choice.due = choice.asked + periods * choice.period
-            if periods > 1 and seat in self._to_warn:
-                self._to_warn.clear()
+            if periods > 1 and self._levels.get(seat) not in (*LEVELS, None) and not self._warned:
+                self._warned = True
                 text = _(
                     "Your bot thought for longer than its pause, which the others can notice. "
                     "To hide how long it thinks, give --pace {seconds} or more."
                 )
-                self._tell(text.format(seconds=ceil(2 * (now - choice.asked))))
+                self._context.tell(text.format(seconds=ceil(2 * (now - choice.asked))))
         return choice.due
 
     def _ready_move(self, seat: Seat) -> Move | None:
-        state = self._peer.referee.state.game
-        assert isinstance(state.need, Decide)
-        if (
-            self._prepared
-            and seat is self._peer.seats[0]
-            and state.need.topic == self._prepared.verb
-        ):
-            return self._prepared
-        return state.forced(seat.number)
+        game, move = self._peer.referee.state.game, self._prepared
+        assert isinstance(game.need, Decide)
+        if move and seat is self._peer.seats[0] and game.need.topic == move.verb:
+            return move
+        return game.forced(seat.number)

@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from random import SystemRandom
 
 from bulbous_p2p.bots.registry import LEVELS, make_bot
 from bulbous_p2p.engine.contract import Setup
+from bulbous_p2p.net.access import AccessKey, new_code
 from bulbous_p2p.net.lobby import Lobby, charter_of
 from bulbous_p2p.net.messages import Message, Refuse, Roster, Talk
-from bulbous_p2p.session.options import fresh_credentials
-from bulbous_p2p.session.phase import Phase, SessionContext
-from bulbous_p2p.session.playing import Playing
+from bulbous_p2p.net.network import Advert
+from bulbous_p2p.session.commands import AddBot, Command, RemoveSeat, SetTimer, SwapSeats
+from bulbous_p2p.session.context import SessionContext
+from bulbous_p2p.session.options import bot_name
+from bulbous_p2p.session.phase import Agreed, Phase
 from bulbous_p2p.session.updates import InLobby, Said
-from bulbous_p2p.store.home import Identity, LobbyLock
+from bulbous_p2p.store.home import LobbyLock
 from bulbous_p2p.table.charter import Credentials
-from bulbous_p2p.table.text import likeness
-
-_BOT_NAMES = ("Fern", "Moss", "Reed", "Sage", "Ivy", "Rowan", "Clover", "Thorn")
+from bulbous_p2p.table.limits import TIMER_SECONDS
 
 
 class Hosting(Phase):
@@ -30,82 +30,77 @@ class Hosting(Phase):
         timer: int,
         bots: Mapping[int, str],
         invited: Mapping[bytes, int] | None = None,
+        identity: bytes | None = None,
     ) -> None:
-        self._context, self._invited = context, invited or {}
-        self._identity = Identity.load()
-        transport = context.network.transport if context.network else None
-        self._own = fresh_credentials(self._identity.secret, transport)
+        self._context, self._network, self._invited = context, context.network, invited or {}
+        if context.access_key and not context.code:  # release 1.0 stored no code with a seat
+            context.code = new_code(context.rng)
+            new = AccessKey.with_code(context.code, context.rng.randbytes(32))
+            context.access_key = replace(new, former=context.access_key)
+        self._own = context.credentials(identity or context.identity.secret)
         self._bots: list[tuple[Credentials, str]] = []
         self._shown: InLobby | None = None
-        self._addresses: tuple[str, ...] = ()
         host = self._own.player(context.me.name, 0 if context.me.auto else None)
         self.lobby = Lobby(
-            table_name, setup, timer, host, context.access_key, context.send, self._talked
+            table_name, setup, timer, host, context.access_key, self._network.send, self._talked
         )
+        self.announce = self.lobby.announce
         for seat, level in bots.items():
-            self.add_bot(level, seat)
-        self._lock = LobbyLock(host.transport) if context.network else None
-
-    def add_bot(self, level: str, seat: int | None = None) -> None:
-        roster = self.lobby.roster()
-        make_bot(level, roster.setup.game, SystemRandom())  # a bad one is refused before the game
-        # Two bots of different levels would otherwise both be Fern.
-        taken = {likeness(player.name).split(" ")[-1] for player in roster.players if player}
-        title = level.capitalize() if level in LEVELS else "Bot"
-        name = next(f"{title} {own}" for own in _BOT_NAMES if likeness(own) not in taken)
-        credentials = fresh_credentials(self._identity.for_another(name))
-        self._bots.append((credentials, level))
-        self.lobby.add_bot(credentials.player(name, runner=0), seat)
+            self._add_bot(level, seat)
+        self._lock = LobbyLock(host.transport, context.disk) if self._network.is_online else None
 
     def begin(self, now: float) -> None:
         self.lobby.invite(self._invited, now)
-        self.each_second(now)
+        self.lobby.tick(now)
 
     def receive(self, key: bytes, message: Message, now: float) -> None:
         self.lobby.receive(key, message, now)
 
     def each_second(self, now: float) -> None:
         self.lobby.tick(now)
-        if self._context.network:
-            self._addresses = self._context.network.info_addresses()
 
-    def proceed(self, now: float) -> None:
+    def obey(self, command: Command, now: float) -> None:
+        match command:
+            case AddBot(level):
+                self._add_bot(level)
+            case RemoveSeat(seat):
+                self.lobby.remove(seat)
+            case SwapSeats(one, other):
+                self.lobby.swap(one, other)
+            case SetTimer(seconds):
+                self.lobby.set_timer(max(0, min(seconds, TIMER_SECONDS)))
+
+    def _add_bot(self, level: str, seat: int | None = None) -> None:
+        context, roster = self._context, self.lobby.roster()
+        make_bot(level, roster.setup.game, context.rng)  # a bad one is refused before the game
+        title = level.capitalize() if level in LEVELS else "Bot"
+        name = bot_name(title, [player.name for player in roster.players if player])
+        credentials = context.credentials(context.identity.for_another(name), is_bot=True)
+        self._bots.append((credentials, level))
+        self.lobby.add_bot(credentials.player(name, runner=0), seat)
+
+    def proceed(self, now: float) -> Agreed | None:
         roster = self.lobby.roster()
         if None in roster.players or self._shown:
             self._show(roster)
-        if None not in roster.players:
-            self._start()
+        if (start := self.lobby.start(self._network.link_addresses())) is None:
+            return None
+        charter = charter_of(roster)
+        bots = {own: level for own, level in self._bots if own.seat_in(charter) is not None}
+        return Agreed(charter, start, (self._own, *bots), tuple(bots.values()))
 
     def _show(self, roster: Roster) -> None:
-        context = self._context
-        seen = context.in_lobby(roster, 0)
-        update = replace(seen, addresses=self._addresses, code=context.code, level=context.level)
+        context, addresses = self._context, self._network.info_addresses()
+        seen = context.in_lobby(roster, 0, hosting=True)
+        update = replace(seen, addresses=addresses, code=context.code, level=context.level)
         if update != self._shown:
             self._shown = update
-            if context.network:
-                seated = sum(player is not None for player in roster.players)
-                context.network.show_info(
-                    roster.name, roster.setup, seated, context.access_key, None
-                )
-            context.updates.put(update)
+            seated = sum(player is not None for player in roster.players)
+            self._network.advertise(Advert(roster.name, roster.setup, seated, context.salt))
+            context.publish(update)
 
-    def _start(self) -> None:
-        context = self._context
-        start = self.lobby.start(context.network.link_addresses() if context.network else ())
-        if start is None:
-            return
-        charter = charter_of(self.lobby.roster())
-        bots = [(own, level) for own, level in self._bots if own.seat_in(charter) is not None]
-
-        def sit_down() -> Phase:
-            game = Playing.new(context, charter, self._own, bots, start.addresses)
-            self.lobby.announce(start)  # only now that our own keys are stored
-            return game
-
-        context.next_phase = sit_down
-
-    def say(self, text: str) -> None:
-        self.lobby.talk(Talk(self._context.me.name, text))
+    def say(self, line: str) -> None:
+        self.lobby.talk(Talk(self._context.me.name, line))
 
     def leave(self, now: float) -> None:
         self.lobby.announce(Refuse("closed"))
@@ -115,4 +110,4 @@ class Hosting(Phase):
             self._lock.release()
 
     def _talked(self, talk: Talk) -> None:
-        self._context.updates.put(Said(talk.name, talk.text))
+        self._context.publish(Said(talk.name, talk.text))

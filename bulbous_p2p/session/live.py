@@ -1,160 +1,122 @@
-"""The thread that runs a session. It owns every socket and file, so clients never wait on them."""
+"""Runs a session's machine for real: on a thread that owns its sockets and files."""
 
+import logging
 import socket
 import threading
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from random import SystemRandom
+from typing import Any, Literal, Self
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
-from bulbous_p2p.session.commands import (
-    AddBot,
-    Answer,
-    AskRematch,
-    Command,
-    RemoveSeat,
-    Say,
-    SetTimer,
-    SwapSeats,
-)
-from bulbous_p2p.session.hosting import Hosting
-from bulbous_p2p.session.phase import Phase, SessionContext
-from bulbous_p2p.session.updates import Closed, Notice
+from bulbous_p2p.net.network import Network
+from bulbous_p2p.net.sockets import SocketNetwork
+from bulbous_p2p.session.commands import Command
+from bulbous_p2p.session.context import SessionContext
+from bulbous_p2p.session.machine import SessionMachine
+from bulbous_p2p.session.options import SeatOptions
+from bulbous_p2p.session.phase import Phase
+from bulbous_p2p.session.updates import Closed, Update
 from bulbous_p2p.store import home
-from bulbous_p2p.table.limits import CHAT_CHARACTERS, TIMER_SECONDS
+from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.table.seat import ForgottenSeal
-from bulbous_p2p.table.text import clean
 
-SECOND = 1.0
-"""The only timer, for heartbeats and repairs. A healthy table never waits for it."""
+_TIMER_STEP = 0.001
+"""A wait is rounded up to this, so one that ran to a bot's deadline would show when it began."""
+
+log = logging.getLogger(__name__)
 
 
 class LiveSession:
-    """A `Session` over the real protocol."""
+    """A `Session` over the real protocol. Make the first phase from `context`, and `start` it."""
 
-    def __init__(self, context: SessionContext, phase: Phase) -> None:
-        self.updates = context.updates
-        self._context, self._phase = context, phase
-        self._commands = SimpleQueue[Callable[[Phase], None]]()
-        self._leaving = False
-        self._cleanup = ExitStack()
+    def __init__(self, me: SeatOptions, network: Network) -> None:
+        self.updates = SimpleQueue[Update]()
+        system = network, Disk(), SystemRandom(), time.time, self._submit
+        self.context = SessionContext(me, home.Identity.load(), *system, self.updates.put)
+        self._inbox = SimpleQueue[Command | Literal["leave", "wake"]]()
+        self._jobs = SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None]()
+        self._sockets = network if isinstance(network, SocketNetwork) else None
         self._wake: socket.socket | None = None
-        if network := context.network:
-            self._cleanup.callback(network.close)
+        self._cleanup = ExitStack()
+        self._thread = threading.Thread(target=self._run, name="table", daemon=True)
+
+    def start(self, first: Phase) -> Self:
+        self.machine = SessionMachine(self.context, first, time.monotonic())
+        if sockets := self._sockets:
+            self._cleanup.callback(sockets.close)
             woken, self._wake = map(self._cleanup.enter_context, socket.socketpair())
             self._wake.setblocking(False)
-            network.links.watch(woken, lambda: woken.recv(4096))
-            network.mdns_failed = self._mdns_failed
-        self._thread = threading.Thread(target=self._run, name="table", daemon=True)
+            sockets.links.watch(woken, lambda: woken.recv(4096))
+            sockets.mdns_failed = self._mdns_failed
+        self._cleanup.callback(self._jobs.put, None)
+        self._cleanup.callback(self.machine.close)
+        threading.Thread(target=self._work, name="bots", daemon=True).start()
         self._thread.start()
+        return self
 
-    # For the client
-
-    def send(self, command: Command) -> None:
-        match command:
-            case Answer(prompt, move):
-                self._post(lambda phase: phase.play(prompt, move))
-            case Say(text) if len(line := clean(text)) > CHAT_CHARACTERS:
-                too_long = _("Not sent: a chat line holds {limit} characters. Say it in parts.")
-                self.updates.put(Notice(too_long.format(limit=CHAT_CHARACTERS)))
-            case Say(text) if line := clean(text):
-                self._post(lambda phase: phase.say(line))
-            case AddBot(level):
-                self._as_host(lambda hosting: hosting.add_bot(level))
-            case RemoveSeat(seat):
-                self._as_host(lambda hosting: hosting.lobby.remove(seat))
-            case SwapSeats(one, other):
-                self._as_host(lambda hosting: hosting.lobby.swap(one, other))
-            case SetTimer(seconds):
-                seconds = max(0, min(seconds, TIMER_SECONDS))
-                self._as_host(lambda hosting: hosting.lobby.set_timer(seconds))
-            case AskRematch():
-                self._post(lambda phase: phase.rematch())
-
-    def leave(self) -> None:
-        self._post(self._start_leaving)
-        self._thread.join()
-
-    def _as_host(self, command: Callable[[Hosting], None]) -> None:
-        self._post(lambda phase: command(phase) if isinstance(phase, Hosting) else None)
-
-    def _post(self, command: Callable[[Phase], None]) -> None:
-        self._commands.put(command)
+    def send(self, command: Command | Literal["leave", "wake"]) -> None:
+        self._inbox.put(command)
         if self._wake:
             with suppress(OSError):  # it is awake already, or has ended
                 self._wake.send(b"!")
 
+    def leave(self) -> None:
+        self.send("leave")
+        self._thread.join()
+
     def _mdns_failed(self, cause: str) -> None:
         text = _("Discovery is not working ({cause}). Friends can still join by address.")
-        self.updates.put(Notice(text.format(cause=cause)))
+        self.context.tell(text.format(cause=cause))
 
-    # On the thread
+    def _submit(self, job: Callable[[], Any]) -> Future[Any]:
+        self._jobs.put((job, future := Future[Any]()))
+        return future
+
+    def _work(self) -> None:
+        """A daemon, and no executor: the program must be able to end while a bot thinks."""
+        for job, future in iter(self._jobs.get, None):
+            try:
+                future.set_result(job())
+            except Exception as error:
+                future.set_exception(error)
+            self.send("wake")
 
     def _run(self) -> None:
         problem = None
         try:
             with self._cleanup:
-                self._cleanup.callback(lambda: self._phase.close())
-                self._loop()
+                self._loop(self.machine)
         except Exception as error:
+            log.debug("stopped by %s", type(error).__name__)
             problem = _explained(error)
         self.updates.put(Closed(problem))
 
-    def _loop(self) -> None:
-        network = self._context.network
-        self._phase.begin(time.monotonic())
-        next_second = time.monotonic() + SECOND
+    def _loop(self, machine: SessionMachine) -> None:
+        """It listens before it advances, so that our own pause is not taken for others' silence."""
+        machine.begin(time.monotonic())
         while True:
-            now = time.monotonic()
-            due = self._proceed()
-            if self._leaving and self._phase.is_done(now):
+            due = machine.advance(time.monotonic())
+            if machine.is_done(time.monotonic()):
                 return
-            timeout = max(0.0, min(next_second, due or next_second) - time.monotonic())
-            if network:
-                for key, message in network.receive(timeout):
-                    self._phase.receive(key, message, time.monotonic())
-                    self._move_on()
-            self._obey(0 if network else timeout)
-            # After listening, so that our own pause is not taken for the others' silence.
-            if (now := time.monotonic()) >= next_second:
-                next_second = now + SECOND
-                if network:
-                    network.links.maintain()
-                self._phase.each_second(now)
-
-    def _obey(self, timeout: float) -> None:
-        while True:
-            try:
-                command = self._commands.get(timeout=timeout)
-            except Empty:
-                return
-            command(self._phase)
-            self._move_on()
-            timeout = 0
-
-    def _proceed(self) -> float | None:
-        while True:
-            due = self._phase.proceed(time.monotonic())
-            if not self._move_on():
-                return due
-
-    def _move_on(self) -> bool:
-        make, self._context.next_phase = self._context.next_phase, None
-        if make is None or self._leaving:
-            return False
-        self._phase.close()
-        self._phase = make()
-        self._phase.begin(time.monotonic())
-        return True
-
-    def _start_leaving(self, phase: Phase) -> None:
-        if not self._leaving:
-            self._leaving = True
-            phase.leave(time.monotonic())
+            timeout = max(0.0, due - time.monotonic() - _TIMER_STEP)
+            if self._sockets:
+                for key, message in self._sockets.receive(timeout):
+                    machine.receive(key, message, time.monotonic())
+                timeout = 0
+            with suppress(Empty):
+                while command := self._inbox.get(timeout=timeout):
+                    timeout = 0
+                    if command == "leave":
+                        machine.leave(time.monotonic())
+                    elif command != "wake":
+                        machine.obey(command, time.monotonic())
 
 
 def _explained(error: Exception) -> str:

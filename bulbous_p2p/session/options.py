@@ -1,14 +1,15 @@
 """Who is taking a seat, and how they want to play."""
 
-import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
-from bulbous_p2p.table.charter import Credentials
 from bulbous_p2p.table.limits import NAME_CHARACTERS
-from bulbous_p2p.table.text import clean, is_name
+from bulbous_p2p.table.text import clean, is_name, likeness
+
+_BOT_NAMES = ("Fern", "Moss", "Reed", "Sage", "Ivy", "Rowan", "Clover", "Thorn", "Hazel")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +45,7 @@ def checked_name(text: str) -> str:
     return name
 
 
-def fresh_credentials(identity: bytes, transport: bytes | None = None) -> Credentials:
-    """For one table. A rematch keeps its links, and so its transport key."""
-    return Credentials(
-        identity,
-        transport or secrets.token_bytes(32),
-        seed=secrets.token_bytes(32),
-        nonce=secrets.token_bytes(32),
-    )
+def bot_name(title: str, names: Iterable[str]) -> str:
+    """One that is not among `names`. Bots of different levels would otherwise both be Fern."""
+    taken = {likeness(name).split(" ")[-1] for name in names}
+    return next(f"{title} {own}" for own in _BOT_NAMES if likeness(own) not in taken)

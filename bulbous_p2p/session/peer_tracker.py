@@ -1,20 +1,15 @@
 """Where the other seats are: their addresses, and whether they are here, gone or out of reach."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bulbous_p2p.net.addresses import claimed
-from bulbous_p2p.session.phase import SessionContext
+from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.updates import Presence, SeatInfo
 from bulbous_p2p.store.journal import Journal
 from bulbous_p2p.store.seat_file import Addresses
 from bulbous_p2p.table.notes import HERE, Note
 from bulbous_p2p.table.peer import SILENCE, Peer
-
-
-def note_counter() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def remembered_addresses(journal: Journal) -> dict[int, tuple[str, ...]]:
@@ -29,7 +24,7 @@ class PeerTracker:
         self._expected = [now for _ in charter.players]  # a link gets a while to come up
         self._seen = [now for _ in charter.players]
         self._seat_infos = [
-            context.occupant(it, seat == self._me) for seat, it in enumerate(charter.players)
+            context.seat_info(it, seat == self._me) for seat, it in enumerate(charter.players)
         ]
         self._announced: Note | None = None
         self.addresses = remembered_addresses(journal)
@@ -45,7 +40,7 @@ class PeerTracker:
 
     def _found(self, seat: int, texts: Sequence[str]) -> None:
         addresses = tuple(map(str, claimed(texts, None)))  # we store them, and pass them on
-        if self._context.network and seat != self._me:
+        if seat != self._me:
             self._context.network.dial(self._charter.players[seat].transport, addresses)
         if addresses != self.addresses.get(seat, ()):
             self.addresses[seat] = addresses
@@ -54,17 +49,18 @@ class PeerTracker:
     def refresh(self, searching: bool) -> None:
         """Say where we are if that is news, and look for those whom we cannot hear."""
         network = self._context.network
-        if network is None:
-            return
-        if self._me is not None:
+        if self._me is not None and network.is_online:
             own = network.link_addresses()
             outdated = self._peer.notes.whereabouts.get(self._me) is not self._announced
             if outdated or self._announced is None or self._announced.text != " ".join(own):
-                self._announced = self._peer.note(HERE, " ".join(own), note_counter())
+                self._announced = self.note(HERE, " ".join(own))
                 self._found(self._me, own)
         others = [key for key, seat in self._charter.peers.items() if seat != self._me]
-        missing = not all(map(network.links.is_live, others))
-        network.look_for(self._charter, searching and missing)
+        network.look_for(self._charter.table_id, others if searching else ())
+
+    def note(self, topic: str, text: str) -> Note:
+        """The counter follows the clock, so that it rises across a restart."""
+        return self._peer.note(topic, text, int(self._context.wall_clock() * 1000))
 
     def seats(self, now: float, finished: bool) -> list[SeatInfo]:
         reachable = self._peer.reachable()

@@ -1,92 +1,102 @@
-"""The ways from a table back to its lobby: a rematch, or a start that a guest never joined."""
-
-from collections.abc import Mapping
-from dataclasses import replace
+"""The ways from a table back to a lobby: a rematch, or a start that a guest never joined."""
 
 from bulbous_p2p.i18n import _
-from bulbous_p2p.net.messages import Join, Leave, Message, Refuse, Roster, Talk
-from bulbous_p2p.session.phase import Phase, SessionContext
+from bulbous_p2p.net.messages import Join, Leave, Message, Refuse, Roster, Start, Talk
+from bulbous_p2p.session.context import SessionContext
+from bulbous_p2p.session.phase import FalseStart, Outcome, RematchAsked
 from bulbous_p2p.session.updates import Said
 from bulbous_p2p.store.journal import Journal
-from bulbous_p2p.table.peer import Peer
+from bulbous_p2p.table.peer import SILENCE, Peer
 
-_HOST = 0
 FALSE_STARTS = 8
 """How many a guest follows. Each leaves its files behind."""
 
 
 class Rematch:
-    """For a peer with a seat. `bots` gives the level of each bot that it runs, by seat."""
+    """The host of the next game is whoever has opened a lobby, or else the lowest seat left."""
 
-    def __init__(
-        self, context: SessionContext, peer: Peer, journal: Journal, bots: Mapping[int, str]
-    ) -> None:
-        self._context, self._peer, self._journal, self._bots = context, peer, journal, bots
-        self._charter, self._me = peer.referee.charter, peer.seats[0].number
+    def __init__(self, context: SessionContext, peer: Peer, journal: Journal) -> None:
+        self._context, self._peer, self._journal = context, peer, journal
+        self._charter = peer.referee.charter
+        self.seat = peer.seats[0].number if peer.seats else None
         self.wanting: set[int] = set()
         """The seats that are waiting for a rematch."""
+        self._lobbies: dict[int, float] = {}  # when each seat last sent a roster
+        self._asked: int | None = None
+        self._gone: set[int] = set()
 
-    def hear(self, seat: int, message: Message, finished: bool) -> None:
+    def hear(self, seat: int, message: Message, finished: bool, now: float) -> Outcome | None:
         """Take a message of the lobby from another seat."""
-        referee = self._peer.referee
-        # Nothing was dealt, or even tossed. A damaged transcript may know less than the seat does.
-        unstarted = referee.step == 0 and self._peer.seats[0].last_step <= 0 and not finished
+        referee, context = self._peer.referee, self._context
+        # Nothing was dealt, or even tossed. A damaged transcript may know less than a seat does.
+        signed = max((it.last_step for it in self._peer.seats), default=0)
+        unstarted = referee.step == 0 and signed <= 0 and not finished
         match message:
-            case Leave() if unstarted and self._me == _HOST and seat in referee.waiting_for:
-                self._start_again(without=seat)
-            case Roster(players=players) if unstarted and seat == _HOST and None in players:
-                if self._context.false_starts < FALSE_STARTS:
-                    self._start_again()
-            case Roster() if finished and seat == _HOST:
+            case Leave() if unstarted and self.seat == 0 and seat in referee.waiting_for:
+                return self._false_start(seat)
+            case Roster(players=players) if unstarted and seat == 0 and None in players:
+                return self._false_start() if context.false_starts < FALSE_STARTS else None
+            case Roster() | Start() if finished and self.seat is None:
+                is_news = not isinstance(message, Start) or message.charter != self._charter.raw
+                return RematchAsked(seat) if is_news else None
+            case Roster() if finished:
                 self.wanting.add(seat)
-            case Talk(name, text) if finished and seat == _HOST:
-                self._context.updates.put(Said(name, text))
+                self._gone.discard(seat)
+                self._lobbies[seat] = now
+            case Talk(name, text) if finished and seat in self._lobbies:
+                context.publish(Said(name, text))
             case Join():
                 self.wanting.add(seat)
             case Leave() | Refuse():
                 self.wanting.discard(seat)
+                self._lobbies.pop(seat, None)
+        return None
 
-    def rematch(self) -> None:
-        if self._me != _HOST and self._peer.notes.has_left(_HOST):
+    def _false_start(self, leaver: int | None = None) -> FalseStart:
+        self._context.false_starts += 1
+        self._context.tell(_("A player left just as the game began, so the table is open again."))
+        return FalseStart(leaver)
+
+    def ask(self, now: float) -> RematchAsked | None:
+        if self.seat is None:
+            return None
+        open_lobbies = [seat for seat, then in self._lobbies.items() if now - then < SILENCE]
+        host = min(open_lobbies or self._staying() & self._peer.reachable())
+        if host == self.seat != 0 and not (self._gone or self.wanting):
+            self._asked = 0
+            self.host_has_left()
+            return None
+        if host != self.seat and not open_lobbies:
+            text = _("Asked {host} for a rematch.")
+            self._context.tell(text.format(host=self._charter.names[host]))
+        self._asked = host
+        return RematchAsked(host)
+
+    def host_has_left(self) -> None:
+        if self._asked is not None:
+            self._gone.add(self._asked)
+            self._lobbies.pop(self._asked, None)
+            self.wanting.discard(self._asked)
             self._context.tell(
-                _("The host has left. To play again, one of you can run: bulbous host")
+                _("The host has left. Ask for a rematch again, and one who stayed will host it.")
+                if min(self._staying() & self._peer.reachable()) != self.seat
+                else _("The host has left. To host the next game, ask for a rematch again.")
             )
-            return
-        if self._me != _HOST and _HOST not in self.wanting:
-            self._context.tell(
-                _("Asked {host} for a rematch.").format(host=self._charter.names[_HOST])
-            )
-        self._context.next_phase = self._lobby
 
     def decline(self) -> None:
-        for seat in self.wanting if self._me == _HOST else ():
-            self._context.send(self._charter.players[seat].transport, Refuse("closed"))
+        for seat in self.wanting - self._lobbies.keys():
+            self._context.network.send(self._charter.players[seat].transport, Refuse("closed"))
 
-    def _start_again(self, without: int | None = None) -> None:
-        """A guest left while the charter was on its way, so this table can never be played."""
-        self._context.false_starts += 1
+    def _staying(self) -> set[int]:
+        seats = set(self._charter.peers.values()) - self._gone
+        return {seat for seat in seats if seat == self.seat or not self._peer.notes.has_left(seat)}
 
-        def forget_and_regroup() -> Phase:
-            self._journal.abandon()
-            return self._lobby(without)
+    def guests(self, leaver: int | None) -> dict[bytes, int]:
+        """The seat to keep for each transport key. A new host changes places with seat 0."""
+        assert self.seat is not None
+        seats = sorted(self._staying() - {self.seat, leaver})
+        return {self._charter.players[seat].transport: seat or self.seat for seat in seats}
 
-        self._context.tell(_("A player left just as the game began, so the table is open again."))
-        self._context.next_phase = forget_and_regroup
-
-    def _lobby(self, without: int | None = None) -> Phase:
-        # Imported here because the phases form a ring: each leads to the other.
-        from bulbous_p2p.session.hosting import Hosting
-        from bulbous_p2p.session.visiting import Visiting
-
-        context, charter, keys = self._context, self._charter, self._journal.keys
-        assert keys
-        context.me = replace(context.me, name=charter.names[self._me])
-        if self._me != _HOST:
-            host = charter.players[_HOST].transport
-            return Visiting(context, host, charter.setup, keys.seats[0].identity)
-        staying = {
-            key: seat
-            for key, seat in charter.peers.items()
-            if seat not in (_HOST, without) and not self._peer.notes.has_left(seat)
-        }
-        return Hosting(context, charter.name, charter.setup, charter.timer, self._bots, staying)
+    def bots(self) -> dict[int, str]:
+        assert self.seat is not None
+        return {seat or self.seat: level for seat, level in self._journal.levels.items()}

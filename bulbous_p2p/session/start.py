@@ -14,18 +14,18 @@ from bulbous_p2p.engine.registry import prepared_move
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net import addresses
-from bulbous_p2p.net.access import AccessKey, new_code
+from bulbous_p2p.net.access import AccessKey, as_shown, new_code
+from bulbous_p2p.net.network import Network
+from bulbous_p2p.net.sockets import SocketNetwork
 from bulbous_p2p.net.table_info import Listing
 from bulbous_p2p.session.commands import Session
 from bulbous_p2p.session.hosting import Hosting
 from bulbous_p2p.session.live import LiveSession
-from bulbous_p2p.session.network import Network
 from bulbous_p2p.session.options import SeatOptions, checked_name
 from bulbous_p2p.session.peer_tracker import remembered_addresses
-from bulbous_p2p.session.phase import SessionContext
 from bulbous_p2p.session.playing import Playing
 from bulbous_p2p.session.updates import USUAL_LEVEL
-from bulbous_p2p.session.visiting import REFUSALS, Visiting
+from bulbous_p2p.session.visiting import Visiting, refusal
 from bulbous_p2p.store import home, saved
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import Journal, SeatBusy
@@ -35,6 +35,7 @@ from bulbous_p2p.wording.self_test import require_self_test
 __all__ = ["SeatOptions", "host", "join", "play", "resume", "watch"]
 
 USUAL_TIMER = 20
+_ROOM_FOR_A_GAME = 512 * 1024
 
 
 def play(
@@ -42,9 +43,9 @@ def play(
 ) -> Session:
     """Against bots, over the real protocol, with no socket."""
     _check(me, setup)
-    context = SessionContext(me, None)
+    session = LiveSession(me, Network(secrets.token_bytes(32)))
     bots = dict.fromkeys(range(1, setup.players), level)
-    return LiveSession(context, Hosting(context, me.name, setup, timer, bots))
+    return session.start(Hosting(session.context, me.name, setup, timer, bots))
 
 
 def host(
@@ -66,29 +67,35 @@ def host(
                 seats=setup.players, most=setup.players - 1
             )
         )
-    code = new_code() if private else None
-    access_key = AccessKey.with_code(code, secrets.token_bytes(32)) if code else None
-    with _network(me) as network:
+    with _online(me) as (session, network):
         network.listen(port)
-        context = SessionContext(me, network, access_key, code, level)
+        context = session.context
+        context.level = level
+        if private:
+            context.code = new_code(context.rng)
+            context.access_key = AccessKey.with_code(context.code, secrets.token_bytes(32))
         seats = dict.fromkeys(range(setup.players - bots, setup.players), level)
-        return LiveSession(context, Hosting(context, name, setup, min(timer, TIMER_SECONDS), seats))
+        return session.start(Hosting(context, name, setup, min(timer, TIMER_SECONDS), seats))
 
 
 def join(listing: Listing, me: SeatOptions, code: str | None = None) -> Session:
-    if listing.info.started:
-        raise Problem(_(REFUSALS["full"]))
-    _check(me, listing.info.setup)
-    return _visit(listing, me, code, home.Identity.load().secret)
+    """At a game that has begun, it takes our own seat again, if we have one there."""
+    if table_id := listing.info.table_id:
+        for path in saved.seat_files(table_id):
+            if me.any_name or saved.saved_game(path).is_of(me.name):
+                with suppress(SeatBusy):
+                    return resume(path, me, (str(listing.address),))
+        raise refusal("full", me.name)
+    return _visit(listing, me, code, to_sit=True)
 
 
 def watch(listing: Listing, me: SeatOptions, code: str | None = None) -> Session:
-    _check(me, listing.info.setup)
-    return _visit(listing, me, code, identity=None)
+    return _visit(listing, me, code, to_sit=False)
 
 
-def _visit(listing: Listing, me: SeatOptions, code: str | None, identity: bytes | None) -> Session:
+def _visit(listing: Listing, me: SeatOptions, code: str | None, to_sit: bool) -> Session:
     info = listing.info
+    _check(me, info.setup)
     if info.salt and not code:
         raise Problem(
             _("This table is private.\nAsk the host for its code, and give it with --code.")
@@ -100,13 +107,15 @@ def _visit(listing: Listing, me: SeatOptions, code: str | None, identity: bytes 
                 "Check the table with the host, or leave out --code."
             )
         )
-    access_key = AccessKey.with_code(code, info.salt) if code and info.salt else None
-    with _network(me) as network:
-        if identity:
+    with _online(me) as (session, network):
+        context = session.context
+        if code and info.salt:
+            context.code, context.access_key = as_shown(code), AccessKey.with_code(code, info.salt)
+        if to_sit:
             network.listen()
         network.dial(info.key, [str(listing.link)])
-        context = SessionContext(me, network, access_key)
-        return LiveSession(context, Visiting(context, info.key, info.setup, identity))
+        identity = context.identity.secret if to_sit else None
+        return session.start(Visiting(context, info.key, info.setup, identity))
 
 
 def resume(path: Path | None, me: SeatOptions, peers: tuple[str, ...] = ()) -> Session:
@@ -114,36 +123,42 @@ def resume(path: Path | None, me: SeatOptions, peers: tuple[str, ...] = ()) -> S
     require_self_test()
     addresses.check_interface(me.interface)
     hints = [address for text in peers for address in addresses.typed(text, me.interface)]
-    seats, extra_entries = saved.seats_to_resume(path, None if me.any_name else me.name, me.out)
     with ExitStack() as on_failure:
-        journal = _first_free(seats)
+        journal, extra_entries = _reopen(path, me)
         on_failure.callback(journal.close)
         assert journal.keys
-        charter = journal.referee.charter
+        charter, secret = journal.referee.charter, journal.keys.seats[0].transport
         _check(me, charter.setup)
-        context = SessionContext(
-            me, None, journal.keys.access_key and AccessKey(*journal.keys.access_key)
-        )
+        network = Network(secret)
         if len(charter.peers) > 1:
-            context.network = network = Network(journal.keys.seats[0].transport, me.interface)
+            network = SocketNetwork(secret, me.interface)
             on_failure.callback(network.close)
             former = remembered_addresses(journal).get(journal.seats[0].number, ())
-            network.listen(former_link_port=int(former[0].partition(":")[2]) if former else None)
+            network.listen(former_link_port=int(former[0].rpartition(":")[2]) if former else None)
             network.hints = hints
-        session = LiveSession(context, Playing(context, journal, (), True, extra_entries))
+        session = LiveSession(me, network)
+        session.start(Playing(session.context, journal, None, extra_entries))
         on_failure.pop_all()
         return session
 
 
-def _first_free(seats: list[Path]) -> Journal:
+def _reopen(path: Path | None, me: SeatOptions) -> tuple[Journal, list[bytes]]:
     """Taking the lock is the test, so that two players who resume at once get a seat each."""
-    try:
-        for seat in seats[:-1]:
-            with suppress(SeatBusy):
-                return Journal.reopen(Disk(), seat)
-        return Journal.reopen(Disk(), seats[-1])
-    except OSError as error:
-        raise home.cannot_write(error) from None
+    name, busy = None if me.any_name else me.name, dict[Path, SeatBusy]()
+    while True:
+        try:
+            seats, extra_entries = saved.seats_to_resume(path, name, me.out, busy)
+            seat = next(it for it in seats if it not in busy)
+        except (Problem, StopIteration):
+            if busy:
+                raise busy.popitem()[1] from None
+            raise
+        try:
+            return Journal.reopen(Disk(), seat), extra_entries
+        except SeatBusy as error:
+            busy[seat] = error
+        except OSError as error:
+            raise home.cannot_write(error) from None
 
 
 def _check(me: SeatOptions, setup: Setup) -> None:
@@ -151,6 +166,8 @@ def _check(me: SeatOptions, setup: Setup) -> None:
     require_self_test()
     if checked_name(me.name) != me.name:
         raise Problem(_("A name cannot hold control characters.\nChoose another."))
+    home.Identity.load()
+    home.require_room(_ROOM_FOR_A_GAME)
     if me.auto:
         make_bot(me.auto, setup.game, Random())
     if me.prepared:
@@ -177,10 +194,10 @@ def _can_be_written(path: Path) -> bool:
 
 
 @contextmanager
-def _network(me: SeatOptions) -> Iterator[Network]:
-    """Closed again unless the block succeeds, when a session has taken it over."""
-    network = Network(secrets.token_bytes(32), me.interface)
+def _online(me: SeatOptions) -> Iterator[tuple[LiveSession, SocketNetwork]]:
+    """The sockets are closed again unless the block succeeds, when the session has them."""
+    network = SocketNetwork(secrets.token_bytes(32), me.interface)
     with ExitStack() as on_failure:
         on_failure.callback(network.close)
-        yield network
+        yield LiveSession(me, network), network
         on_failure.pop_all()

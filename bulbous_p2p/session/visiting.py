@@ -1,6 +1,5 @@
 """The phase in which we wait in someone else's lobby, for a seat or to watch."""
 
-import time
 from dataclasses import replace
 
 from bulbous_p2p.engine.contract import Setup
@@ -8,12 +7,10 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import N_, _
 from bulbous_p2p.net.messages import Leave, Message, Refuse, Start, Talk
 from bulbous_p2p.net.visit import Applicant, TurnedAway, Visit
-from bulbous_p2p.session.options import fresh_credentials
-from bulbous_p2p.session.phase import Phase, SessionContext
-from bulbous_p2p.session.playing import Playing
+from bulbous_p2p.session.context import SessionContext
+from bulbous_p2p.session.phase import Agreed, Outcome, Phase, Refused
 from bulbous_p2p.session.updates import InLobby, Said
-from bulbous_p2p.store.home import Identity, LobbyLock, cannot_write
-from bulbous_p2p.table.charter import Charter, Credentials
+from bulbous_p2p.store.home import LobbyLock
 from bulbous_p2p.table.limits import NAME_CHARACTERS, SEATS, SPECTATORS
 
 REFUSALS = {
@@ -42,6 +39,12 @@ REFUSALS = {
     ),
     "lost": N_("The host stopped answering before the game began.\nTry again with: bulbous join"),
 }
+HOST_IS_GONE = ("closed", "unanswered", "lost")
+
+
+def refusal(reason: str, name: str) -> Problem:
+    text = _(REFUSALS.get(reason, REFUSALS["closed"]))
+    return Problem(text.format(name=name, spectators=SPECTATORS))
 
 
 class Visiting(Phase):
@@ -50,64 +53,51 @@ class Visiting(Phase):
     def __init__(
         self, context: SessionContext, host: bytes, setup: Setup, identity: bytes | None
     ) -> None:
-        assert context.network
         self._context, self._network, self._host = context, context.network, host
         self._shown: InLobby | None = None
         self._tries = 1
         self._told: str | None = None
-        self._lock: LobbyLock | None = None
-        self._shared: Identity | None = None  # the folder's, if another window has it at this table
-        applicant = None
+        # At a rematch, the identity may be a second player's already.
+        self._lock = LobbyLock(host, context.disk) if identity == context.identity.secret else None
+        self._is_second = self._lock is not None and not self._lock.is_ours
+        applicant, me = None, context.me
         if identity:
-            folders = Identity.load()
-            if identity == folders.secret:  # at a rematch, it may be a second player's already
-                self._lock = LobbyLock(host)
-                if not self._lock.is_ours:
-                    self._shared, identity = folders, folders.for_another(context.me.name)
-            own = fresh_credentials(identity, self._network.transport)
-            addresses = self._network.link_addresses()
-            applicant = Applicant(context.me.name, own, context.me.auto is not None, addresses)
-        key = self._network.links.key
-        self._visit = Visit(
-            key, host, setup, context.access_key, applicant, self._send, time.monotonic()
-        )
+            own = context.credentials(self._identity(me.name, identity))
+            applicant = Applicant(me.name, own, me.auto is not None, self._network.link_addresses())
+        key = self._network.key
+        self._visit = Visit(key, host, setup, context.access_key, applicant, self._send)
+
+    def _identity(self, name: str, usual: bytes) -> bytes:
+        return self._context.identity.for_another(name) if self._is_second else usual
 
     def _send(self, message: Message) -> None:
         self._network.send(self._host, message)
 
     def begin(self, now: float) -> None:
-        self._network.hide_info()
+        self._network.advertise(None)
         self._visit.ask()
 
-    def each_second(self, now: float) -> None:
+    def each_second(self, now: float) -> Refused | None:
         try:
-            self._visit.tick(now)
+            self._visit.tick()
         except TurnedAway as away:
-            raise self._problem(away.reason) from None
+            return Refused(away.reason)
+        return None
 
-    def receive(self, key: bytes, message: Message, now: float) -> None:
+    def receive(self, key: bytes, message: Message, now: float) -> Outcome | None:
         if key != self._host or (isinstance(message, Refuse) and self._try_again(message.reason)):
-            return
+            return None
         try:
-            charter = self._visit.receive(message, now)
+            charter = self._visit.receive(message)
         except TurnedAway as away:
-            raise self._problem(away.reason) from None
-        context, applicant = self._context, self._visit.applicant
+            return Refused(away.reason)
         if charter and isinstance(message, Start):
-            if applicant:
-                self._tell_who_we_are()
-                context.next_phase = lambda: self._sit_down(charter, applicant.credentials, message)
-            else:
-                context.next_phase = lambda: Playing.watched(context, charter, message.addresses)
-        elif isinstance(message, Talk) and self._visit.roster:
-            context.updates.put(Said(message.name, message.text))
-
-    def _sit_down(self, charter: Charter, own: Credentials, start: Start) -> Phase:
-        try:
-            return Playing.new(self._context, charter, own, [], start.addresses)
-        except OSError as error:
-            self._send(Leave())  # so that the host opens the seat again
-            raise cannot_write(error) from None
+            self._tell_who_we_are()
+            applicant = self._visit.applicant
+            return Agreed(charter, message, [applicant.credentials] if applicant else [])
+        if isinstance(message, Talk) and self._visit.roster:
+            self._context.publish(Said(message.name, message.text))
+        return None
 
     def _try_again(self, reason: str) -> bool:
         """Two people may have the same default name. The host's word is enough to add a number."""
@@ -116,8 +106,7 @@ class Visiting(Phase):
             return False
         self._tries += 1
         name, own = f"{me.name[: NAME_CHARACTERS - 3].strip()} {self._tries}", applicant.credentials
-        if self._shared:
-            own = replace(own, identity=self._shared.for_another(name))
+        own = replace(own, identity=self._identity(name, own.identity))
         self._visit.applicant = replace(applicant, name=name, credentials=own)
         self._visit.ask()
         return True
@@ -131,7 +120,7 @@ class Visiting(Phase):
         if name != wanted:
             text = _("The host says that the name {wanted} is taken, so you play as {name}.")
             self._context.tell(text.format(wanted=wanted, name=name))
-        if self._shared:
+        if self._is_second:
             text = _(
                 "Another window with your data folder is at this table, so you play under a "
                 "separate key for the name {name}. A league counts it as another player."
@@ -141,22 +130,22 @@ class Visiting(Phase):
     def proceed(self, now: float) -> None:
         if roster := self._visit.roster:
             keys = [player and player.transport for player in roster.players]
-            key = self._network.links.key
+            key = self._network.key
             me = keys.index(key) if key in keys else None
-            update = replace(self._context.in_lobby(roster, me), hosting=False)
+            update = self._context.in_lobby(roster, me, hosting=False)
             if me is not None:
                 self._tell_who_we_are()
             if update != self._shown and (me is not None or self._visit.applicant is None):
                 self._shown = update
-                self._context.updates.put(update)
+                self._context.publish(update)
 
-    def say(self, text: str) -> None:
+    def why_no_chat(self) -> str | None:
         if self._visit.applicant is None:
-            self._context.tell(_("Not sent: spectators only listen."))
-        elif self._visit.roster is None:
-            self._context.tell(_("Not sent: the host has not opened the table yet."))
-        else:
-            self._send(Talk(self._visit.applicant.name, text))
+            return _("Not sent: spectators only listen.")
+        return None if self._visit.roster else _("Not sent: the host has not opened the table yet.")
+
+    def say(self, line: str) -> None:
+        self._send(Talk(self._told or self._context.me.name, line))
 
     def leave(self, now: float) -> None:
         self._send(Leave())
@@ -164,8 +153,3 @@ class Visiting(Phase):
     def close(self) -> None:
         if self._lock:
             self._lock.release()
-
-    def _problem(self, reason: str) -> Problem:
-        self._send(Leave())
-        text = _(REFUSALS.get(reason, REFUSALS["closed"]))
-        return Problem(text.format(name=self._context.me.name, spectators=SPECTATORS))

@@ -61,6 +61,9 @@ class Disk:
     def exists(self, path: Path) -> bool:
         return os.path.lexists(path)
 
+    def remove(self, path: Path) -> None:
+        path.unlink()
+
     def move(self, path: Path, to: Path) -> None:
         to.parent.mkdir(parents=True, exist_ok=True)
         path.rename(to)

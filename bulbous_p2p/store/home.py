@@ -4,6 +4,7 @@ import getpass
 import json
 import os
 import secrets
+import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
@@ -21,6 +22,7 @@ from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.table.text import clean, is_name, likeness
 
 FORMAT = 1
+_DISK = Disk()
 
 
 def folder() -> Path:
@@ -49,14 +51,28 @@ def cannot_write(error: OSError) -> Problem:
     )
 
 
+def require_room(size: int) -> None:
+    """Raises `Problem` unless a game can be saved, with so many bytes to spare."""
+    probe = folder() / f"probe-{secrets.token_hex(4)}"
+    try:
+        _DISK.replace(probe, bytes(1024))
+        probe.unlink()
+        free = shutil.disk_usage(folder()).free
+    except OSError as error:
+        raise cannot_write(error) from None
+    if free < size:
+        text = _("The disk of {folder} is nearly full.\nFree some space before you play.")
+        raise Problem(text.format(folder=folder()))
+
+
 class _Newer(ValueError):
     """A later version wrote the file."""
 
 
-def _load(name: str) -> dict[str, Any]:
+def _load(name: str, disk: Disk = _DISK) -> dict[str, Any]:
     """Raises `OSError` or `ValueError`."""
     try:
-        stored = json.loads(Disk().read(folder() / name))
+        stored = json.loads(disk.read(folder() / name))
     except RecursionError:
         stored = None
     match stored:
@@ -67,19 +83,19 @@ def _load(name: str) -> dict[str, Any]:
     raise ValueError("unknown format")
 
 
-def _save(name: str, values: dict[str, Any]) -> None:
+def _save(name: str, values: dict[str, Any], disk: Disk = _DISK) -> None:
     """A later version's file is left as it is, and a damaged one is set aside."""
     path = folder() / name
     try:
-        _load(name)
+        _load(name, disk)
     except _Newer:
         return
     except FileNotFoundError:
         pass
     except ValueError:
-        Disk().set_aside(path, path.with_suffix(".damaged"))
+        disk.set_aside(path, path.with_suffix(".damaged"))
     text = json.dumps({"format": FORMAT, **values}, indent=2, ensure_ascii=False) + "\n"
-    Disk().replace(path, text.encode(), private=True)
+    disk.replace(path, text.encode(), private=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,10 +180,10 @@ class LobbyLock:
     Finding it taken is the only evidence of a second player here. A host can say anything.
     """
 
-    def __init__(self, host: bytes) -> None:
-        self._path = folder() / "lobbies" / f"{host.hex()[:32]}.lock"
+    def __init__(self, host: bytes, disk: Disk) -> None:
+        self._disk, self._path = disk, folder() / "lobbies" / f"{host.hex()[:32]}.lock"
         try:
-            self._release = Disk().lock(self._path)
+            self._release = disk.lock(self._path)
         except OSError as error:
             raise cannot_write(error) from None
 
@@ -180,19 +196,20 @@ class LobbyLock:
             self._release()
             self._release = None
             with suppress(OSError):
-                self._path.unlink()
+                self._disk.remove(self._path)
 
 
 class KnownPlayers:
     """The identity keys that we have played with under each name."""
 
-    def __init__(self) -> None:
+    def __init__(self, disk: Disk = _DISK) -> None:
+        self._disk = disk
         self._keys: dict[str, list[str]] = {}
         self._read()
 
     def _read(self) -> None:
         with suppress(OSError, ValueError):
-            stored = _load("players.json").get("keys")
+            stored = _load("players.json", self._disk).get("keys")
             if isinstance(stored, dict):
                 self._keys = {name: ks for name, ks in stored.items() if isinstance(ks, list)}
 
@@ -206,4 +223,4 @@ class KnownPlayers:
             if key.hex() not in keys:
                 keys.append(key.hex())
         with suppress(OSError):
-            _save("players.json", {"keys": self._keys})
+            _save("players.json", {"keys": self._keys}, self._disk)

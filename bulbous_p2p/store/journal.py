@@ -40,22 +40,28 @@ class _Log:
     ) -> None:
         self.path = path
         self._disk, self._whole, self._private = disk, whole, private
+        self._torn = False
         self._start()
 
     def _start(self) -> None:
-        self._disk.replace(self.path, self._whole(), self._private)
+        """A file that is whole is left as it is, and so keeps its time."""
+        self._unsynced = not self._torn and self.is_whole()
+        if not self._unsynced:
+            self._disk.replace(self.path, self._whole(), self._private)
         self._file = self._disk.append(self.path)
-        self._spare = 0
-        self._torn = self._unsynced = False
+        self._spare, self._torn = 0, False
 
-    def _restart(self) -> None:
+    def is_whole(self) -> bool:
+        return self._disk.exists(self.path) and self._disk.read(self.path) == self._whole()
+
+    def restart(self) -> None:
         self._torn = True
         self._file.close()  # Windows does not replace an open file
         self._start()
 
     def add(self, record: bytes, supersedes: bool = False) -> None:
         if self._torn or self._spare >= SPARE_RECORDS:
-            self._restart()
+            self.restart()
         self._torn = True  # until we know better: nothing may ever follow half a record
         self._file.write(record)
         self._torn, self._unsynced = False, True
@@ -63,7 +69,7 @@ class _Log:
 
     def sync(self) -> None:
         if self._torn:
-            self._restart()
+            self.restart()
         if self._unsynced:
             self._torn = True  # after a failed fsync, the bytes may be gone
             self._file.sync()
@@ -94,6 +100,7 @@ class Journal:
         self._disk = disk
         self._open = ExitStack()
         self._copy: _Log | None = None
+        self._copy_named = path
         self._entries: dict[bytes, None] = {}  # all that the transcript holds, in its order
 
     @classmethod
@@ -104,15 +111,15 @@ class Journal:
         return journal
 
     @classmethod
-    def create(cls, disk: Disk, folder: Path, keys: Keys, copy: Path | None = None) -> Self:
-        """`copy` is stored with the keys, so that no crash can come between the two."""
+    def create(cls, disk: Disk, folder: Path, keys: Keys, hints: Sequence[Record] = ()) -> Self:
+        """The `hints` are stored with the keys, so that no crash can come between the two."""
         charter = transcript.playable_charter(keys.charter)
         seat = keys.seats[0].seat_in(charter)
         assert seat is not None
         path = folder / (stem(charter.table_id, seat) + seat_file.SUFFIX)
         if disk.exists(path):
             raise FileExistsError(path)  # a new file would forget what this seat has signed
-        disk.replace(path, seat_file.whole(keys, [Copy.at(copy)] if copy else []), private=True)
+        disk.replace(path, seat_file.whole(keys, hints), private=True)
         return cls.reopen(disk, path)
 
     @classmethod
@@ -156,6 +163,9 @@ class Journal:
             while due := self.referee.ready():
                 for entry in due:
                     self.referee.receive(entry)
+        self._set_damaged_aside(data)
+
+    def _set_damaged_aside(self, data: bytes) -> None:
         if not self._is_within(data):
             self._disk.replace(self._disk.free_name(self.path.with_suffix(".damaged")), data)
 
@@ -217,6 +227,12 @@ class Journal:
             self.records.remove(old)
 
     @property
+    def levels(self) -> dict[int, str]:
+        """Of the bots that we run, by seat."""
+        bots = zip(self.seats[1:], self.keys.bots if self.keys else (), strict=True)
+        return {seat.number: level for seat, level in bots}
+
+    @property
     def copy_path(self) -> Path | None:
         copies = [record for record in self.records if isinstance(record, Copy)]
         return Path(os.fsdecode(copies[-1].path)) if copies else None
@@ -224,14 +240,15 @@ class Journal:
     def entries_in(self, copy: Path) -> list[bytes]:
         """What an earlier copy of this game holds. It may be more than we still do."""
         with suppress(OSError, NotATranscript):
-            if copy.is_file() and (stored := transcript.read(copy)).charter == self.referee.charter:
+            stored = transcript.parse(self._disk.read(copy)) if copy.is_file() else None
+            if stored and stored.charter == self.referee.charter:
                 return stored.entries
         return []
 
     def copy_to(self, path: Path) -> Path | None:
         """Keep a copy from now on. Returns where another file that stood there was moved."""
         self.record(Copy.at(path))
-        path = Path(os.path.realpath(path))
+        self._copy_named, path = path, Path(os.path.realpath(path))
         if path == self.path.resolve():
             return None
         try:
@@ -243,6 +260,34 @@ class Journal:
             return None
         return moved
 
+    def stop_copying(self) -> None:
+        if self._copy:
+            self._copy.close()
+        self._copy = None
+
+    @property
+    def live_path(self) -> Path:
+        """The copy as the player named it, while that is being kept, or else the transcript."""
+        return self._copy_named if self._copy else self.path
+
+    def restore_deleted(self) -> None:
+        """Write our files again, if someone has deleted them while we play."""
+        for log in (self._secrets, self._transcript) if self.keys else (self._transcript,):
+            if not self._disk.exists(log.path):
+                log.restart()
+
+    def whole_file(self) -> Path:
+        """A file that holds the whole game now: the copy if it does, or else the transcript."""
+        self.restore_deleted()
+        self.sync()
+        if not self._transcript.is_whole():
+            self._set_damaged_aside(self._disk.read(self.path))
+            self._transcript.restart()
+        with suppress(OSError):
+            if self._copy and self._copy.is_whole():
+                return self.live_path
+        return self.path
+
     def close(self) -> None:
         with suppress(OSError):
             self._open.close()
@@ -251,7 +296,8 @@ class Journal:
         """Take a closed journal out of the list of games, deleting nothing."""
         folder = self.path.parent.with_name("abandoned")
         for path in (self.path.with_suffix(seat_file.SUFFIX), self.path):
-            self._disk.set_aside(path, folder / path.name)
+            if self._disk.exists(path):  # a spectator has no seat file
+                self._disk.set_aside(path, folder / path.name)
 
 
 def read_seat(disk: Disk, path: Path) -> tuple[Keys, list[Record], Charter]:

@@ -1,7 +1,7 @@
 """The games that this user has had a seat in."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +25,7 @@ class SavedGame:
     seat: int
     transcript: Path
     played: float
-    """When it was last written, by `time.time`."""
+    """When its transcript last gained an entry, by `time.time`."""
     ended: Ended | None
 
     def is_of(self, name: str) -> bool:
@@ -36,7 +36,14 @@ def seat_files(table_id: bytes | None = None) -> list[Path]:
     """Of one table, or of all, the latest first."""
     prefix = table_id.hex()[:16] if table_id else ""
     paths = games_folder().glob(f"{prefix}*{seat_file.SUFFIX}")
-    return sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)
+    return sorted(paths, key=_played, reverse=True)
+
+
+def _played(seat_path: Path) -> float:
+    """The seat file is a poor guide, since it also records where the peers are."""
+    with suppress(OSError):
+        return seat_path.with_suffix(transcript.SUFFIX).stat().st_mtime
+    return seat_path.stat().st_mtime
 
 
 def saved_game(path: Path) -> SavedGame:
@@ -44,9 +51,7 @@ def saved_game(path: Path) -> SavedGame:
     keys, records, charter = read_seat(Disk(), path)
     ended = next((record for record in reversed(records) if isinstance(record, Ended)), None)
     seat = keys.seats[0].seat_in(charter) or 0
-    return SavedGame(
-        charter, seat, path.with_suffix(transcript.SUFFIX), path.stat().st_mtime, ended
-    )
+    return SavedGame(charter, seat, path.with_suffix(transcript.SUFFIX), _played(path), ended)
 
 
 def saved_games() -> Iterator[SavedGame]:
@@ -57,14 +62,18 @@ def saved_games() -> Iterator[SavedGame]:
 
 
 def seats_to_resume(
-    path: Path | None, name: str | None = None, copy: Path | None = None
+    path: Path | None,
+    name: str | None = None,
+    copy: Path | None = None,
+    busy: Collection[Path] = (),
 ) -> tuple[list[Path], list[bytes]]:
     """The seat files of one table, the likeliest first, and the entries that `path` may add.
 
     Several players may share this folder. Their `name`, or their `copy`, tells them apart.
+    With no `path`, the seats that are `busy` in other windows are passed over.
     """
     if path is None:
-        return _likeliest(_latest_unfinished(name), name, copy), []
+        return _likeliest(_latest_unfinished(name, busy), name, copy), []
     own = games_folder() / path.with_suffix(seat_file.SUFFIX).name if path.name else path
     is_seat_file = path.suffix == seat_file.SUFFIX
     in_folder = os.path.realpath(own.parent) == os.path.realpath(path.parent)
@@ -89,10 +98,12 @@ def seats_to_resume(
     )
 
 
-def _latest_unfinished(name: str | None) -> list[SavedGame]:
+def _latest_unfinished(name: str | None, busy: Collection[Path]) -> list[SavedGame]:
     """The unfinished seats of the latest table, or of the latest with that name at it."""
     first = None
-    for game in (game for game in saved_games() if game.ended is None):
+    for game in saved_games():
+        if game.ended or game.transcript.with_suffix(seat_file.SUFFIX) in busy:
+            continue
         first = first or game
         if name is None or game.is_of(name):
             first = game

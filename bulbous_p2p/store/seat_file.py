@@ -5,7 +5,7 @@ Records are only ever appended, and each ends in a checksum.
 
 import os
 import struct
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Self
@@ -17,8 +17,9 @@ from bulbous_p2p.table.seat import Signed
 
 SUFFIX = ".seat"
 MAGIC = b"BULBSEAT"
-FORMAT = 1
-HEADER = struct.pack(">8sH", MAGIC, FORMAT)
+FORMATS = (1, 2)
+"""A file has the oldest that can hold its records, so that release 1.0 reads what it can."""
+_HEADER = struct.Struct(">8sH")
 _CHECKSUM_BYTES = 8
 
 
@@ -54,6 +55,15 @@ class Copy:
 
 
 @dataclass(frozen=True, slots=True)
+class Code:
+    """Of a private table, to show in the lobby of a rematch."""
+
+    kind: ClassVar = "code"
+    since: ClassVar = 2
+    code: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Addresses:
     """Where a seat was last found. The latest counts."""
 
@@ -71,8 +81,8 @@ class Ended:
     winners: tuple[int, ...]
 
 
-Record = Keys | Own | Copy | Addresses | Ended
-_RECORDS: Family[Record] = Family(Record)
+Record = Keys | Own | Copy | Code | Addresses | Ended
+_RECORDS: Family[Record] = Family(Record, FORMATS[-1])
 
 
 def to_bytes(record: Record) -> bytes:
@@ -80,8 +90,9 @@ def to_bytes(record: Record) -> bytes:
     return framed(raw + _checksum(raw))
 
 
-def whole(keys: Keys, records: Iterable[Record]) -> bytes:
-    return HEADER + b"".join(map(to_bytes, (keys, *records)))
+def whole(keys: Keys, records: Sequence[Record]) -> bytes:
+    oldest = max(getattr(record, "since", 1) for record in (keys, *records))
+    return _HEADER.pack(MAGIC, oldest) + b"".join(map(to_bytes, (keys, *records)))
 
 
 def supersedes(new: Record, old: Record) -> bool:
@@ -96,10 +107,10 @@ def supersedes(new: Record, old: Record) -> bool:
 
 def parse(data: bytes) -> tuple[Keys, list[Record]]:
     """The records. A torn end is dropped, as it was never sent; other damage is `Malformed`."""
-    if not data.startswith(HEADER):
+    if not data.startswith(tuple(_HEADER.pack(MAGIC, number) for number in FORMATS)):
         raise Malformed("not a seat file of this format")
     records = []
-    at = len(HEADER)
+    at = _HEADER.size
     while raw := _intact(data, at):
         records.append(_RECORDS.decode(raw))
         at += OVERHEAD + len(raw) + _CHECKSUM_BYTES

@@ -60,6 +60,11 @@ class Entry:
             raise Unsigned
 
 
+def step_of(raw: bytes) -> int:
+    """The step that some bytes claim, for sorting them before they are checked."""
+    return int.from_bytes(raw[32:36], "big")
+
+
 def next_head(domain: Domain, head: bytes, entries: Iterable[Entry]) -> bytes:
     """The head after a step. Order of arrival does not matter."""
     return domain.digest("head", head, *(e.digest for e in sorted(entries, key=lambda e: e.seat)))

@@ -47,13 +47,17 @@ class Notes:
         """Keep a note if it is new and genuine, and its seat is not flooding us."""
         if note.seat >= len(self.counters) or note.counter <= self._last_like(note):
             return False
-        frame = self._frame(note.seat, note.counter, note.topic, note.text)
-        if not is_signed(self._charter.players[note.seat].identity, note.signature, frame):
-            return False
-        if not self._rates[note.seat].allows(now):
+        if not (self.is_genuine(note) and self._rates[note.seat].allows(now)):
             return False
         self._keep(note)
         return True
+
+    def is_genuine(self, note: Note) -> bool:
+        frame = self._frame(note.seat, note.counter, note.topic, note.text)
+        players = self._charter.players
+        return note.seat < len(players) and is_signed(
+            players[note.seat].identity, note.signature, frame
+        )
 
     def _frame(self, seat: int, counter: int, topic: str, text: str) -> bytes:
         charter = self._charter

@@ -1,5 +1,6 @@
 """One process's place at a table: a referee, the seats that it plays, and talk with the others."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -8,7 +9,7 @@ from bulbous_p2p.engine.contract import Illegal, Move
 from bulbous_p2p.table import catch_up
 from bulbous_p2p.table.bodies import Play
 from bulbous_p2p.table.catch_up import Entries, Status
-from bulbous_p2p.table.entry import Entry, Unsigned
+from bulbous_p2p.table.entry import Entry, Unsigned, step_of
 from bulbous_p2p.table.limits import SPECTATORS
 from bulbous_p2p.table.notes import Note, Notes
 from bulbous_p2p.table.offences import Forbidden
@@ -22,6 +23,8 @@ CLAIM = 3.0
 """Seconds that a resuming seat waits for entries which a peer claims to hold, and does not send."""
 
 Message = Status | Entries | Note
+
+log = logging.getLogger(__name__)
 
 
 class Journal(Protocol):
@@ -58,7 +61,7 @@ class Peer:
         send: Callable[[bytes, Message], None],
         changed: Callable[[], None] = lambda: None,
         noted: Callable[[Note], None] = lambda note: None,
-        resuming: bool = False,
+        is_behind: bool = False,
     ) -> None:
         self.referee = referee
         self.seats = seats
@@ -71,14 +74,14 @@ class Peer:
         self._now = 0.0
         self._next_heartbeat: float | None = None
         # Others may hold entries of ours that this copy of our files lacks.
-        self._caught_up = not (resuming and self._peers)
+        self.caught_up = not (is_behind and self._peers)
         self._claims_until: float | None = None
 
     # Playing
 
     def deciders(self) -> list[Seat]:
         """Our seats that owe a decision."""
-        return [seat for seat in self.seats if self._caught_up and seat.must_decide()]
+        return [seat for seat in self.seats if self.caught_up and seat.must_decide()]
 
     def play(self, seat: Seat, move: Move) -> None:
         """Make the decision of one of `deciders`. Raises `Illegal`."""
@@ -95,7 +98,9 @@ class Peer:
     def _speak(self, seat: Seat) -> bool:
         if stored := seat.stored_entry():
             return self._take(stored)
-        if self._caught_up and seat.may_sign() and self.referee.state.kind is not Play:
+        # A closing is the same whenever it is made, so nobody can hold another of ours.
+        is_safe = self.caught_up or self.referee.result is not None
+        if is_safe and seat.may_sign() and self.referee.state.kind is not Play:
             self._publish(seat, seat.sign(seat.forced_body()))
             return True
         return False
@@ -137,6 +142,7 @@ class Peer:
         """Handle a message from the holder of a transport key. A stranger's is dropped."""
         other = self._peers.get(key) or self._spectators.get(key)
         if other is None:
+            log.debug("dropped %s from %s, who is not at this table", message.kind, key[:2].hex())
             return
         self._now = now
         returned = not self._is_near(other) or other.status is None
@@ -152,20 +158,34 @@ class Peer:
         self.work()
 
     def adopt(self, entries: Iterable[bytes], source: bytes | None = None) -> bool:
-        """Take in entries, from a peer or a file. Returns whether any lacked its parent."""
+        """Take in entries, as a peer sends them. Returns whether any lacked its parent."""
         gap = False
         for raw in entries:
             try:
                 entry = self.referee.parse(raw)
                 self._take(entry, source)
             except Unsigned:
-                if source:
-                    break  # an honest peer passes on only what it has checked
-                continue
+                log.debug("dropped an unsigned entry")
+                break  # an honest peer passes on only what it has checked
             gap |= not self.referee.fits(entry)
             while self._take_ready():
                 pass
         return gap
+
+    def adopt_file(self, entries: Iterable[bytes]) -> None:
+        """Take in a transcript's entries, which may be in any order, with junk among them."""
+        for raw in sorted(entries, key=step_of):
+            self.adopt([raw])
+
+    def is_about_us(self, message: Message) -> bool:
+        """Whether a message belongs to this table, and not to another between the same keys."""
+        match message:
+            case Status(heads=heads):
+                return not set(heads).isdisjoint(self.referee.heads)
+            case Entries(entries):
+                return all(raw.startswith(self.referee.charter.table_id) for raw in entries)
+            case Note():
+                return self.notes.is_genuine(message)
 
     def _on_status(self, key: bytes, other: _Other, status: Status, returned: bool) -> None:
         other.status = status
@@ -193,11 +213,11 @@ class Peer:
         self._check_caught_up()
 
     def _check_caught_up(self) -> None:
-        if self._caught_up or not (claims := [it.status for it in self._near_peers() if it.status]):
+        if self.caught_up or not (claims := [it.status for it in self._near_peers() if it.status]):
             return
         self._claims_until = self._claims_until or self._now + CLAIM
         behind = any(catch_up.has_more(self.referee, status) for status in claims)
-        self._caught_up = not behind or self._now >= self._claims_until
+        self.caught_up = not behind or self._now >= self._claims_until
 
     def _take_ready(self) -> bool:
         ready = self.referee.ready()
@@ -220,6 +240,7 @@ class Peer:
         return bool(kept)
 
     def _after_keeping(self) -> None:
+        log.debug("step %d waits for seats %s", self.referee.step, self.referee.waiting_for)
         if self.referee.offence or self.is_closed():
             self._tell_all(self.status(answer=True))  # so that nobody lingers for our sake
         self._changed()

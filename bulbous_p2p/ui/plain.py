@@ -146,6 +146,8 @@ class PlainClient(LineClient):
         self._print("", *narration.ending_lines(self.table))
         if self.table.view and self.is_live:
             self._print(_('Type "again" for a rematch, or press Enter to leave.'))
+        elif self.is_live and self.table.transcript:
+            self._print(_("Stay to watch the next game, or press Enter to leave."))
         else:
             self.done = self.next_line() != "again"
 

@@ -20,7 +20,7 @@ from bulbous_p2p.table.bodies import Closing, Opening, Play
 from bulbous_p2p.table.entry import Entry, next_head
 from bulbous_p2p.table.seat import Seat
 from tests.table import harness
-from tests.v1 import BODIES
+from tests.v1 import BODIES, DOMAIN
 
 RULE_SETS = {
     "classic": {},
@@ -101,7 +101,9 @@ class Played:
         game = copy(self)
         vars(game).pop("verdict", None)
         game.entries = [rival if entry is opening else entry for entry in self.unclosed]
-        game.head = next_head(opening.parent, [e for e in game.entries if e.step == opening.step])
+        game.head = next_head(
+            DOMAIN, opening.parent, [e for e in game.entries if e.step == opening.step]
+        )
         for closing in self.of_kind(Closing):
             body = BODIES.decode(closing.body)
             game.entries.append(self.sign(closing.seat, closing.step, game.head, body))

@@ -26,9 +26,7 @@ class Guest:
         self.said, self.heard = [], []
         self.refused = self.charter = None
         applicant = name and Applicant(name, self.own, False, ("10.0.0.2:28620",))
-        self.visit = Visit(
-            self.key, room.key, room.setup, access_key, applicant, self.send, room.now
-        )
+        self.visit = Visit(self.key, room.key, room.setup, access_key, applicant, self.send)
 
     def send(self, message):
         self.said.append(message)
@@ -39,7 +37,7 @@ class Guest:
             self.heard.append(message)
             try:
                 decoded = MESSAGES.decode(MESSAGES.encode(message))
-                self.charter = self.visit.receive(decoded, self.room.now)
+                self.charter = self.visit.receive(decoded)
             except TurnedAway as away:
                 self.refused = away.reason
 
@@ -77,7 +75,7 @@ class Room:
             self.now += 1
             for guest in self.guests.values():
                 if guest.awake and not guest.refused:
-                    guest.visit.tick(self.now)
+                    guest.visit.tick()
             self.lobby.tick(self.now)
             self.deliver()
 
@@ -219,7 +217,7 @@ def test_a_code_is_forgiving_to_type():
     assert AccessKey.with_code("o1il 2345 abcd", bytes(32)) == AccessKey.with_code(
         "0111-2345-ABCD", bytes(32)
     )
-    assert access.new_code() != access.new_code()
+    assert access.new_code(Random(0)) != access.new_code(Random(1))
 
 
 def _with_guest(charter, **changes):
@@ -257,9 +255,11 @@ def test_nor_one_with_an_old_nonce_though_the_roster_shows_it_too():
 
 def test_a_visitor_gives_up_on_a_silent_host():
     room = Room()
-    with pytest.raises(TurnedAway, match="unanswered"):
-        Guest(room, "Olha", None).visit.tick(UNANSWERED + 1)
-    rui = room.enter("Rui")
-    rui.visit.tick(LOST - 1)
-    with pytest.raises(TurnedAway, match="lost"):
-        rui.visit.tick(LOST + 1)
+    for guest, seconds, reason in (
+        (Guest(Room(), "Olha", None), UNANSWERED, "unanswered"),
+        (room.enter("Rui"), LOST, "lost"),
+    ):
+        for _second in range(int(seconds)):
+            guest.visit.tick()
+        with pytest.raises(TurnedAway, match=reason):
+            guest.visit.tick()

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from bulbous_p2p.engine import registry
 from bulbous_p2p.net import discovery
+from bulbous_p2p.net.sockets import SocketNetwork
 from bulbous_p2p.session import start
 from bulbous_p2p.session.commands import Answer
-from bulbous_p2p.session.network import Network
 from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice
 from tools.lab.processes import PATIENCE, until
@@ -60,7 +60,7 @@ class Caller:
     """A changed client, which sends whatever the test likes."""
 
     def __init__(self, interface, listing, transport=None):
-        self.network = Network(transport or secrets.token_bytes(32), interface)
+        self.network = SocketNetwork(transport or secrets.token_bytes(32), interface)
         self.network.dial(listing.info.key, [str(listing.link)])
         self.key, self.table, self.heard = self.network.links.key, listing.info.key, []
 
@@ -93,6 +93,9 @@ class Party:
         host = self._add(start.host(setup, self.me("Ana", auto=auto), port=0, **table))
         self.address = host.until(InLobby).addresses[0]
         return host
+
+    def play(self):
+        return self._add(start.play(registry.find("bulbous").setup(2), self.me("Solo")))
 
     def listing(self, address=None):
         return discovery.look_up(address or self.address, self.interface, PATIENCE)

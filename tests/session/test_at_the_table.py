@@ -1,3 +1,8 @@
+import shutil
+import threading
+from random import Random
+from types import SimpleNamespace
+
 import pytest
 
 from bulbous_p2p.audit.verdict import audit_file
@@ -5,19 +10,21 @@ from bulbous_p2p.engine.contract import Move
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.net import access
 from bulbous_p2p.net.messages import Knock, Refuse, Start, Watch, Welcome
-from bulbous_p2p.session import live, playing
+from bulbous_p2p.session import machine, playing
 from bulbous_p2p.session.commands import Answer, AskRematch, Say
-from bulbous_p2p.session.updates import AtTable, InLobby, Prompt, Said
+from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Prompt, Said
+from bulbous_p2p.store import home
 from bulbous_p2p.table import peer
 from bulbous_p2p.table.catch_up import Entries, Status
 from bulbous_p2p.table.limits import CHAT_CHARACTERS, SPECTATORS
-from bulbous_p2p.table.notes import HERE
+from bulbous_p2p.table.notes import CHAT, HERE
+from tools.lab.processes import PATIENCE
 
 FROM_THE_BEGINNING = Status(0, (), (), None, (), (), False)
 
 
 def test_nothing_waits_for_a_timer_from_the_lobby_to_leaving_after_a_rematch(party, monkeypatch):
-    monkeypatch.setattr(live, "SECOND", 3600)
+    monkeypatch.setattr(machine, "SECOND", 3600)
     monkeypatch.setattr(playing, "CLOSING", 3600)
     ana = party.host("bakugan", auto="steady")
     watcher = party.watch()
@@ -38,7 +45,7 @@ def test_nothing_waits_for_a_timer_from_the_lobby_to_leaving_after_a_rematch(par
 
 
 def test_nor_does_a_deal_between_three(party, monkeypatch):
-    monkeypatch.setattr(live, "SECOND", 3600)
+    monkeypatch.setattr(machine, "SECOND", 3600)
     clients = party.host(players=3), party.join("Rui"), party.join("Olha")
     hands = [client.prompted().view.hand for client in clients]
     assert len({info for hand in hands for info in hand}) == sum(map(len, hands)) > 0
@@ -67,7 +74,7 @@ def test_a_host_who_leaves_says_no_to_a_rematch(party):
     rui.session.send(AskRematch())
     ana.until(AtTable, lambda it: it.seats[1].wants_rematch)
     ana.session.leave()
-    assert "host closed the table" in rui.problem()
+    assert "host has left" in rui.until(Notice, lambda it: "Asked" not in it.text).text
 
 
 def test_chat_is_cleaned_bounded_and_heard_by_spectators_who_cannot_speak(party):
@@ -115,14 +122,14 @@ def test_no_seat_of_a_private_table_tells_a_stranger_anything(party):
         assert stranger.heard[:-1] == [Refuse("code")] * 3
         with pytest.raises(Problem, match="private"):
             party.watch(listing)
-        assert "not this table's code" in party.watch(listing, access.new_code()).problem()
+        assert "not this table's code" in party.watch(listing, access.new_code(Random(0))).problem()
         party.watch(listing, ana.lobby.code).until(AtTable, lambda it: it.words == ana.table.words)
 
 
 def test_a_code_is_not_offered_to_a_table_that_has_none(party):
     party.host()
     with pytest.raises(Problem, match="not private"):
-        party.join("Rui", access.new_code())
+        party.join("Rui", access.new_code(Random(0)))
 
 
 def test_the_33rd_spectator_of_a_running_game_is_refused(party, monkeypatch):
@@ -137,7 +144,7 @@ def test_the_33rd_spectator_of_a_running_game_is_refused(party, monkeypatch):
 
 
 def test_a_stranger_cannot_hold_back_the_screen(party, monkeypatch):
-    monkeypatch.setattr(live, "SECOND", 3600)
+    monkeypatch.setattr(machine, "SECOND", 3600)
     ana, _rui = party.at_first_decision()
     stranger = party.caller()
     stranger.send(Entries((b"a", b"b"), more=True), Knock(b""))
@@ -148,8 +155,40 @@ def test_a_stranger_cannot_hold_back_the_screen(party, monkeypatch):
 
 def test_junk_for_an_address_from_one_seat_does_not_shut_spectators_out(party):
     ana, rui = party.at_first_decision()
-    rui.session._post(lambda phase: phase._peer.note(HERE, "é" * 99 + " x" * 99, 0))
-    rui.session._post(lambda phase: setattr(phase._tracker, "refresh", lambda searching: None))
+    tracker = rui.session.machine.phase._tracker
+    tracker.refresh = lambda searching: None
+    rui.session.machine.phase.say = lambda line: (
+        tracker.note(HERE, "é" * 99 + " x" * 99),
+        tracker.note(CHAT, line),
+    )
     rui.session.send(Say("sent"))
     ana.until(Said)
     assert party.watch().until(AtTable).names == ["Ana", "Rui"]
+
+
+def test_a_bot_that_thinks_on_holds_up_neither_the_network_nor_leaving(party, monkeypatch):
+    thinking, released = threading.Event(), threading.Event()
+    slow = SimpleNamespace(choose=lambda view: thinking.set() or released.wait())
+    monkeypatch.setattr("bulbous_p2p.session.deciders.make_bot", lambda *arguments: slow)
+    ana, rui = party.host(auto="steady"), party.join("Rui")
+    assert thinking.wait(PATIENCE)
+    ana.session.send(Say("still here"))
+    rui.until(Said)
+    ana.session.leave()
+    rui.sees(0, "left")
+    released.set()
+
+
+def test_the_end_names_a_file_that_is_whole(party, tmp_path):
+    ana = party.host("bakugan", auto="steady")
+    rui = party.join("Rui", auto="steady", out=tmp_path / "cut.bulb")
+    assert rui.until(AtTable, lambda it: it.words).transcript == tmp_path / "cut.bulb"
+    (tmp_path / "cut.bulb").unlink()
+    shutil.rmtree(home.folder(), ignore_errors=True)
+    assert {audit_file(it.finishes().transcript).verdict for it in (ana, rui)} == {"valid"}
+
+
+def test_a_full_disk_is_found_before_the_lobby_opens(party, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=4096))
+    with pytest.raises(Problem, match="nearly full"):
+        party.host()

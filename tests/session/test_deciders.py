@@ -1,11 +1,15 @@
 """When a bot's move is sent, on a clock that only the test moves."""
 
+from concurrent.futures import Future
+from types import SimpleNamespace
+
 import pytest
 
 from bulbous_p2p.bots.registry import LEVELS, thinking_time
 from bulbous_p2p.engine.contract import Decide
 from bulbous_p2p.session import deciders
 from bulbous_p2p.session.deciders import Deciders
+from bulbous_p2p.session.options import SeatOptions
 from tests.table.harness import Table
 
 CUSTOM = "mybot:MyBot"
@@ -21,7 +25,15 @@ class Clocked:
         self.peer = table.peers[0]
         monkeypatch.setattr(deciders, "make_bot", lambda *arguments: self)
         bots = dict(enumerate(levels))
-        self.deciders = Deciders(self.peer, bots, pause, None, observed, self.told.append)
+        me, network = SeatOptions("Ana", pace=pause), SimpleNamespace(is_online=observed)
+        context = SimpleNamespace(
+            me=me, network=network, rng=None, worker=self.work, tell=self.told.append
+        )
+        self.deciders = Deciders(context, self.peer, bots, None)
+
+    def work(self, job):
+        (future := Future()).set_result(job())
+        return future
 
     def choose(self, view):
         self.now += self._thinks
@@ -67,9 +79,3 @@ def test_a_late_move_waits_for_a_whole_multiple_and_the_author_is_told_once(monk
 def test_with_no_other_computer_and_no_pause_a_bot_moves_at_once(monkeypatch):
     table = Clocked(monkeypatch, "bulbous", [CUSTOM], 0.003, observed=False)
     assert table.seconds_to_move() == 0.003
-
-
-def test_a_timer_that_rounds_up_to_a_millisecond_does_not_pass_the_deadline(monkeypatch):
-    table = Clocked(monkeypatch, "bulbous", ["strong"], 0.0004, pause=1)
-    table.deciders.proceed(table.now)
-    assert 100.9 < table.deciders.proceed(table.now) <= 100.999

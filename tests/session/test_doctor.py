@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from bulbous_p2p.net import addresses, table_info
-from bulbous_p2p.session import doctor
+from bulbous_p2p.ui import doctor
 from tests.net.cards import Kiosk, a_card, of_protocol
 
 

@@ -68,9 +68,8 @@ def test_a_guest_who_misses_the_start_is_sent_it_again(party, monkeypatch):
 
     def losing(self, key, message, now):
         if isinstance(message, Start) and not lost:
-            lost.append(message)
-        else:
-            receive(self, key, message, now)
+            return lost.append(message)
+        return receive(self, key, message, now)
 
     monkeypatch.setattr(Visiting, "receive", losing)
     party.at_first_decision()
@@ -101,7 +100,10 @@ def test_a_guest_who_cannot_store_the_charter_leaves_the_table_open(party, monke
 
 def test_one_who_dies_at_that_moment_is_named_with_what_to_do(party, monkeypatch):
     monkeypatch.setattr(playing, "STARTING", 0)
-    monkeypatch.setattr(Visiting, "_sit_down", lambda *arguments: 1 / 0)
+    new = Playing.new
+    monkeypatch.setattr(
+        Playing, "new", lambda it, agreed: 1 / 0 if it.me.name == "Rui" else new(it, agreed)
+    )
     ana = party.host()
     assert "error of its own (ZeroDivisionError" in party.join("Rui").problem()
     assert "nothing has come from Rui" in ana.notice()

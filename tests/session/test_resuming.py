@@ -1,12 +1,14 @@
 """Ana seals her first choice, and then something happens to her files."""
 
+import os
+
 import pytest
 
 from bulbous_p2p.audit.verdict import audit_file
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.net.messages import Knock, Roster, Welcome
 from bulbous_p2p.session.updates import AtTable, Closed, Notice
-from bulbous_p2p.store import seat_file
+from bulbous_p2p.store import saved, seat_file
 
 
 def cut_in_half(path, _older):
@@ -91,3 +93,29 @@ def test_a_roster_cannot_end_a_seat_that_has_signed_past_the_first_step(party):
     back.until(Closed)
     assert not [it for it in back.seen if isinstance(it, Notice)]
     assert path.exists() and path.with_suffix(".seat").exists()
+
+
+def test_resume_passes_over_a_newer_game_that_is_open_in_another_window(party):
+    ana, rui = party.at_first_decision()
+    ana.session.leave()
+    rui.session.leave()
+    solo = party.play()
+    solo.prompted()
+    assert party.resume(None, any_name=True).until(AtTable).names == ["Ana", "Rui"]
+
+
+def test_joining_a_game_that_we_left_takes_our_seat_again(party):
+    _ana, rui = party.at_first_decision()
+    rui.session.leave()
+    assert party.join("Rui").prompted().view.hand == rui.table.view.hand
+
+
+def test_resuming_and_leaving_does_not_change_when_a_game_was_played(party):
+    ana, rui = party.at_first_decision()
+    ana.session.leave()
+    rui.session.leave()
+    os.utime(ana.table.transcript, (1000, 1000))
+    back = party.resume(ana.table.transcript)
+    back.until(AtTable)
+    back.session.leave()
+    assert saved.saved_game(ana.table.transcript.with_suffix(".seat")).played == 1000

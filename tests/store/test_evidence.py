@@ -34,7 +34,7 @@ class Ana:
     def resume(self):
         self.journal.close()
         self.journal = journal = Journal.reopen(Disk(), self.journal.path.with_suffix(".seat"))
-        self.peer = Peer(journal.referee, journal.seats, journal, lambda *_: None, resuming=True)
+        self.peer = Peer(journal.referee, journal.seats, journal, lambda *_: None, is_behind=True)
         self.moved = journal.copy_to(self.copy)
 
     def hear(self, *entries):

@@ -13,7 +13,7 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.store import disk, home, saved
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import SPARE_RECORDS, Journal
-from bulbous_p2p.store.seat_file import Addresses, Ended, Keys
+from bulbous_p2p.store.seat_file import Addresses, Copy, Ended, Keys
 from bulbous_p2p.table.peer import Peer
 from tests.table.harness import make_charter
 
@@ -101,7 +101,7 @@ def test_damaged_secrets_stop_the_seat_and_are_left_as_they_are(sitting, at):
     sitting.play(3)
     sitting.journal.close()
     damaged = bytearray(sitting.secrets.read_bytes())
-    damaged[at] ^= 2
+    damaged[at] ^= 8
     sitting.secrets.write_bytes(damaged)
     with pytest.raises(Problem, match="damaged, or were saved by a newer version"):
         sitting.reopen()
@@ -155,7 +155,7 @@ def test_resuming_takes_the_latest_unfinished_game_or_the_one_named(tmp_path):
     ended.journal.record(Ended((3, 0), (0,)))
     for when, it in enumerate(sittings):
         it.journal.close()
-        os.utime(it.secrets, (when, when))
+        os.utime(it.transcript, (when, when))
     assert saved.seats_to_resume(None) == ([new.secrets], [])
     (friends := tmp_path / "from a friend").write_bytes(old.transcript.read_bytes())
     assert saved.seats_to_resume(friends) == ([old.secrets], entries)
@@ -170,7 +170,7 @@ def test_a_backup_of_the_secrets_is_never_played_in_place_of_them(sitting, tmp_p
 
 
 def test_damaged_secrets_are_not_passed_off_as_no_game(sitting):
-    sitting.secrets.write_bytes(b"BULBSEAT\x00\x02")
+    sitting.secrets.write_bytes(b"BULBSEAT\x00\x09")
     with pytest.raises(Problem, match="damaged, or were saved by a newer version"):
         saved.seats_to_resume(None)
 
@@ -180,7 +180,9 @@ def test_players_who_share_a_folder_are_told_apart_by_name_or_by_copy(tmp_path):
     seats = []
     for number, own in enumerate(credentials):
         keys = Keys(charter.raw, (own,), (), None)
-        journal = Journal.create(Disk(), home.games_folder(), keys, tmp_path / f"{number}.bulb")
+        journal = Journal.create(
+            Disk(), home.games_folder(), keys, [Copy.at(tmp_path / f"{number}.bulb")]
+        )
         journal.close()
         (tmp_path / f"{number}.bulb").write_bytes(journal.path.read_bytes())
         seats.append(journal.path.with_suffix(".seat"))

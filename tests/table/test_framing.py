@@ -143,7 +143,7 @@ def test_an_old_charter_offered_again_is_not_signed(table):
 
 
 def test_the_proof_of_a_private_code_cannot_be_echoed_or_passed_on():
-    code = access.AccessKey.with_code(access.new_code(), bytes(32))
+    code = access.AccessKey.with_code(access.new_code(Random(0)), bytes(32))
     guest, host, stranger = (bytes([number]) * 32 for number in range(3))
     proof = access.proof(code, "visitor", guest, stranger)
     assert access.is_proved(code, proof, "visitor", guest, stranger)

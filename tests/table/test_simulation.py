@@ -1,22 +1,26 @@
 """A sample of the simulation's seeds, and proof that it notices bugs."""
 
+from random import Random
+
 import pytest
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.table.seat import ForgottenSeal
+from tools.simulation.plan import Plan
 from tools.simulation.planted import BUGS
 from tools.simulation.world import run
+
+MAY_SHOW = {
+    "one-proof-only": lambda plan: plan.offending,
+    "claims-believed": lambda plan: plan.cheats and not plan.offending and plan.trouble > 0.2,
+}
 
 
 @pytest.mark.parametrize("seed", range(24))
 def test_a_run_ends_with_no_move_or_proof_lost_and_no_honest_seat_blamed(seed):
     outcome = run(seed)
-    assert (
-        outcome.finished
-        or outcome.convicted
-        or outcome.stalled
-        or outcome.steps > outcome.plan.steps
-    )
+    has_ended = outcome.games_finished or outcome.convicted or outcome.stalled
+    assert has_ended or outcome.steps > outcome.plan.steps
 
 
 def test_a_seed_decides_everything():
@@ -35,7 +39,9 @@ def test_a_seed_decides_everything():
 )
 def test_a_planted_bug_is_caught(bug, symptom):
     def symptoms():
-        for seed in range(60):
+        for seed in range(100):
+            if not MAY_SHOW.get(bug, bool)(Plan.drawn(Random(seed))):
+                continue
             try:
                 run(seed)
             except (AssertionError, ForgottenSeal, Problem) as failure:

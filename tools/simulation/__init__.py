@@ -1,1 +1,1 @@
-"""Real peers, seats, referees and journals on a simulated network and disk, all from one seed."""
+"""Real sessions on a simulated network, disk and clock, all from one seed."""

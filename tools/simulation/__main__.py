@@ -33,11 +33,13 @@ def main(seeds: int, first: int, plant: str | None) -> None:
         totals.update(
             {
                 f"runs of {plan.setup.game} for {plan.setup.players}": 1,
-                "runs played to the end": int(outcome.finished),
+                "runs played to the end": int(outcome.games_finished == plan.games),
+                "runs with a rematch": int(plan.games > 1 and outcome.games_finished > 0),
+                "runs stalled by a fork that no seat can prove": int(outcome.stalled),
                 "runs with a dishonest seat": int(bool(plan.cheats)),
-                "runs that end in a conviction": int(bool(outcome.convicted)),
+                "runs that end in a conviction": int(outcome.convicted),
                 "runs with a spectator": int(plan.spectator),
-                "runs with a peer that runs a bot": int(len(set(plan.runners)) < len(plan.runners)),
+                "runs with a bot": plan.bots,
                 "runs where two meet only through a third": int(plan.through_a_third),
                 "steps": outcome.steps,
             }

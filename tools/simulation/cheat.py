@@ -1,9 +1,9 @@
 """What a dishonest computer does, on top of running the real program."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
+from bulbous_p2p.net.messages import Message
 from bulbous_p2p.table.catch_up import BATCH_ENTRIES, Entries, Status
 from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.peer import Peer
@@ -25,12 +25,13 @@ class Cheat:
             )
         )
 
-    def status(self, true: Status) -> Iterator[Status]:
+    def rewrite(self, message: Message) -> list[Message]:
         """It tells enough of the truth to be sent what it needs to play on."""
+        if not isinstance(message, Status):
+            return [message]
         if self._lie:
-            yield from (true, replace(true, **self._lie, answer=True))
-        else:
-            yield replace(true, held=(*true.held, bytes(32)))
+            return [message, replace(message, **self._lie, answer=True)]
+        return [replace(message, held=(*message.held, bytes(32)))]
 
     def offence(self, peer: Peer) -> tuple[str, list[Entries]]:
         """A name for it, and the messages. Each goes to some of the others."""

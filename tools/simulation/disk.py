@@ -41,6 +41,9 @@ class SimulatedDisk(Disk):
     def exists(self, path: Path) -> bool:
         return path in self.files
 
+    def remove(self, path: Path) -> None:
+        self.files.pop(path, None)
+
     def move(self, path: Path, to: Path) -> None:
         self.moment()
         self.files[to] = self.files.pop(path)

@@ -8,7 +8,9 @@ from unittest.mock import patch
 from nacl import bindings as sodium
 
 from bulbous_p2p.crypto import parallel, shuffle
-from bulbous_p2p.table import deck, entry
+from bulbous_p2p.net import lobby
+from bulbous_p2p.net.access import AccessKey
+from bulbous_p2p.table import deck, entry, notes
 
 _PURE = (
     (sodium, "crypto_scalarmult_ed25519_noclamp"),
@@ -19,6 +21,9 @@ _PURE = (
     (shuffle, "shuffle"),
     (shuffle, "verify"),
     (entry, "is_signed"),
+    (notes, "is_signed"),
+    (lobby, "is_signed"),
+    (AccessKey, "with_code"),
     (deck, "face_down"),
 )
 

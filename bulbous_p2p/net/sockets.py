@@ -1,43 +1,47 @@
 """All of one peer's sockets: its links, its public card, and discovery."""
 
+import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 
 from bulbous_p2p import __version__
-from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net import addresses, table_info
-from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.addresses import USUAL_PORTS, Address
 from bulbous_p2p.net.discovery import Browser
 from bulbous_p2p.net.links import Links
 from bulbous_p2p.net.mdns import Mdns
 from bulbous_p2p.net.messages import MESSAGES, Message
+from bulbous_p2p.net.network import Advert, Network
 from bulbous_p2p.net.table_info import TableInfo
 from bulbous_p2p.table.catch_up import Status
-from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.codec import Malformed
 
 LINK_PORT_OFFSET = 100
 """Links listen this far above the card, if they can, so that a firewall rule is easy to write."""
 _HOSTS_KEPT = 3.0  # seconds; listing the adapters is the dearest thing that a waiting peer does
 _decode = lru_cache(8)(MESSAGES.decode)  # a waiting peer hears the same few heartbeats
+_MAINTAIN_EVERY = 0.9
+
+log = logging.getLogger(__name__)
 
 
-class Network:
+class SocketNetwork(Network):
     """A spectator only dials. A seat also calls `listen`."""
 
-    def __init__(self, transport: bytes, interface: str | None) -> None:
+    is_online = True
+
+    def __init__(self, secret: bytes, interface: str | None) -> None:
         addresses.check_interface(interface)
-        self.transport, self.interface = transport, interface
-        self.links = Links(transport, interface)
+        super().__init__(secret)
+        self.interface = interface
+        self.links = Links(secret, interface)
         self.mdns_failed: Callable[[str], None] = lambda cause: None
         self.hints: list[Address] = []
         """Where the player said that a peer's card can be had."""
         self._info_port = self._link_port = 0
         self._hosts: list[str] = []
-        self._hosts_until = 0.0
+        self._hosts_until = self._maintain_at = 0.0
         self._info: TableInfo | None = None
         self._advert: Mdns | None = None
         self._browser: Browser | None = None
@@ -54,11 +58,9 @@ class Network:
         self.links.watch(listener, lambda: table_info.answer(listener, self._info))
 
     def info_addresses(self) -> tuple[str, ...]:
-        """What a friend types."""
         return self._addresses(self._info_port)
 
     def link_addresses(self) -> tuple[str, ...]:
-        """What a peer dials."""
         return self._addresses(self._link_port)
 
     def _addresses(self, port: int) -> tuple[str, ...]:
@@ -66,29 +68,17 @@ class Network:
             self._hosts, self._hosts_until = addresses.own_hosts(self.interface), now + _HOSTS_KEPT
         return tuple(f"{host}:{port}" for host in self._hosts if port)
 
-    def show_info(
-        self,
-        name: str,
-        setup: Setup,
-        players: int,
-        access_key: AccessKey | None,
-        table_id: bytes | None,
-    ) -> None:
-        """Answer with this card from now on, and announce it."""
-        if not self._info_port:
-            return
-        salt, former = access_key.salt if access_key else None, self._info
-        key, port = self.links.key, self._link_port
-        self._info = TableInfo(__version__, name, setup, players, salt, table_id, key, port)
-        if former is None or former.table_id != table_id:
+    def advertise(self, advert: Advert | None) -> None:
+        former, self._info = self._info, None
+        if advert is None or not self._info_port:
             self._withdraw()
-            self._advert = Mdns(
-                self.interface, (self._info_port, table_id), failed=self.mdns_failed
-            )
-
-    def hide_info(self) -> None:
-        self._info = None
-        self._withdraw()
+            return
+        about = advert.name, advert.setup, advert.players, advert.salt, advert.table_id
+        self._info = TableInfo(__version__, *about, self.key, self._link_port)
+        if former is None or former.table_id != advert.table_id:
+            self._withdraw()
+            announced = self._info_port, advert.table_id
+            self._advert = Mdns(self.interface, announced, failed=self.mdns_failed)
 
     def _withdraw(self, wait: float = 0.0) -> None:
         if self._advert:
@@ -98,8 +88,8 @@ class Network:
     def dial(self, key: bytes, claimed: Iterable[str]) -> None:
         self.links.dial(key, addresses.claimed(claimed, self.interface))
 
-    def look_for(self, charter: Charter, missing: bool) -> None:
-        """While a peer is `missing`, browse for the seats of this table at their new addresses."""
+    def look_for(self, table_id: bytes, keys: Iterable[bytes]) -> None:
+        missing = {key for key in keys if not self.links.is_live(key)}
         if not missing:
             if self._browser:
                 self._browser.close()
@@ -109,20 +99,28 @@ class Network:
             self._browser = Browser(self.interface)
             for hint in self.hints:
                 self._browser.follow(str(hint), [hint])
-        others = charter.peers.keys() - {self.links.key}
         for listing in self._browser.peers():
-            if listing.info.table_id == charter.table_id and listing.info.key in others:
+            if listing.info.table_id == table_id and listing.info.key in missing:
                 self.dial(listing.info.key, [str(listing.link)])
 
     def send(self, key: bytes, message: Message) -> None:
         heartbeat = isinstance(message, Status) and not message.answer
+        log.debug("sent %s to %s", message.kind, key[:2].hex())
         self.links.send(key, MESSAGES.encode(message), probe=heartbeat)
 
     def receive(self, timeout: float) -> Iterator[tuple[bytes, Message]]:
+        """Wait up to `timeout` seconds, and yield what arrived. Call it at least each second."""
         for key, raw in self.links.receive(timeout):
-            with suppress(Malformed):
+            try:
                 message = _decode(raw)
+            except Malformed:
+                log.debug("dropped %d malformed bytes from %s", len(raw), key[:2].hex())
+            else:
+                log.debug("received %s from %s", message.kind, key[:2].hex())
                 yield key, message
+        if (now := time.monotonic()) >= self._maintain_at:
+            self._maintain_at = now + _MAINTAIN_EVERY
+            self.links.maintain()
 
     def close(self) -> None:
         if self._browser:

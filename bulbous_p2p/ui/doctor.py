@@ -1,7 +1,6 @@
 """Checks all that a game needs of this computer and its network, and says how to mend each."""
 
 import secrets
-import shutil
 import threading
 import time
 from collections.abc import Iterator
@@ -15,14 +14,12 @@ from bulbous_p2p.net import addresses, table_info
 from bulbous_p2p.net.addresses import DEFAULT_PORT
 from bulbous_p2p.net.mdns import Mdns
 from bulbous_p2p.net.messages import Knock
+from bulbous_p2p.net.sockets import LINK_PORT_OFFSET, SocketNetwork
 from bulbous_p2p.net.table_info import Listing
-from bulbous_p2p.session.network import LINK_PORT_OFFSET, Network
 from bulbous_p2p.store import home
-from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.wording.self_test import SelfTestFailed, require_self_test
 
 _PATIENCE = 4.0
-_ROOM_FOR_GAMES = 8 * 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,19 +58,11 @@ def _self_test() -> Finding:
 
 
 def _data_folder() -> Finding:
-    probe = home.games_folder() / f"probe-{secrets.token_hex(4)}"
     try:
         home.Identity.load()
-        Disk().replace(probe, b"probe")
-        probe.unlink()
-        free = shutil.disk_usage(home.folder()).free
-    except OSError as error:
-        return Finding("fail", str(home.cannot_write(error)))
+        home.require_room(8 * 2**20)
     except Problem as problem:
         return Finding("fail", str(problem))
-    if free < _ROOM_FOR_GAMES:
-        text = _("The disk of {folder} is nearly full.\nFree some space before you play.")
-        return Finding("fail", text.format(folder=home.folder()))
     return Finding("ok", _("Games can be saved in {folder}.").format(folder=home.folder()))
 
 
@@ -156,7 +145,7 @@ def _table(interface: str | None, address: str) -> Iterator[Finding]:
 def _link_works(interface: str | None, listing: Listing) -> bool:
     """Any answer to a knock will do, a private table's refusal too."""
     deadline = time.monotonic() + _PATIENCE
-    with closing(Network(secrets.token_bytes(32), interface)) as network:
+    with closing(SocketNetwork(secrets.token_bytes(32), interface)) as network:
         network.dial(listing.info.key, [str(listing.link)])
         network.send(listing.info.key, Knock(b""))
         while (left := deadline - time.monotonic()) > 0:

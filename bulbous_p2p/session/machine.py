@@ -1,0 +1,127 @@
+"""A whole session as one state machine: its phases, and every way from one to the next.
+
+It has no socket, thread or clock. The caller passes in messages, commands and the time.
+"""
+
+import logging
+
+from bulbous_p2p.net.messages import Message
+from bulbous_p2p.session.chat import Chat
+from bulbous_p2p.session.commands import Command, Say
+from bulbous_p2p.session.context import SessionContext
+from bulbous_p2p.session.hosting import Hosting
+from bulbous_p2p.session.phase import Agreed, FalseStart, Outcome, Phase, Refused, RematchAsked
+from bulbous_p2p.session.playing import Playing
+from bulbous_p2p.session.visiting import HOST_IS_GONE, Visiting, refusal
+from bulbous_p2p.store.home import cannot_write
+
+SECOND = 1.0
+"""The only timer, for heartbeats and repairs. A healthy table never waits for it."""
+
+log = logging.getLogger(__name__)
+
+
+class SessionMachine:
+    """If a method raises, only `close` may follow. Call `advance` after any of the others."""
+
+    def __init__(self, context: SessionContext, first: Phase, now: float) -> None:
+        self.context, self.phase = context, first
+        self.previous: Playing | None = None
+        """The last finished table. It goes on answering those who missed its end."""
+        self._chat = Chat(context.tell)
+        self._next_second = now + SECOND
+        self._leaving = False
+
+    def begin(self, now: float) -> None:
+        self.phase.begin(now)
+
+    def _next_phase(self, outcome: Outcome, now: float) -> Phase:
+        match self.phase, outcome:
+            case Hosting() as lobby, Agreed():
+                game = self._sit_down(outcome, now)
+                lobby.announce(outcome.start)  # only now that our own keys are stored
+                return game
+            case Visiting(), Agreed():
+                return self._sit_down(outcome, now)
+            case Visiting(), Refused(reason) if self.previous and reason in HOST_IS_GONE:
+                game, self.previous = self.previous, None
+                game.rematch.host_has_left()
+                return game
+            case Visiting() as lobby, Refused(reason):
+                lobby.leave(now)
+                raise refusal(reason, self.context.me.name)
+            case Playing() as game, RematchAsked(host):
+                if self.previous:
+                    self.previous.close()
+                self.previous = game
+                return self._lobby_after(game, host)
+            case Playing() as game, FalseStart(leaver):
+                game.abandon()
+                return self._lobby_after(game, 0, leaver)
+        raise AssertionError(f"{type(self.phase).__name__} cannot end in {type(outcome).__name__}")
+
+    def _sit_down(self, agreed: Agreed, now: float) -> Playing:
+        if self.previous:
+            self.previous.journal.stop_copying()
+        try:
+            return Playing.new(self.context, agreed)
+        except OSError as error:
+            self.phase.leave(now)  # so that nobody waits for us
+            raise cannot_write(error) from None
+
+    def _lobby_after(self, game: Playing, host: int, leaver: int | None = None) -> Phase:
+        charter, rematch = game.charter, game.rematch
+        if host != rematch.seat:
+            key = charter.players[host].transport
+            return Visiting(self.context, key, charter.setup, game.identity)
+        terms = charter.name, charter.setup, charter.timer
+        return Hosting(self.context, *terms, rematch.bots(), rematch.guests(leaver), game.identity)
+
+    def _follow(self, outcome: Outcome | None, now: float) -> bool:
+        if outcome is None or self._leaving:
+            return False
+        ended, self.phase = self.phase, self._next_phase(outcome, now)
+        log.debug("phase: %s, %s, %s", *(type(it).__name__ for it in (ended, outcome, self.phase)))
+        if ended is not self.previous:
+            ended.close()
+        self.phase.begin(now)
+        return True
+
+    def receive(self, key: bytes, message: Message, now: float) -> None:
+        is_late = self.previous is not None and self.previous.serve(key, message, now)
+        if not (is_late and isinstance(self.phase, Playing)):
+            self._follow(self.phase.receive(key, message, now), now)
+
+    def obey(self, command: Command, now: float) -> None:
+        if isinstance(command, Say):
+            self._chat.add(command.text, self.phase)
+            self._chat.send_due(self.phase, now)
+        else:
+            self._follow(self.phase.obey(command, now), now)
+
+    def advance(self, now: float) -> float:
+        """Do all that is due. Returns when to call again, if nothing happens before."""
+        if now >= self._next_second:
+            self._next_second = now + SECOND
+            self._follow(self.phase.each_second(now), now)
+        while self._follow(self.phase.proceed(now), now):
+            pass
+        self._chat.send_due(self.phase, now)
+        return min(self._next_second, self.phase.due or self._next_second)
+
+    def leave(self, now: float) -> None:
+        if not self._leaving:
+            self._leaving = True
+            self._chat.give_up()
+            for phase in self._phases():
+                phase.leave(now)
+
+    def is_done(self, now: float) -> bool:
+        return self._leaving and all(phase.is_done(now) for phase in self._phases())
+
+    def close(self) -> None:
+        for phase in self._phases():
+            phase.close()
+
+    def _phases(self) -> list[Phase]:
+        return [self.phase, self.previous] if self.previous else [self.phase]
