@@ -124,6 +124,8 @@ class Home(Page):
         if self._session_page and not self._session_page.gone:
             self.nearby.rest()
             return None
+        if not self._lists.size:
+            return 0.1  # the first screen comes before the network's imports
         self.nearby.look(self.stage)
         return 1.0 if self.stage.shows(self) else None
 

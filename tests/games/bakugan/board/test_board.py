@@ -131,7 +131,7 @@ async def test_only_its_owner_sees_which_gate_lies_face_down():
 
 @every_table
 def test_the_field_as_told_by_the_events_is_the_field_of_the_state(setup):
-    for game, _story in steps(setup, seed=8):
+    for game, _history in steps(setup, seed=8):
         state = game.state
         table = tableau(state.log, setup.players)
         if state.phase == "battle":
