@@ -81,7 +81,7 @@ class Player:
     async def settle(self):
         """Until Textual has nothing left to do. It is far quicker than the pilot's pause."""
         quiet = 0
-        while quiet < 3 and self.app.windows and not self.app._exit:
+        while quiet < 3 and self.app.windows and self.app.return_code is None:
             await asyncio.sleep(0)
             screens = [*self.app._background_screens, self.app.screen]
             nodes = [node for it in screens for node in it.walk_children(with_self=True)]
