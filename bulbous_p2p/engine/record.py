@@ -22,9 +22,11 @@ from bulbous_p2p.engine.open_game import (
     NEVER_OPENED,
     Dealt,
     Decided,
+    Opened,
     OpenGame,
     Resolution,
     S,
+    Shuffled,
     Tossed,
 )
 
@@ -36,6 +38,9 @@ class Judgement:
     state: State
     event: int | None = None
     broken: Illegal | None = None
+    history: Sequence[Resolution] = ()
+    move_events: Sequence[int] = ()
+    """For each move of the history in turn, the event at which it begins."""
 
 
 def notation(move: Move) -> str:
@@ -81,18 +86,28 @@ class Reader(Generic[S]):
     def __init__(self, state: S) -> None:
         self.game = OpenGame(state)
         self._moves: dict[int, Move] = {}
+        self._history: list[Resolution] = []
+        self._move_events: dict[tuple[int, int], int] = {}
+
+    def serve(self, resolution: Resolution) -> None:
+        """Every step goes through here, so that the judgement has the game's history."""
+        self.game.resolve(resolution)
+        self._history.append(resolution)
 
     def read(self, events: object) -> Judgement:
         if not isinstance(events, list):
             raise Unreadable('"events" must be a list of texts such as "{it}".', it=self.example)
         self.settle()
         for index, text in enumerate(events):
+            if isinstance(self.game.state.need, Decide):
+                self._move_events.setdefault((len(self._history), self.turn), index)
             try:
                 self.take(index, text if isinstance(text, str) else "")
                 self.settle()
             except Illegal as broken:
                 return Judgement(self.game.state, index, broken)
-        return Judgement(self.game.state)
+        starts = tuple(self._move_events.values())
+        return Judgement(self.game.state, history=self._history, move_events=starts)
 
     def take(self, index: int, text: str) -> None:
         found = re.fullmatch(r"(toss) ([0-9]{1,20})|(deal|[0-9]{1,3}) (.+)", " ".join(text.split()))
@@ -104,9 +119,9 @@ class Reader(Generic[S]):
         kind, rest = filter(None, found.groups())
         match self.need():
             case Toss(bound) if kind == "toss" and int(rest) < bound:
-                self.game.state.tossed(int(rest))
+                self.serve(Tossed(int(rest)))
             case Deal(to) if kind == "deal" and len(rest.split()) == len(to):
-                self.game.deal(rest.split())
+                self.serve(Dealt(tuple(rest.split())))
             case Decide() if kind.isdigit():
                 self.check_turn(int(kind))
                 self.game.view(int(kind)).check(move := move_from(rest))
@@ -136,7 +151,7 @@ class Reader(Generic[S]):
         assert isinstance(need, Decide)
         self._moves[self.turn] = move
         if len(self._moves) == len(need.seats):
-            self.game.resolve(Decided(self._moves))
+            self.serve(Decided(self._moves))
             self._moves = {}
 
     def settle(self) -> None:
@@ -144,8 +159,8 @@ class Reader(Generic[S]):
         while True:
             match self.game.state.need:
                 case Shuffle():
-                    self.game.shuffle()
+                    self.serve(Shuffled())
                 case Open(slots) if all(self.game.seals[s][n] != NEVER_OPENED for s, n in slots):
-                    self.game.open()
+                    self.serve(Opened())
                 case _:
                     return

@@ -79,7 +79,7 @@ class _Reader(Reader[Bakugan]):
         landing = int(words[0]) if words else None
         for toss in range(state.throw.bound):
             if state.throw.landing(toss) == landing:
-                state.tossed(toss)
+                self.serve(Tossed(toss))
                 return
         raise Illegal("impossible-throw", "No toss gives that result for this throw.")
 

@@ -15,7 +15,7 @@ from bulbous_p2p.engine.contract import (
     Unreadable,
 )
 from bulbous_p2p.engine.game import Game, heading
-from bulbous_p2p.engine.open_game import NEVER_OPENED, Dealt, Decided, OpenGame, Resolution
+from bulbous_p2p.engine.open_game import NEVER_OPENED, Dealt, Decided, OpenGame, Resolution, Tossed
 from bulbous_p2p.engine.record import Judgement, Reader
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK
@@ -54,11 +54,11 @@ def judge(game: Game, record: Mapping[str, Any]) -> Judgement:
     events = record.get("events")
     if events == [] and "colours" not in record:  # as `write` leaves it before the first toss
         return Judgement(game.start(game.setup_in(record, None, {})))
-    return _Reader(_opening(game, record)).read(events)
+    return _opening(game, record).read(events)
 
 
-def _opening(game: Game, record: Mapping[str, Any]) -> Bulbous:
-    """The state just after the toss that the record's heading describes."""
+def _opening(game: Game, record: Mapping[str, Any]) -> "_Reader":
+    """A reader just after the toss that the record's heading describes."""
     colours, governor = record.get("colours"), record.get("governor")
     teams = record.get("teams", False)
     if not isinstance(colours, list) or not all(isinstance(own, list) for own in colours):
@@ -72,8 +72,9 @@ def _opening(game: Game, record: Mapping[str, Any]) -> Bulbous:
         raise Unreadable('"colours" is not a way to share out the colours under these rules.')
     if type(governor) is not int or not 0 <= governor < state.players:
         raise Unreadable('"governor" must be a seat, from 0 to {last}.', last=state.players - 1)
-    state.tossed(state.rules.seatings.index(seating) * state.players + governor)
-    return state
+    reader = _Reader(state)
+    reader.serve(Tossed(state.rules.seatings.index(seating) * state.players + governor))
+    return reader
 
 
 def _words(text: str) -> list[str]:
@@ -139,7 +140,7 @@ class _Reader(Reader[Bulbous]):
                 raise Illegal("not-in-pile", "{card} is not in the pile.", card=card)
             self._drawn.append(card)
             if len(self._drawn) == len(state.need.to):
-                self.game.deal(self._drawn)
+                self.serve(Dealt(tuple(self._drawn)))
                 self._drawn = []
 
     def _next_draw(self) -> tuple[int, int]:
