@@ -4,6 +4,7 @@ from random import Random
 from typing import Any, Protocol
 
 from bulbous_p2p.bots.custom import CustomBot
+from bulbous_p2p.bots.ladder import RUNGS
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Move, View
 from bulbous_p2p.errors import Problem
@@ -11,6 +12,9 @@ from bulbous_p2p.i18n import _
 
 LEVELS = ("random", "casual", "steady", "strong")
 """In rising strength. A level plays at random unless `BOTS` in the game's part `bots` has it."""
+
+ALL_LEVELS = (*LEVELS, *RUNGS)
+"""With those of the ladder."""
 
 
 class Bot(Protocol):
@@ -29,16 +33,32 @@ class RandomBot:
         return self._rng.choice(view.moves())
 
 
+def _level_in(game: str, name: str) -> str:
+    """The key under which a game keeps this bot."""
+    if rung := RUNGS.get(name):
+        own = rung.level in getattr(registry.part(game, "bots"), "BOTS", {})
+        return rung.level if own else rung.stand_in
+    return name
+
+
+def title(name: str) -> str:
+    """What a table calls the seat of this bot."""
+    if name in RUNGS:
+        return RUNGS[name].name
+    return name.capitalize() if name in LEVELS else "Bot"
+
+
 def thinking_time(name: str, game: str) -> float:
     """Seconds that every decision of this bot should fit well inside. See docs/bots.md."""
-    seconds: float = getattr(registry.part(game, "bots"), "THINKING_TIMES", {}).get(name, 0.25)
-    return seconds
+    times: dict[str, float] = getattr(registry.part(game, "bots"), "THINKING_TIMES", {})
+    return times.get(_level_in(game, name), 0.25)
 
 
 def make_bot(name: str, game: str, rng: Random) -> Bot:
     """The bot of a level, or that of `module:Class` or `file.py:Class`. Raises `Problem`."""
-    if name in LEVELS:
-        bot: Bot = getattr(registry.part(game, "bots"), "BOTS", {}).get(name, RandomBot)(rng)
+    if name in ALL_LEVELS:
+        bots = getattr(registry.part(game, "bots"), "BOTS", {})
+        bot: Bot = bots.get(_level_in(game, name), RandomBot)(rng)
         return bot
     if ":" in name:
         return CustomBot(name)
@@ -46,5 +66,5 @@ def make_bot(name: str, game: str, rng: Random) -> Bot:
         _(
             "There is no bot called {name}.\n"
             "Choose one of {levels}, or name your own as module:Class or file.py:Class."
-        ).format(name=repr(name), levels=", ".join(LEVELS))
+        ).format(name=repr(name), levels=", ".join(ALL_LEVELS))
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from bulbous_p2p import cores
-from bulbous_p2p.bots.registry import LEVELS, make_bot
+from bulbous_p2p.bots.registry import ALL_LEVELS, make_bot
 from bulbous_p2p.bots.tally import Result, Tally
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Move, Setup, State, View
@@ -31,7 +31,7 @@ class Match:
     def between(cls, listed: str, setup: Setup, seed: int) -> Self:
         """From names with commas between them. One name takes every seat. Raises `Problem`."""
         names = tuple(
-            name.lower() if name.lower() in LEVELS else name
+            name.lower() if name.lower() in ALL_LEVELS else name
             for name in map(str.strip, listed.split(","))
         )
         with redirect_stdout(sys.stderr):

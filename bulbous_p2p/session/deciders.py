@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import ceil
 
-from bulbous_p2p.bots.registry import LEVELS, make_bot, thinking_time
+from bulbous_p2p.bots.registry import ALL_LEVELS, make_bot, thinking_time
 from bulbous_p2p.engine.contract import Decide, Move
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.context import SessionContext
@@ -79,7 +79,11 @@ class Deciders:
         if choice.due is None:
             periods = max(1, ceil((now - choice.asked) / choice.period)) if choice.period else 0
             choice.due = choice.asked + periods * choice.period
-            if periods > 1 and self._levels.get(seat) not in (*LEVELS, None) and not self._warned:
+            if (
+                periods > 1
+                and self._levels.get(seat) not in (*ALL_LEVELS, None)
+                and not self._warned
+            ):
                 self._warned = True
                 text = _(
                     "Your bot thought for longer than its pause, which the others can notice. "

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bulbous_p2p.bots.registry import LEVELS, make_bot
+from bulbous_p2p.bots.registry import make_bot, title
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net.access import AccessKey, new_code
 from bulbous_p2p.net.lobby import Lobby, charter_of
@@ -73,8 +73,7 @@ class Hosting(Phase):
     def _add_bot(self, level: str, seat: int | None = None) -> None:
         context, roster = self._context, self.lobby.roster()
         make_bot(level, roster.setup.game, context.rng)  # a bad one is refused before the game
-        title = level.capitalize() if level in LEVELS else "Bot"
-        name = bot_name(title, [player.name for player in roster.players if player])
+        name = bot_name(title(level), [player.name for player in roster.players if player])
         credentials = context.credentials(context.identity.for_another(name), is_bot=True)
         self._bots.append((credentials, level))
         self.lobby.add_bot(credentials.player(name, runner=0), seat)

@@ -5,8 +5,11 @@ from random import Random
 
 from bulbous_p2p.bots.registry import Bot
 from bulbous_p2p.games.bakugan.bots.baselines import Casual, Steady
+from bulbous_p2p.games.bakugan.bots.evaluator import BakuganEvaluator
 from bulbous_p2p.games.bakugan.bots.strong import Strong
 
 BOTS: dict[str, Callable[[Random], Bot]] = {"casual": Casual, "steady": Steady, "strong": Strong}
 
 THINKING_TIMES = {"random": 0.01, "casual": 0.01, "steady": 0.01, "strong": 0.5}
+
+make_evaluator = BakuganEvaluator

@@ -1,6 +1,7 @@
 """Counts cards: what the public history says about where each hidden card is."""
 
 from collections.abc import Iterable
+from typing import Self
 
 import numpy as np
 
@@ -45,6 +46,14 @@ class Count:
         for event in state.log[self._read :]:
             self._note(event, state)
         self._read = len(state.log)
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin.where, twin.bulbs = self.where.copy(), self.bulbs.copy()
+        twin.habits, twin.bonuses = self.habits.copy(), self.bonuses.copy()
+        twin._held = self._held.copy()
+        return twin
 
     def _note(self, event: Event, state: Bulbous) -> None:
         match event:
@@ -105,3 +114,19 @@ class Count:
             self._old_pile = (0, old_pile)
         hand += pile * ((count - last) / (pile.sum() + 1e-9))
         self._held[PILE] -= count - last
+
+
+class Counter:
+    """Keeps a count from one decision to the next, so that each event is read once."""
+
+    def __init__(self) -> None:
+        self._count = Count()
+        self._counted: list[Event] = []
+
+    def at(self, state: Bulbous) -> Count:
+        """It starts again for another game, or an earlier moment of this one."""
+        if state.log[: len(self._counted)] != self._counted:
+            self._count = Count()
+        self._count.catch_up(state)
+        self._counted = list(state.log)
+        return self._count

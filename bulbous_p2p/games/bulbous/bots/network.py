@@ -1,14 +1,15 @@
 """A small neural network that gives each option of a decision a score."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
-from bulbous_p2p.games.bulbous.bots.features import Features
-from bulbous_p2p.games.bulbous.bots.position import Array
+from bulbous_p2p.games.bulbous.bots.features import Features, features
+from bulbous_p2p.games.bulbous.bots.options import Option
+from bulbous_p2p.games.bulbous.bots.position import Array, Decision
 
 Weights = Mapping[str, Array]
 """A matrix under each layer's name, and its bias under the name and `_bias`."""
@@ -42,6 +43,17 @@ def forward(weights: Weights, seen: Features) -> Layers:
     option += seen.options @ weights["option"]
     merit = rectified(layer("merit", rectified(option)))
     return Layers(table, situation, option, merit, (merit @ weights["score"])[:, 0])
+
+
+def ranked(
+    weights: Weights, decisions: Sequence[Decision], noise: Array | float = 0
+) -> list[list[Option]]:
+    """Each decision's options, the best first. `noise` is added to their scores."""
+    seen = features(decisions)
+    scores = forward(weights, seen).scores + noise
+    order = iter(np.lexsort((-scores, np.arange(len(decisions)).repeat(seen.sizes))).tolist())
+    every = [option for decision in decisions for option in decision.options]
+    return [[every[next(order)] for _ in decision.options] for decision in decisions]
 
 
 @cache

@@ -1,12 +1,13 @@
-"""`strong`: counts the cards, and lets a network trained by play pick among its options."""
+"""The bots that count the cards, and let a network trained by play pick among their options."""
+
+from random import Random
 
 import numpy as np
 
-from bulbous_p2p.engine.contract import Event, Move, View
+from bulbous_p2p.engine.contract import Move, View
 from bulbous_p2p.games.bulbous.bots import network
-from bulbous_p2p.games.bulbous.bots.counting import Count
-from bulbous_p2p.games.bulbous.bots.features import features
-from bulbous_p2p.games.bulbous.bots.options import move_from, options
+from bulbous_p2p.games.bulbous.bots.counting import Counter
+from bulbous_p2p.games.bulbous.bots.options import Option, move_from, options
 from bulbous_p2p.games.bulbous.bots.position import Decision
 from bulbous_p2p.games.bulbous.state import Bulbous
 
@@ -16,8 +17,7 @@ class Strong:
 
     def __init__(self, weights: network.Weights | None = None) -> None:
         self._weights = weights or network.trained()
-        self._count = Count()
-        self._counted: list[Event] = []
+        self._counter = Counter()
 
     def choose(self, view: View[Bulbous]) -> Move:
         state = view.state
@@ -25,15 +25,21 @@ class Strong:
             return forced
         ranked = options(view)
         if len(ranked) > 1:
-            seen = features([Decision(view, self._count_for(state), ranked)])
-            scores = network.forward(self._weights, seen).scores
-            ranked = [ranked[index] for index in np.argsort(-scores, kind="stable")]
+            ranked = self._ranked(Decision(view, self._counter.at(state), ranked))
         return move_from(view, ranked)
 
-    def _count_for(self, state: Bulbous) -> Count:
-        """The notes so far, unless this is another game, or an earlier moment of it."""
-        if state.log[: len(self._counted)] != self._counted:
-            self._count = Count()
-        self._count.catch_up(state)
-        self._counted = list(state.log)
-        return self._count
+    def _ranked(self, decision: Decision) -> list[Option]:
+        return network.ranked(self._weights, [decision])[0]
+
+
+class Noisy(Strong):
+    """A rung of the ladder: the higher its temperature, the more often it picks a worse option."""
+
+    def __init__(self, temperature: float, rng: Random) -> None:
+        super().__init__()
+        self._temperature = temperature
+        self._noise = np.random.default_rng(rng.getrandbits(128))
+
+    def _ranked(self, decision: Decision) -> list[Option]:
+        noise = self._temperature * self._noise.gumbel(size=len(decision.options))
+        return network.ranked(self._weights, [decision], noise)[0]
