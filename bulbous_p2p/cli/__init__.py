@@ -1,5 +1,6 @@
 """The commands. Wiring only: each is a small module that imports its work when it runs."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Any
@@ -85,9 +86,11 @@ def bulbous(ctx: click.Context, name: str | None, interface: str | None) -> None
     """
     if ctx.invoked_subcommand is not None:
         return
+    gc.disable()  # until the screen runs: imports leave nothing to collect
     from bulbous_p2p.cli import seating
 
     if not seating.has_terminal():
+        gc.enable()
         click.echo(ctx.get_help())
         return
     from bulbous_p2p.ui.screen.app import run_home

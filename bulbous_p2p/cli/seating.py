@@ -1,12 +1,14 @@
 """From the options of a seat to a running client. Imported only once a command runs."""
 
+from __future__ import annotations
+
 import math
 import os
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,11 +16,13 @@ from bulbous_p2p import i18n
 from bulbous_p2p.cli.streams import output_kept_for_this_thread
 from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.session.commands import Session
 from bulbous_p2p.session.options import SeatOptions, checked_name
-from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.store.home import Preferences, typed_path, usual_name
 from bulbous_p2p.wording.self_test import require_self_test
+
+if TYPE_CHECKING:
+    from bulbous_p2p.session.commands import Session
+    from bulbous_p2p.session.updates import AtTable
 
 
 def has_terminal() -> bool:

@@ -8,8 +8,6 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Protocol
 
-from filelock import FileLock, Timeout
-
 from bulbous_p2p.i18n import _
 from bulbous_p2p.table.limits import FILE_BYTES
 
@@ -82,6 +80,8 @@ class Disk:
 
     def lock(self, path: Path) -> Callable[[], None] | None:
         """Returns how to release the lock, or None if another process holds it."""
+        from filelock import FileLock, Timeout  # slow to import, so not before the first screen
+
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(path, thread_local=False)
         try:

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import platformdirs
-from filelock import FileLock
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import LANGUAGES, _, cause_of
@@ -149,6 +148,8 @@ class Identity:
     @classmethod
     def load(cls) -> Self:
         """Made on first use, and never replaced."""
+        from filelock import FileLock  # slow to import, so not before the first screen
+
         path = folder() / "identity.json"
         try:
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

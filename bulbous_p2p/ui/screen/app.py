@@ -57,7 +57,6 @@ def _watch(terminal: Terminal, hung_up: Event) -> None:
 
 
 def run_home(me: SeatOptions) -> None:
-    gc.disable()  # until `run`: importing Textual leaves nothing to collect
     from bulbous_p2p.ui.screen.home import Home
 
     run(Home(me))

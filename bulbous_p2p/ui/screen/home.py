@@ -49,6 +49,7 @@ class Home(Page):
         super().__init__()
         self.me, self.nearby, self._plan = me, Nearby(me.interface, me.name), Plan()
         self._session_page: SessionPage | None = None
+        self._drawn = False
         self._logo = Drawing(lambda area: draw_logo(area.part(0, 0, area.width, area.height - 1)))
         self._ways = Menu(self._rows, "ways")
         self._tables = Menu(partial(self.nearby.rows, self._approach), strict=True)
@@ -63,6 +64,8 @@ class Home(Page):
     def on_mount(self) -> None:
         first = "p" if games_folder().exists() else "l"
         self._ways.go_to([row.key for row in self._ways.rows].index(first))
+        # The first screen comes before the network's imports, which would compete with it.
+        self.call_after_refresh(self.set_timer, 0.05, partial(setattr, self, "_drawn", True))
 
     def adjust(self) -> None:
         height = self.app.size.height
@@ -124,8 +127,8 @@ class Home(Page):
         if self._session_page and not self._session_page.gone:
             self.nearby.rest()
             return None
-        if not self._lists.size:
-            return 0.1  # the first screen comes before the network's imports
+        if not self._drawn:
+            return 0.1
         self.nearby.look(self.stage)
         return 1.0 if self.stage.shows(self) else None
 

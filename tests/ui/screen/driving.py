@@ -1,14 +1,16 @@
 """Sits a test at the full-screen client."""
 
 import asyncio
+import gc
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from functools import wraps
 from queue import SimpleQueue
 from random import Random
 from unittest.mock import patch
 
 from textual import events
+from textual.cache import LRUCache
 from textual.keys import _character_to_key
 from textual.screen import Screen
 
@@ -19,12 +21,16 @@ from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.session.practice import Practice
 from bulbous_p2p.session.updates import Closed
 from bulbous_p2p.store.home import Preferences
+from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.look import Look
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.screen.terminal import Terminal
+from bulbous_p2p.ui.screen.widgets import Drawing
 from tests.ui.screen.shot import Shot
 
 NAMES = ("Ana", "Rui", "Olha", "Tom")
+_PARSED_STYLES = LRUCache(256)
+"""Every app of the tests has the same stylesheets, so they are parsed once."""
 
 
 def practice(players=4, seed=1, game="bulbous", names=NAMES, timer=0, level="steady", **options):
@@ -184,6 +190,22 @@ def _skip_frame(screen):
     screen._compositor._dirty_regions.clear()
 
 
+def _paint_when_seen(drawing):
+    """A `Shot` has the canvas painted. Most of a test's frames are never looked at."""
+    drawing.canvas = Canvas(0, 0, drawing.canvas.look)
+
+
+@contextmanager
+def _collecting_seldom():
+    """Widgets are many small objects in cycles, and each collection would walk all of pytest."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def _is_busy(node):
     return (
         not node.is_mounted
@@ -207,11 +229,14 @@ def in_a_loop(test):
 async def at(page, size=(80, 24), look=None, preferences=None, reaction=0):
     """By default the player has seen every question at once."""
     app = Terminal(page, preferences or Preferences())
+    app.stylesheet._parse_cache = _PARSED_STYLES
     app.wear(look or Look())
     try:
         with (
             patch("bulbous_p2p.ui.screen.page.REACTION", reaction),
             patch.object(Screen, "_compositor_refresh", _skip_frame),
+            patch.object(Drawing, "reread", _paint_when_seen),
+            _collecting_seldom(),
         ):
             async with app.run_test(size=size) as pilot:
                 await (player := Player(app, pilot)).settle()

@@ -297,7 +297,11 @@ async def tour(size, look=None, names=NAMES):
     )
 
 
-async def grand_tour(size, look=None):
-    """Those, and the pages of the other rule sets, of Bakugan and of a replay."""
+async def detour(size, look=None):
+    """The pages of the other rule sets, of Bakugan and of a replay."""
     others = variants(size, look), bakugan.pages(size, look), replay(size, look)
-    return await tour(size, look) | await _collected(*others)
+    return await _collected(*others)
+
+
+async def grand_tour(size, look=None):
+    return await tour(size, look) | await detour(size, look)

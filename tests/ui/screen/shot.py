@@ -20,6 +20,8 @@ class Shot:
             if not all(node.display for node in widget.ancestors_with_self):
                 continue
             if isinstance(widget, Drawing):
+                if (widget.canvas.width, widget.canvas.height) != widget.size:
+                    widget._paint()  # it is covered, so Textual has not asked for it
                 self.cut += widget.canvas.cut
                 self._drawings.append((widget.region, widget.canvas))
             if _is_clipped(widget):

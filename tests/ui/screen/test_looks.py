@@ -26,15 +26,16 @@ SNAPSHOTS = Path(__file__).with_name("snapshots")
 
 
 @cache
-def toured(size, look):
-    return asyncio.run(gallery.tour(size, look))
+def toured(size, look, language):
+    with gallery.speaking(language):
+        return asyncio.run(gallery.tour(size, look))
 
 
 @pytest.mark.parametrize("language", gallery.LANGUAGES)
-@in_a_loop
-async def test_every_page_fits_80_by_24(language):
+def test_every_page_fits_80_by_24(language):
+    pages = toured(SMALLEST, None, language)
     with gallery.speaking(language):
-        pages = await gallery.grand_tour(SMALLEST)
+        pages = pages | asyncio.run(gallery.detour(SMALLEST))
         found = {fault: name for name, canvas in pages.items() for fault in faults(name, canvas)}
     assert {"home", "lesson-15", "teams-end", "tiebreak", "replay", "bakugan-end"} <= pages.keys()
     assert not found, "\n".join(f"{name}: {fault}" for fault, name in found.items())
@@ -77,14 +78,15 @@ async def test_names_are_only_ever_text_however_wide_or_odd():
 
 
 def test_ascii_mode_draws_nothing_else_and_no_color_uses_no_colour():
-    for name, canvas in toured(SMALLEST, ASCII).items():
+    for name, canvas in toured(SMALLEST, ASCII, "en").items():
         assert canvas.text().isascii() and not canvas.cut, name
         styles = {segment.style for y in range(canvas.height) for segment in canvas.segments(y)}
         assert not any(style.color or style.bgcolor for style in styles), name
 
 
 def test_only_safe_glyphs_are_drawn():
-    drawn = {letter for canvas in toured(SMALLEST, None).values() for letter in canvas.text()}
+    pages = toured(SMALLEST, None, "en").values()
+    drawn = {letter for canvas in pages for letter in canvas.text()}
     assert {letter for letter in drawn if not letter.isascii()} <= set(map(chr, TO_ASCII))
 
 
@@ -141,7 +143,7 @@ def test_the_main_pages_match_their_snapshots(title, size, look):
     names = "home action-bet BetsRevealed end"
     if title == "80x24":
         names += " host rules lobby lobby-duel-guest lesson-5 activate tiebreak tracker cheated"
-    pages, path = toured(size, look), SNAPSHOTS / f"{title}.txt"
+    pages, path = toured(size, look, "en"), SNAPSHOTS / f"{title}.txt"
     text = "".join(f"=== {name} ===\n{pages[name].text()}" for name in names.split())
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(text, encoding="utf-8", newline="\n")
