@@ -5,11 +5,13 @@ from collections import Counter
 import pytest
 
 from bulbous_p2p.games.bulbous import events
-from bulbous_p2p.ui.screen.board import BEAT, MOMENT, board_of
+from bulbous_p2p.games.bulbous.game import GAME
+from bulbous_p2p.ui.screen.board import BEAT, MOMENT
+from bulbous_p2p.ui.screen.boards import board_of
 from bulbous_p2p.ui.screen.pacing import FAR_BEHIND, LAGGING, Pacer
 from tests.ui.screen.driving import practice, updates_of
 
-BOARD = board_of("bulbous")
+BOARD = board_of(GAME.setup())
 FIRST, *LATER = updates_of(practice())[0]
 
 
