@@ -37,8 +37,14 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
     if verdict.reason:
         fields["reason"] = verdict.reason
     if verdict.referee:
-        charter = verdict.referee.charter
+        charter = verdict.charter or verdict.referee.charter
         fields |= {
+            "protocol": charter.protocol,
+            "revision": charter.setup.revision,
+            "date": verdict.date and verdict.date.strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "resigned": list(verdict.resigned),
+            "replaced": [asdict(it) for it in verdict.replaced],
+            "rated": verdict.rated,
             "game": charter.setup.game,
             "options": dict(charter.setup.options),
             "keys": [player.identity.raw.hex() for player in charter.players],

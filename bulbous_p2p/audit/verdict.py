@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
@@ -16,7 +17,18 @@ from bulbous_p2p.table.entry import Entry, Unsigned
 from bulbous_p2p.table.offences import CheckCounts, Offence
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.wording.offences import offence_text
-from bulbous_p2p.wording.table import listed
+from bulbous_p2p.wording.table import as_date, listed
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """A newcomer took a seat, at a step of the table before theirs."""
+
+    seat: int
+    step: int
+    by: str
+    why: str
+    """One of `charter.REASONS`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +57,14 @@ class Verdict:
     equivocators: tuple[int, ...] = ()
     told_before_offence: int | None = None
     """How many resolutions of the history precede the offence, if the chain gets that far."""
+    date: datetime | None = None
+    resigned: tuple[int, ...] = ()
+    """The seats of the first table that resigned, unless the game was finished with them in it."""
+    replaced: tuple[Replacement, ...] = ()
+    rated: bool = True
+    """Whether a league may count the line of tables that this verdict follows."""
+    charter: Charter | None = field(default=None, repr=False, compare=False)
+    """Of the game's first table. That of `referee` may be a later one's."""
     referee: Referee | None = field(default=None, repr=False, compare=False)
     """Holds the chain that `head` ends."""
     rival_endings: tuple[Ending, ...] = field(default=(), repr=False, compare=False)
@@ -88,6 +108,8 @@ def audit(transcript: Transcript) -> Verdict:
         revealed=tuple(sorted(referee.closings)),
         speakers=tuple(sorted({entry.seat for entry in walk.signed.values()})),
         equivocators=tuple(sorted(forks.equivocators)),
+        date=as_date(referee.state.date),
+        charter=charter,
         referee=referee,
         rival_endings=tuple(endings) if len(endings) > 1 else (),
     )

@@ -20,6 +20,14 @@ from bulbous_p2p.cli import options
 )
 @click.option("--private", is_flag=True, help="Admit only those who have the table's code.")
 @options.timer_option
+@click.option(
+    "--clock",
+    type=click.IntRange(0, 3600),
+    metavar="SECONDS",
+    default=0,
+    help="The time for each decision.  [default: no limit]",
+)
+@options.protocol_option
 @options.seat_options
 def command(
     setup: Any,
@@ -29,6 +37,8 @@ def command(
     port: int | None,
     private: bool,
     timer: int,
+    clock: int,
+    protocol: int | None,
     **seat: Any,
 ) -> None:
     """Open a table for friends on this network.
@@ -42,4 +52,5 @@ def command(
     from bulbous_p2p.cli.seating import sit
     from bulbous_p2p.session import start
 
-    sit(lambda me: start.host(setup, me, table_name, port, bots, level, private, timer), **seat)
+    table = table_name, port, bots, level, private, timer, clock, protocol
+    sit(lambda me: start.host(setup, me, *table), **seat)

@@ -94,6 +94,13 @@ timer_option = click.option(
     help="The time for a tie-break, or 0 for no limit.  [default: 20]",
 )
 
+protocol_option = click.option(
+    "--protocol",
+    type=click.IntRange(1, 2),
+    metavar="1|2",
+    help="Play exactly this protocol.  [default: the newest that all seats know]",
+)
+
 client_options = _all_of(
     click.option(
         "--out", type=click.Path(dir_okay=False), help="Keep a copy of the transcript in this file."

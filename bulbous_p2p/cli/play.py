@@ -11,8 +11,9 @@ from bulbous_p2p.cli import options
 @options.setup_options
 @options.level_option
 @options.timer_option
+@options.protocol_option
 @options.seat_options
-def command(setup: Any, level: str, timer: int, **seat: Any) -> None:
+def command(setup: Any, level: str, timer: int, protocol: int | None, **seat: Any) -> None:
     """Play against bots, with no network.
 
     It is the real protocol, so the game can be resumed and audited.
@@ -24,4 +25,4 @@ def command(setup: Any, level: str, timer: int, **seat: Any) -> None:
     from bulbous_p2p.cli.seating import sit
     from bulbous_p2p.session import start
 
-    sit(lambda me: start.play(setup, me, level, timer), **seat)
+    sit(lambda me: start.play(setup, me, level, timer, protocol), **seat)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from bulbous_p2p.crypto.group import G, Operand, Point, Scalar, joined
+from bulbous_p2p.crypto.group import G, Operand, Point, Scalar, hashed_point, joined
+from bulbous_p2p.crypto.hashing import Domain
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,11 @@ class Masked:
 def multiple_face(number: int) -> Point:
     """The point that stands for a card, as a multiple of G. Cards are numbered from 1."""
     return Scalar.small(number) @ G
+
+
+def hashed_face(domain: Domain, number: int) -> Point:
+    """No face is a known multiple of another, so the tags of blinded cards cannot be compared."""
+    return hashed_point(domain, "face", number)
 
 
 def face_down(face: Point, K: Point) -> Masked:

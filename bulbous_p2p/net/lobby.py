@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from bulbous_p2p.crypto.signing import is_signed, is_transport_key
-from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net import access
 from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.messages import (
@@ -12,21 +11,26 @@ from bulbous_p2p.net.messages import (
     Knock,
     Leave,
     Message,
+    Offer,
     Refuse,
     Roster,
     Start,
     Talk,
+    Versions,
     Watch,
     Welcome,
     join_frame,
 )
-from bulbous_p2p.table.charter import Charter, Player
+from bulbous_p2p.net.terms import RELEASE_1, Terms
+from bulbous_p2p.table.charter import Charter, Player, version_in
 from bulbous_p2p.table.limits import SPECTATORS, Rate
-from bulbous_p2p.table.text import likeness
-from bulbous_p2p.table.versions import V1
+from bulbous_p2p.table.text import likeness, without_joiners
+from bulbous_p2p.table.versions import V1, version_of
 
 GONE = 6.0
 """Seconds of silence after which a guest's seat is free again."""
+
+_UPGRADE = "This game needs Bulbous 2.0. Upgrade to watch it."
 
 Send = Callable[[bytes, Message], None]
 
@@ -50,7 +54,10 @@ def let_in(
 def charter_of(roster: Roster) -> Charter:
     """Raises `Malformed` unless the roster is full and sound."""
     players = tuple(player for player in roster.players if player)
-    return Charter(V1.number, roster.name, roster.setup, roster.timer, players)
+    charter = Charter(V1.number, roster.name, roster.setup, roster.timer, players)
+    if isinstance(roster, Offer):
+        return replace(charter, protocol=roster.protocol, clock=roster.clock, sheet=roster.sheet)
+    return charter
 
 
 @dataclass(slots=True)
@@ -70,18 +77,19 @@ class Lobby:
 
     def __init__(
         self,
-        name: str,
-        setup: Setup,
-        timer: int,
+        terms: Terms,
         host: Player,
         access_key: AccessKey | None,
         send: Send,
         talked: Callable[[Talk], None],
     ) -> None:
-        self._name, self._setup, self._timer = name, setup, timer
+        self.terms = terms
+        self.oldest = terms.playable(())[0]
+        """The protocol and the setup for the public card."""
+        self._versions: dict[bytes, Versions] = {}
         self._key, self._access_key = host.transport, access_key
         self._send, self._talked = send, talked
-        self._seats: list[_Occupant | None] = [None] * setup.players
+        self._seats: list[_Occupant | None] = [None] * terms.setup.players
         self._seats[0] = _Occupant(host, bot=host.runner is not None)
         self._watchers: dict[bytes, float] = {}
         self._invited: dict[bytes, tuple[int, float]] = {}  # the seat kept, and when last heard
@@ -89,12 +97,47 @@ class Lobby:
         self._chat = Rate(per_second=4, burst=20)
         self._edition = 1
 
-    def roster(self) -> Roster:
-        players = tuple(
-            None if it is None else replace(it.player, runner=seat if it.bot else it.player.runner)
-            for seat, it in enumerate(self._seats)
-        )
-        return Roster(self._edition, self._name, self._setup, self._timer, players)
+    def roster(self) -> Offer:
+        """In the newest protocol and revision that every seat knows."""
+        terms, known = self.terms, {it: self._known(key) for key, it in self._guests().items()}
+        protocol, setup = terms.playable(known.values())[-1]
+        best = terms.playable(())[-1]
+        behind = tuple(seat for seat, it in known.items() if terms.playable([it])[-1] != best)
+        plays_on = version_of(protocol).plays_on
+        name, players = self._as_carried(plays_on)
+        later = protocol, terms.clock if plays_on else 0, terms.sheet, behind
+        return Offer(self._edition, name, setup, terms.timer, players, *later)
+
+    def _as_carried(self, with_joiners: bool) -> tuple[str, tuple[Player | None, ...]]:
+        def carried(text: str) -> str:
+            return text if with_joiners else without_joiners(text)
+
+        def player(seat: int, it: _Occupant) -> Player:
+            runner = seat if it.bot else it.player.runner
+            return replace(it.player, name=carried(it.player.name), runner=runner)
+
+        players = (player(seat, it) if it else None for seat, it in enumerate(self._seats))
+        return carried(self.terms.name), tuple(players)
+
+    def _known(self, key: bytes) -> Versions:
+        return self._versions.get(key, RELEASE_1)
+
+    def _tell(self, key: bytes, message: Message) -> None:
+        """Release 1.0 is told only what it can read."""
+        match message:
+            case _ if key in self._versions:
+                self._send(key, message)
+            case Offer(edition=edition, timer=timer):
+                name, players = self._as_carried(with_joiners=False)
+                self._send(key, Roster(edition, name, self.oldest[1], timer, players))
+            case Talk(name, text):
+                self._send(key, Talk(without_joiners(name), without_joiners(text)))
+            case Start(raw) if key in self._watchers and version_in(raw) != V1:
+                name, _players = self._as_carried(with_joiners=False)
+                self._send(key, Talk(name, _UPGRADE))
+                self._send(key, Refuse("closed"))
+            case _:
+                self._send(key, message)
 
     def start(self, own_addresses: tuple[str, ...]) -> Start | None:
         """If the game can begin: what to store, and then to `announce`."""
@@ -107,7 +150,7 @@ class Lobby:
 
     def announce(self, message: Message) -> None:
         for key in self._guests() | self._watchers | self._invited:
-            self._send(key, message)
+            self._tell(key, message)
 
     # What the host does
 
@@ -135,8 +178,8 @@ class Lobby:
             self._seats[one], self._seats[other] = self._seats[other], self._seats[one]
             self._changed()
 
-    def set_timer(self, seconds: int) -> None:
-        self._timer = seconds
+    def change(self, terms: Terms) -> None:
+        self.terms = terms
         self._changed()
 
     def talk(self, talk: Talk) -> None:
@@ -152,6 +195,11 @@ class Lobby:
         occupant = None if seat is None else self._seats[seat]
         admitted = let_in(self._access_key, self._key, key, message, self._send)
         match message:
+            case Versions():
+                self._note_versions(key, message)
+            case Join() | Watch() if admitted and not self._can_play(key):
+                if key in self._versions:  # if not, they may have been lost on the way
+                    self._send(key, Refuse("version"))
             case Join() if admitted and occupant:
                 occupant.heard, occupant.edition = now, message.edition
                 occupant.addresses = message.addresses
@@ -175,6 +223,21 @@ class Lobby:
                 self._edition += 1
         self.announce(self.roster())
 
+    def _note_versions(self, key: bytes, versions: Versions) -> None:
+        if key not in self._guests():
+            self._versions[key] = versions
+            kept = self._guests() | self._watchers
+            for stranger in [it for it in self._versions if it not in kept][:-SPECTATORS]:
+                del self._versions[stranger]
+        elif key not in self._versions:  # they were lost before, and come late
+            others = (self._known(it) for it in self._guests() if it != key)
+            if self.terms.playable([*others, versions]):
+                self._versions[key] = versions
+                self._changed()
+
+    def _can_play(self, key: bytes) -> bool:
+        return bool(self.terms.playable([self._known(it) for it in (key, *self._guests())]))
+
     def _seat(self, key: bytes, join: Join, now: float) -> None:
         signed = is_signed(join.identity, join.signature, join_frame(key, self._key, join.nonce))
         others = [it.player for it in self._seats if it]
@@ -193,7 +256,9 @@ class Lobby:
             self._send(key, Refuse("identity"))
         else:
             own, _ = self._invited.pop(key, (0, now))
-            player = Player(join.name, join.identity, key, join.nonce)
+            whole = self._known(key).name or ""
+            name = whole if without_joiners(whole) == join.name else join.name
+            player = Player(name, join.identity, key, join.nonce)
             occupant = _Occupant(player, join.addresses, heard=now, bot=join.bot)
             self._seats[own if own in free else free[0]] = occupant
             self._changed()
@@ -203,7 +268,7 @@ class Lobby:
             if len(self._watchers) >= SPECTATORS:
                 self._send(key, Refuse("spectators"))
                 return
-            self._send(key, self.roster())
+            self._tell(key, self.roster())
         self._watchers[key] = now
 
     def _guests(self) -> dict[bytes, int]:

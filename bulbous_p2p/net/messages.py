@@ -33,6 +33,17 @@ class Welcome:
 
 
 @dataclass(frozen=True, slots=True)
+class Versions:
+    """Comes before each `Join` and `Watch`. Release 1.0 neither sends nor reads it."""
+
+    kind: ClassVar = "versions"
+    protocols: Annotated[tuple[int, ...], at_most(32)]
+    revisions: Annotated[tuple[int, ...], at_most(32)]
+    name: Name | None
+    """The guest's, with any joiners, which `Join` cannot carry."""
+
+
+@dataclass(frozen=True, slots=True)
 class Join:
     """Asks for a seat, keeps it, and confirms the last roster seen, by its `edition`."""
 
@@ -71,6 +82,18 @@ class Roster:
 
 
 @dataclass(frozen=True, slots=True)
+class Offer(Roster):
+    """In place of a roster, for a visitor who has sent its versions."""
+
+    kind: ClassVar = "offer"
+    protocol: int
+    clock: Timer
+    sheet: Hash | None
+    behind: Annotated[tuple[int, ...], at_most(SEATS)]
+    """The seats whose software holds the table back."""
+
+
+@dataclass(frozen=True, slots=True)
 class Start:
     """The charter, and where each seat listens."""
 
@@ -104,9 +127,11 @@ class Talk:
 Message = (
     Knock
     | Welcome
+    | Versions
     | Join
     | Watch
     | Roster
+    | Offer
     | Start
     | Refuse
     | Leave

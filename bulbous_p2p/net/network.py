@@ -17,6 +17,8 @@ class Advert:
     players: int
     salt: bytes | None
     table_id: bytes | None = None
+    protocol: int = 1
+    vacant: int = 0
 
 
 class Network:

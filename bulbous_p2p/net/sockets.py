@@ -74,7 +74,8 @@ class SocketNetwork(Network):
             self._withdraw()
             return
         about = advert.name, advert.setup, advert.players, advert.salt, advert.table_id
-        self._info = TableInfo(__version__, *about, self.key, self._link_port)
+        later = advert.protocol, advert.vacant
+        self._info = TableInfo(__version__, *about, self.key, self._link_port, *later)
         if former is None or former.table_id != advert.table_id:
             self._withdraw()
             announced = self._info_port, advert.table_id

@@ -50,6 +50,8 @@ class TableInfo:
     port: Annotated[int, lambda port: 0 < port < 2**16]
     protocol: int = codec.since(2, 1)
     """The oldest that a visitor must know."""
+    vacant: int = codec.since(2, 0)
+    """How many seats of a running game are open to a person."""
 
     @property
     def private(self) -> bool:

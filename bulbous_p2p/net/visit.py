@@ -18,8 +18,10 @@ from bulbous_p2p.net.messages import (
     Welcome,
     join_frame,
 )
+from bulbous_p2p.net.terms import our_versions, same_choices
 from bulbous_p2p.table import codec
 from bulbous_p2p.table.charter import Charter, Credentials, read_charter
+from bulbous_p2p.table.text import without_joiners
 from bulbous_p2p.table.versions import UnknownVersion
 
 UNANSWERED = 6.0
@@ -76,13 +78,16 @@ class Visit:
     def ask(self) -> None:
         if not self._welcomed:
             self._send(Knock(self._proof))
-        elif self.applicant is None:
+            return
+        self._send(our_versions(self._setup.game, self.applicant.name if self.applicant else None))
+        if self.applicant is None:
             self._send(Watch(self._proof))
         else:
             me, own = self.applicant, self.applicant.credentials
             signature = own.signer.sign(join_frame(*self._keys, own.nonce))
+            name = without_joiners(me.name)
             edition = self.roster.edition if self.roster else 0
-            about = me.name, own.signer.public, own.nonce, me.bot, signature, me.addresses
+            about = name, own.signer.public, own.nonce, me.bot, signature, me.addresses
             self._send(Join(self._proof, *about, edition))
 
     def receive(self, message: Message) -> Charter | None:
@@ -105,11 +110,11 @@ class Visit:
     def _see(self, roster: Roster) -> None:
         seats = len(roster.players)
         runners = [player.runner or 0 for player in roster.players if player]
-        if roster.setup != self._setup or seats != self._setup.players:
+        if not same_choices(roster.setup, self._setup) or seats != self._setup.players:
             raise TurnedAway("charter")
         if any(runner >= seats for runner in runners):
             raise TurnedAway("charter")
-        if self.roster is None or roster != self.roster:
+        if roster != self.roster:
             self.roster = roster
             self.ask()
 
@@ -120,7 +125,8 @@ class Visit:
             shown = self.roster and charter_of(self.roster) if self.applicant else charter
         except (codec.Malformed, UnknownVersion):
             raise TurnedAway("charter") from None
-        sound = charter == shown and charter.setup == self._setup
+        sound = charter == shown and same_choices(charter.setup, self._setup)
+        sound &= not charter.continues
         if not (sound and self._keys[1] in charter.peers and self._is_mine(charter)):
             raise TurnedAway("charter")
         return charter
@@ -133,5 +139,6 @@ class Visit:
         return (
             seat is not None
             and played == [seat]
-            and charter.players[seat] == me.credentials.player(me.name, seat if me.bot else None)
+            and without_joiners(charter.names[seat]) == without_joiners(me.name)
+            and charter.players[seat].runner == (seat if me.bot else None)
         )

@@ -25,7 +25,7 @@ class Say:
 
 @dataclass(frozen=True, slots=True)
 class AddBot:
-    """This and the next three are for the host, in the lobby."""
+    """This and the next four are for the host, in the lobby."""
 
     level: str
 
@@ -49,11 +49,16 @@ class SetTimer:
 
 
 @dataclass(frozen=True, slots=True)
+class SetClock:
+    seconds: int
+
+
+@dataclass(frozen=True, slots=True)
 class AskRematch:
     """Once `finished`: play the same people again. Updates go on, from `InLobby`."""
 
 
-Command = Answer | Say | AddBot | RemoveSeat | SwapSeats | SetTimer | AskRematch
+Command = Answer | Say | AddBot | RemoveSeat | SwapSeats | SetTimer | SetClock | AskRematch
 
 
 class Session(Protocol):

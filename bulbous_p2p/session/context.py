@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
 from bulbous_p2p.net.access import AccessKey
-from bulbous_p2p.net.messages import Roster
+from bulbous_p2p.net.messages import Offer, Roster
 from bulbous_p2p.net.network import Network
 from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.session.updates import USUAL_LEVEL, InLobby, Notice, SeatInfo, Update
@@ -34,6 +34,8 @@ class SessionContext:
     access_key: AccessKey | None = None
     code: str | None = field(default=None, repr=False)
     level: str = USUAL_LEVEL
+    protocol: int | None = None
+    """The one that our lobbies insist on."""
     false_starts: int = 0
 
     def __post_init__(self) -> None:
@@ -59,4 +61,8 @@ class SessionContext:
     def in_lobby(self, roster: Roster, me: int | None, hosting: bool) -> InLobby:
         players = enumerate(roster.players)
         seats = tuple(self.seat_info(it, seat == me) if it else None for seat, it in players)
-        return InLobby(roster.name, roster.setup, roster.timer, seats, me, hosting)
+        lobby = InLobby(roster.name, roster.setup, roster.timer, seats, me, hosting)
+        if isinstance(roster, Offer):
+            behind = tuple(seat for seat in roster.behind if seat < len(seats))
+            return replace(lobby, protocol=roster.protocol, clock=roster.clock, behind=behind)
+        return replace(lobby, behind=(0,))

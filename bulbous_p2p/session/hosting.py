@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bulbous_p2p.bots.registry import make_bot, title
-from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net.access import AccessKey, new_code
 from bulbous_p2p.net.lobby import Lobby, charter_of
 from bulbous_p2p.net.messages import Message, Refuse, Roster, Talk
 from bulbous_p2p.net.network import Advert
-from bulbous_p2p.session.commands import AddBot, Command, RemoveSeat, SetTimer, SwapSeats
+from bulbous_p2p.net.terms import Terms
+from bulbous_p2p.session.commands import AddBot, Command, RemoveSeat, SetClock, SetTimer, SwapSeats
 from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.options import bot_name
 from bulbous_p2p.session.phase import Agreed, Phase
@@ -17,6 +17,8 @@ from bulbous_p2p.session.updates import InLobby, Said
 from bulbous_p2p.store.home import LobbyLock
 from bulbous_p2p.table.charter import Credentials
 from bulbous_p2p.table.limits import TIMER_SECONDS
+from bulbous_p2p.table.text import without_joiners
+from bulbous_p2p.table.versions import version_of
 
 
 class Hosting(Phase):
@@ -25,9 +27,7 @@ class Hosting(Phase):
     def __init__(
         self,
         context: SessionContext,
-        table_name: str,
-        setup: Setup,
-        timer: int,
+        terms: Terms,
         bots: Mapping[int, str],
         invited: Mapping[bytes, int] | None = None,
         identity: bytes | None = None,
@@ -37,13 +37,12 @@ class Hosting(Phase):
             context.code = new_code(context.rng)
             new = AccessKey.with_code(context.code, context.rng.randbytes(32))
             context.access_key = replace(new, former=context.access_key)
+        context.protocol = terms.protocol
         self._own = context.credentials(identity or context.identity.secret)
         self._bots: list[tuple[Credentials, str]] = []
         self._shown: InLobby | None = None
         host = self._own.player(context.me.name, 0 if context.me.auto else None)
-        self.lobby = Lobby(
-            table_name, setup, timer, host, context.access_key, self._network.send, self._talked
-        )
+        self.lobby = Lobby(terms, host, context.access_key, self._network.send, self._talked)
         self.announce = self.lobby.announce
         for seat, level in bots.items():
             self._add_bot(level, seat)
@@ -68,7 +67,9 @@ class Hosting(Phase):
             case SwapSeats(one, other):
                 self.lobby.swap(one, other)
             case SetTimer(seconds):
-                self.lobby.set_timer(max(0, min(seconds, TIMER_SECONDS)))
+                self.lobby.change(replace(self.lobby.terms, timer=_bounded(seconds)))
+            case SetClock(seconds):
+                self.lobby.change(replace(self.lobby.terms, clock=_bounded(seconds)))
 
     def _add_bot(self, level: str, seat: int | None = None) -> None:
         context, roster = self._context, self.lobby.roster()
@@ -95,7 +96,9 @@ class Hosting(Phase):
         if update != self._shown:
             self._shown = update
             seated = sum(player is not None for player in roster.players)
-            self._network.advertise(Advert(roster.name, roster.setup, seated, context.salt))
+            protocol, setup = self.lobby.oldest
+            name = roster.name if version_of(protocol).plays_on else without_joiners(roster.name)
+            self._network.advertise(Advert(name, setup, seated, context.salt, None, protocol))
             context.publish(update)
 
     def say(self, line: str) -> None:
@@ -110,3 +113,7 @@ class Hosting(Phase):
 
     def _talked(self, talk: Talk) -> None:
         self._context.publish(Said(talk.name, talk.text))
+
+
+def _bounded(seconds: int) -> int:
+    return max(0, min(seconds, TIMER_SECONDS))

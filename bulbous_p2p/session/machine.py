@@ -6,6 +6,7 @@ It has no socket, thread or clock. The caller passes in messages, commands and t
 import logging
 
 from bulbous_p2p.net.messages import Message
+from bulbous_p2p.net.terms import Terms
 from bulbous_p2p.session.chat import Chat
 from bulbous_p2p.session.commands import Command, Say
 from bulbous_p2p.session.context import SessionContext
@@ -74,8 +75,9 @@ class SessionMachine:
         if host != rematch.seat:
             key = charter.players[host].transport
             return Visiting(self.context, key, charter.setup, game.identity)
-        terms = charter.name, charter.setup, charter.timer
-        return Hosting(self.context, *terms, rematch.bots(), rematch.guests(leaver), game.identity)
+        context = self.context
+        terms = Terms(charter.name, charter.setup, charter.timer, charter.clock, context.protocol)
+        return Hosting(context, terms, rematch.bots(), rematch.guests(leaver), game.identity)
 
     def _follow(self, outcome: Outcome | None, now: float) -> bool:
         if outcome is None or self._leaving:

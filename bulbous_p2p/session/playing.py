@@ -7,6 +7,7 @@ from typing import Self
 
 from bulbous_p2p.engine.contract import Decide, Illegal, Move
 from bulbous_p2p.engine.registry import prepared_move
+from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.net import access
 from bulbous_p2p.net.lobby import let_in
@@ -25,6 +26,7 @@ from bulbous_p2p.store.seat_file import Code, Copy, Ended, Keys, Record
 from bulbous_p2p.table.catch_up import Entries, Status
 from bulbous_p2p.table.notes import BYE, CHAT, Note
 from bulbous_p2p.table.peer import Peer
+from bulbous_p2p.table.text import without_joiners
 from bulbous_p2p.table.words import table_words
 from bulbous_p2p.wording.game_text import explain
 from bulbous_p2p.wording.table import listed
@@ -63,8 +65,9 @@ class Playing(Phase):
                 context.code = next((it.code for it in journal.records if type(it) is Code), None)
         me = context.me
         levels = {**journal.levels, **({seat.number: me.auto} if seat and me.auto else {})}
-        prepared = prepared_move(me.prepared, self.charter.setup) if me.prepared else None
-        self._deciders = Deciders(context, self.peer, levels, prepared)
+        self._deciders = Deciders(context, self.peer, levels, self._prepared())
+        for own in journal.seats:
+            own.clock = int(context.wall_clock())
         self._now = 0.0
         self._shown: object = None
         self._transcript = journal.path
@@ -72,6 +75,15 @@ class Playing(Phase):
         self._explain_at: float | None = None
         self._over_since: float | None = None
         self._leave_by: float | None = None
+
+    def _prepared(self) -> Move | None:
+        """It may not suit the revision that the lobby came to. The player is then asked."""
+        name = self._context.me.prepared
+        try:
+            return prepared_move(name, self.charter.setup) if name else None
+        except Problem as problem:
+            self._context.tell(str(problem).partition("\n")[0])
+            return None
 
     @classmethod
     def new(cls, context: SessionContext, agreed: Agreed) -> Self:
@@ -91,7 +103,7 @@ class Playing(Phase):
         """Again, if a rematch came to nothing."""
         charter, self._now, self._shown = self.charter, now, None
         terms = charter.name, charter.setup, len(charter.players), self._context.salt
-        self._network.advertise(Advert(*terms, charter.table_id))
+        self._network.advertise(Advert(*terms, charter.table_id, charter.protocol))
         if not self._begun:
             self._begun, self._explain_at = True, now + STARTING
             self._tracker = PeerTracker(self._context, self.peer, self.journal, now)
@@ -298,7 +310,8 @@ class Playing(Phase):
         return None if self._seat else _("Not sent: spectators only listen.")
 
     def say(self, line: str) -> None:
-        self._noted(self._tracker.note(CHAT, line))
+        carried = line if self.charter.version.plays_on else without_joiners(line)
+        self._noted(self._tracker.note(CHAT, carried))
 
     def leave(self, now: float) -> None:
         if self._seat:

@@ -18,6 +18,7 @@ from bulbous_p2p.net.access import AccessKey, as_shown, new_code
 from bulbous_p2p.net.network import Network
 from bulbous_p2p.net.sockets import SocketNetwork
 from bulbous_p2p.net.table_info import Listing
+from bulbous_p2p.net.terms import Terms
 from bulbous_p2p.session.commands import Session
 from bulbous_p2p.session.hosting import Hosting
 from bulbous_p2p.session.live import LiveSession
@@ -30,6 +31,7 @@ from bulbous_p2p.store import home, saved
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import Journal, SeatBusy
 from bulbous_p2p.table.limits import TIMER_SECONDS
+from bulbous_p2p.table.versions import version_of
 from bulbous_p2p.wording.self_test import require_self_test
 
 __all__ = ["SeatOptions", "host", "join", "play", "resume", "watch"]
@@ -39,13 +41,17 @@ _ROOM_FOR_A_GAME = 512 * 1024
 
 
 def play(
-    setup: Setup, me: SeatOptions, level: str = USUAL_LEVEL, timer: int = USUAL_TIMER
+    setup: Setup,
+    me: SeatOptions,
+    level: str = USUAL_LEVEL,
+    timer: int = USUAL_TIMER,
+    protocol: int | None = None,
 ) -> Session:
     """Against bots, over the real protocol, with no socket."""
     _check(me, setup)
     session = LiveSession(me, Network(secrets.token_bytes(32)))
     bots = dict.fromkeys(range(1, setup.players), level)
-    return session.start(Hosting(session.context, me.name, setup, timer, bots))
+    return session.start(Hosting(session.context, _terms(me.name, setup, timer, 0, protocol), bots))
 
 
 def host(
@@ -57,10 +63,13 @@ def host(
     level: str = USUAL_LEVEL,
     private: bool = False,
     timer: int = USUAL_TIMER,
+    clock: int = 0,
+    protocol: int | None = None,
 ) -> Session:
     _check(me, setup)
     make_bot(level, setup.game, Random())  # it may be wanted only later, in the lobby
     name = checked_name(table_name) if table_name else me.name
+    terms = _terms(name, setup, timer, clock, protocol)
     if not 0 <= bots < setup.players:
         raise Problem(
             _("A table of {seats} has room for {most} bots at most.\nAsk for fewer.").format(
@@ -75,7 +84,15 @@ def host(
             context.code = new_code(context.rng)
             context.access_key = AccessKey.with_code(context.code, secrets.token_bytes(32))
         seats = dict.fromkeys(range(setup.players - bots, setup.players), level)
-        return session.start(Hosting(context, name, setup, min(timer, TIMER_SECONDS), seats))
+        return session.start(Hosting(context, terms, seats))
+
+
+def _terms(name: str, setup: Setup, timer: int, clock: int, protocol: int | None) -> Terms:
+    terms = Terms(name, setup, min(timer, TIMER_SECONDS), min(clock, TIMER_SECONDS), protocol)
+    if protocol and (not terms.playable(()) or (clock and not version_of(protocol).plays_on)):
+        text = _("Protocol {number} is too old for these options.\nLeave out --protocol.")
+        raise Problem(text.format(number=protocol))
+    return terms
 
 
 def join(listing: Listing, me: SeatOptions, code: str | None = None) -> Session:
@@ -171,7 +188,7 @@ def _check(me: SeatOptions, setup: Setup) -> None:
     if me.auto:
         make_bot(me.auto, setup.game, Random())
     if me.prepared:
-        prepared_move(me.prepared, setup)
+        _check_prepared(me.prepared, setup)
     if me.out and not _can_be_written(me.out):
         raise Problem(
             _(
@@ -179,6 +196,16 @@ def _check(me: SeatOptions, setup: Setup) -> None:
                 "Give --out a file name, in a folder that exists and that you can write in."
             ).format(path=me.out)
         )
+
+
+def _check_prepared(name: str, setup: Setup) -> None:
+    """It must suit some revision, since the lobby has yet to settle on one."""
+    *older, (_protocol, newest) = Terms("", setup, 0).playable(())
+    for _protocol, other in older:
+        with suppress(Problem):
+            prepared_move(name, other)
+            return
+    prepared_move(name, newest)
 
 
 def _can_be_written(path: Path) -> bool:

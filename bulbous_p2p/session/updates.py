@@ -47,6 +47,11 @@ class InLobby:
     code: str | None = None
     level: str = USUAL_LEVEL
     """Of the bots that the host asked for, and so of one that is added."""
+    protocol: int = 1
+    clock: int = 0
+    """Seconds for each decision, or 0 for no limit."""
+    behind: tuple[int, ...] = ()
+    """The seats whose older software keeps the table from the newest protocol or rules."""
 
 
 @dataclass(frozen=True, slots=True)

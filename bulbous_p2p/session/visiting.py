@@ -25,6 +25,7 @@ REFUSALS = {
     "removed": N_("The host removed you from the table.\nFind another with: bulbous tables"),
     "closed": N_("The host closed the table.\nFind another with: bulbous tables"),
     "spectators": N_("The table has all the {spectators} spectators that it can take.\nTry later."),
+    "version": N_("Your Bulbous knows none of the rules that this table can play.\nUpgrade it."),
     "impostor": N_(
         "This table does not know the code, so it is not the one you were invited to.\n"
         "Ask the host for the address."

@@ -10,7 +10,6 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store import seat_file, transcript
 from bulbous_p2p.store.disk import Disk
-from bulbous_p2p.store.framing import framed
 from bulbous_p2p.store.seat_file import Copy, Keys, Own, Record
 from bulbous_p2p.store.transcript import NotATranscript
 from bulbous_p2p.table.charter import Charter
@@ -191,10 +190,11 @@ class Journal:
     def append(self, entry: bytes) -> None:
         if entry in self._entries:
             return
-        self._transcript.add(framed(entry))
+        record = transcript.record_of(self.referee.charter, entry)
+        self._transcript.add(record)
         if self._copy:
             try:
-                self._copy.add(framed(entry))
+                self._copy.add(record)
             except OSError as error:  # the game does not depend on the copy
                 path, self._copy = self._copy.path, None
                 self.copy_failed(path, error)

@@ -17,7 +17,7 @@ from bulbous_p2p.table.limits import FILE_BYTES, FILE_RECORDS
 from bulbous_p2p.table.versions import UnknownVersion
 
 MAGIC = b"BULBOUS\n"
-FORMAT = 1
+FORMATS = (1, 2)
 SUFFIX = ".bulb"
 _HEADER = struct.Struct(">8sH32s")  # magic, format, table id
 
@@ -40,8 +40,13 @@ class Transcript:
 
 
 def to_bytes(charter: Charter, entries: Iterable[bytes] = ()) -> bytes:
-    header = _HEADER.pack(MAGIC, FORMAT, charter.table_id)
-    return header + b"".join(map(framed, (charter.raw, *entries)))
+    header = _HEADER.pack(MAGIC, charter.version.transcript_format, charter.table_id)
+    return b"".join((header, framed(charter.raw), *(record_of(charter, it) for it in entries)))
+
+
+def record_of(charter: Charter, entry: bytes) -> bytes:
+    """In format 2 an entry may be of a later table, so the game's id is put before it."""
+    return framed(entry if charter.version.transcript_format == 1 else charter.table_id + entry)
 
 
 def read(path: Path) -> Transcript:
@@ -67,12 +72,12 @@ def table_in(data: bytes) -> bytes:
     if len(data) < _HEADER.size:
         raise _no_charter()
     _magic, version, table_id = _HEADER.unpack_from(data)
-    if version != FORMAT:
+    if version not in FORMATS:
         raise NotATranscript(
             _(
                 "The file has format {theirs}, and this version reads format {ours}. "
                 "If it is not damaged, upgrade Bulbous to read it."
-            ).format(theirs=version, ours=FORMAT)
+            ).format(theirs=version, ours=FORMATS[-1])
         )
     return bytes(table_id)
 
@@ -80,7 +85,7 @@ def table_in(data: bytes) -> bytes:
 def parse(data: bytes) -> Transcript:
     if len(data) > FILE_BYTES:
         raise _too_large()
-    table_id = table_in(data)
+    table_id, file_format = table_in(data), _HEADER.unpack_from(data)[1]
     charter: bytes | None = None
     entries: dict[bytes, None] = {}
     torn = junk = False
@@ -93,7 +98,7 @@ def parse(data: bytes) -> Transcript:
         if end and end > len(data) and table_id.startswith(record[: len(table_id)]):
             torn = True
         elif end and record.startswith(table_id):
-            entries[record] = None
+            entries[record if file_format == 1 else record[len(table_id) :]] = None
         elif end and _is_charter(record, table_id):
             charter = record
         else:
@@ -107,7 +112,10 @@ def parse(data: bytes) -> Transcript:
         with suppress(codec.Malformed), _known_version():
             version_in(data[_HEADER.size + OVERHEAD :])
         raise _no_charter()
-    return Transcript(playable_charter(charter), list(entries), torn, junk or at < len(data))
+    first = playable_charter(charter)
+    if first.continues or first.version.transcript_format != file_format:
+        raise _no_charter()
+    return Transcript(first, list(entries), torn, junk or at < len(data))
 
 
 def salvage(charter: Charter, data: bytes) -> list[bytes]:

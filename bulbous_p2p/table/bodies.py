@@ -10,7 +10,7 @@ from bulbous_p2p.crypto.hashing import Context, Domain
 from bulbous_p2p.crypto.shares import KeyProof
 from bulbous_p2p.crypto.shuffle import ShuffleProof
 from bulbous_p2p.engine.contract import Secret
-from bulbous_p2p.table.codec import Family, Hash, Word, at_most, encode
+from bulbous_p2p.table.codec import Family, Hash, Word, at_most, encode, since
 from bulbous_p2p.table.limits import SEALS_IN_A_MOVE, WORDS_IN_A_MOVE
 from bulbous_p2p.table.versions import Version
 
@@ -41,6 +41,8 @@ class Key:
     commitment: Hash
     key: Point
     proof: KeyProof
+    clock: int = since(2, 0)
+    """Seconds since 1970, by the seat's computer."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,14 @@ from bulbous_p2p.table.versions import Version, version_of
 
 TransportKey = Annotated[bytes, is_transport_key]
 Timer = Annotated[int, lambda seconds: seconds <= TIMER_SECONDS]
+RESIGNED, CONVICTED, AWAY, CLOCK, STAND_IN = REASONS = (
+    "resigned",
+    "convicted",
+    "away",
+    "clock",
+    "stand-in",
+)
+Reason = Annotated[str, REASONS.__contains__]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +35,21 @@ class Player:
     """For a bot, the seat whose computer runs it, which may be its own."""
 
 
+@dataclass(frozen=True, slots=True)
+class Continuation:
+    """Where a table goes on from, and with whom."""
+
+    game_id: Hash
+    parent: Hash
+    step: int
+    anchor: Hash
+    """The parent head of that step of the parent table."""
+    previous: tuple[Hash | None, ...]
+    """By seat, the table that a stayer last consented to. A newcomer has none."""
+    reasons: tuple[Reason | None, ...]
+    """By seat, why a newcomer's predecessor is replaced."""
+
+
 @dataclass(frozen=True)
 class Charter:
     protocol: int
@@ -34,6 +57,11 @@ class Charter:
     setup: Setup
     timer: Timer
     players: tuple[Player, ...]
+    clock: Timer = codec.since(2, 0)
+    """Seconds for each decision, or 0 for no limit."""
+    sheet: Hash | None = codec.since(2, None)
+    """In a tournament, the hash of the sheet that seats this table."""
+    continues: Continuation | None = codec.since(2, None)
 
     def __post_init__(self) -> None:
         count = len(self.players)
@@ -61,6 +89,17 @@ class Charter:
     @cached_property
     def table_id(self) -> bytes:
         return self.domain.digest("charter", self.raw)
+
+    @property
+    def game_id(self) -> bytes:
+        """The id of the game's first table."""
+        return self.continues.game_id if self.continues else self.table_id
+
+    @property
+    def newcomers(self) -> tuple[int, ...]:
+        """The seats whose keys are new at this table: at a game's first, all."""
+        previous = self.continues.previous if self.continues else [None] * len(self.players)
+        return tuple(seat for seat, table_id in enumerate(previous) if table_id is None)
 
     @property
     def names(self) -> list[str]:

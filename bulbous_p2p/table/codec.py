@@ -28,7 +28,7 @@ import msgpack
 
 from bulbous_p2p.crypto.group import Operand, Point, Scalar
 from bulbous_p2p.table.limits import CHAT_CHARACTERS, MESSAGE_BYTES
-from bulbous_p2p.table.text import clean, is_name
+from bulbous_p2p.table.text import JOINERS, clean, is_name
 
 T = TypeVar("T")
 LONGEST_ARRAY = 256
@@ -147,6 +147,8 @@ def _reader(shape: Any, protocol: int) -> Callable[[Any], Any]:
     if isinstance(shape, type) and is_dataclass(shape):
         hints = get_type_hints(shape, include_extras=True)
         return _row(shape, [_reader(hints[it.name], protocol) for it in _fields(shape, protocol)])
+    if shape is str and protocol == 1:
+        return _checked(_plain(str), (lambda text: not JOINERS.search(text),))
     return _plain(shape)
 
 

@@ -39,6 +39,8 @@ class Seat:
             raise ValueError("the charter does not hold these keys")
         self.number = number
         self.signer = credentials.signer
+        self.clock = 0
+        """The time to put in our first entry."""
         self._referee = referee
         self._state = referee.state
         self._seed = Seed(credentials.seed)
@@ -135,7 +137,7 @@ class Seat:
         match state.kind:
             case bodies.Key:
                 proof = shares.prove_key(seed, ctx, self._x)
-                return bodies.Key(seed.commitment(ctx), self._x @ G, proof)
+                return bodies.Key(seed.commitment(ctx), self._x @ G, proof, self.clock)
             case bodies.Pledge:
                 return bodies.Pledge(bodies.pledge_of(ctx, seed.token("nonce", ctx)))
             case bodies.Nonce:

@@ -82,6 +82,7 @@ class TableState:
         self.head = charter.table_id
         self.kind: type[Body] = Key
         self.owed = self.everyone
+        self.date: int | None = None  # the median of the first seats' clocks
         self.opening_toss: bytes | None = None
         self.seals: list[list[Seal]] = [[] for _ in self.everyone]  # by seat and slot
         self.opened: list[dict[int, Secret]] = [{} for _ in self.everyone]
@@ -173,6 +174,8 @@ class TableState:
 
     def _close_keys(self, said: Step[Key]) -> None:
         self.deck.lock([checked.body.key for checked in said.values()])
+        if self.charter.version.plays_on:
+            self.date = sorted(it.body.clock for it in said.values())[(len(said) - 1) // 2]
         self._seeds = tuple(checked.body.commitment for checked in said.values())
         self._owe(Pledge, self.everyone)
 

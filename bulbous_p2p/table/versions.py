@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from bulbous_p2p.crypto import cards
 from bulbous_p2p.crypto.group import Point
@@ -15,11 +16,21 @@ class Version:
     domain: Domain
     face: Callable[[int], Point]
     """The point that stands for a card, by its number from 1."""
+    last_revision: int = 2**32
+    """Of any game: a lobby offers no later one with it."""
+    transcript_format: int = 1
+    plays_on: bool = False
+    """It has resignations, continuations, a turn clock, dates and joiners in its texts."""
 
 
-V1 = Version(1, Domain("bulbous/1/"), cards.multiple_face)
+_DOMAIN_2 = Domain("bulbous/2/")
 
-VERSIONS = {version.number: version for version in (V1,)}
+V1 = Version(1, Domain("bulbous/1/"), cards.multiple_face, last_revision=1)
+V2 = Version(
+    2, _DOMAIN_2, partial(cards.hashed_face, _DOMAIN_2), transcript_format=2, plays_on=True
+)
+
+VERSIONS = {version.number: version for version in (V1, V2)}
 
 
 class UnknownVersion(Exception):

@@ -1,6 +1,7 @@
 """What both clients say about any table: who is there, what was checked, and how it ended."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 
 from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _, ngettext
@@ -81,3 +82,10 @@ def verdict_text(cheated: bool, withheld: Sequence[str]) -> str:
             names=listed(withheld)
         )
     return _("Audit: valid. Every step of the game checks out.")
+
+
+def as_date(seconds: int | None) -> datetime | None:
+    """In UTC. A clock may say anything, so one past the year 9000 is no date."""
+    if seconds is None or seconds > 222_000_000_000:
+        return None
+    return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)

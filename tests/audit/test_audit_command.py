@@ -34,7 +34,8 @@ def test_each_verdict_has_its_status_and_its_fields(files, verdict):
     assert told.exit_code == STATUSES[verdict]
     assert told.stdout.startswith(f"{files[verdict]}: {verdict.upper()}\n")
     [fields] = objects(run("audit", "--json", files[verdict]))
-    named = {"game", "options", "keys", "bots", "checked"}
+    named = {"game", "options", "keys", "bots", "checked", "protocol", "revision", "date"}
+    named |= {"resigned", "replaced", "rated"}
     assert (
         fields.keys() - {"file", "verdict", "table", "head", "players"}
         == {

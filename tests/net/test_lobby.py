@@ -11,6 +11,7 @@ from bulbous_p2p.net import access
 from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.lobby import GONE, Lobby, charter_of
 from bulbous_p2p.net.messages import MESSAGES, Join, Leave, Refuse, Start, Talk, Welcome
+from bulbous_p2p.net.terms import Terms
 from bulbous_p2p.net.visit import LOST, UNANSWERED, Applicant, TurnedAway, Visit
 from bulbous_p2p.table.charter import Credentials
 from bulbous_p2p.table.limits import SPECTATORS
@@ -43,14 +44,18 @@ class Guest:
 
 
 class Room:
-    def __init__(self, players=3, access_key=None):
+    def __init__(self, players=3, access_key=None, **terms):
         self._rng = Random(0)
         self.setup = registry.find("bulbous").setup(players)
         host = self.credentials().player("Ana")
         self.key, self.now = host.transport, 0.0
         self.wire, self.guests, self.talk = deque(), {}, []
         self.lobby = Lobby(
-            "Kitchen", self.setup, 20, host, access_key, self._send, self.talk.append
+            Terms("Kitchen", self.setup, 20, **terms),
+            host,
+            access_key,
+            self._send,
+            self.talk.append,
         )
 
     def credentials(self):

@@ -8,7 +8,7 @@ from bulbous_p2p import __version__
 from bulbous_p2p.net import table_info
 from bulbous_p2p.net.addresses import Address
 from bulbous_p2p.net.table_info import OtherVersion
-from bulbous_p2p.table.versions import V1
+from bulbous_p2p.table.versions import V1, VERSIONS
 from tests.net.cards import Kiosk, a_card, of_protocol
 
 
@@ -39,11 +39,12 @@ def test_what_is_not_a_card_is_no_table(interface, raw):
 
 
 @pytest.mark.parametrize(
-    ("theirs", "advice"), [(V1.number + 1, "Upgrade your"), (V1.number - 1, "host should upgrade")]
+    ("theirs", "advice"),
+    [(max(VERSIONS) + 1, "Upgrade your"), (V1.number - 1, "host should upgrade")],
 )
 def test_another_protocol_is_refused_naming_both_and_who_should_upgrade(theirs, advice):
     with pytest.raises(
-        OtherVersion, match=f"(?s)protocol {theirs},.* speaks {V1.number}.*{advice}"
+        OtherVersion, match=f"(?s)protocol {theirs},.* speaks {max(VERSIONS)}.*{advice}"
     ):
         table_info.from_bytes(of_protocol(theirs))
 

@@ -19,9 +19,10 @@ OTHER = versions.Version(99, Domain("bulbous/99/"), lambda number: versions.V1.f
 def test_a_version_needs_no_code_of_its_own_and_an_unknown_one_is_named(monkeypatch):
     with monkeypatch.context() as later:
         later.setitem(versions.VERSIONS, OTHER.number, OTHER)
-        tables = [Table(shared=True, protocol=number).play_until() for number in (1, OTHER.number)]
+        tables = [Table(shared=True, protocol=number) for number in (1, OTHER.number)]
+        tables = [table.play_until(lambda referee: referee.step > 15) for table in tables]
         files = [transcript.to_bytes(it.charter, it.referee.kept()) for it in tables]
-        assert [audit_bytes(file).verdict for file in files] == ["valid", "valid"]
+        assert [audit_bytes(file).verdict for file in files] == ["unfinished"] * 2
     verdict = audit_bytes(files[1])
     assert verdict.verdict == "damaged" and "protocol 99" in verdict.reason
 

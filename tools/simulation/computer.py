@@ -10,6 +10,7 @@ from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.messages import Message
+from bulbous_p2p.net.terms import Terms
 from bulbous_p2p.session.commands import Command
 from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.hosting import Hosting
@@ -57,12 +58,14 @@ class Computer:
 
     # The ways in
 
-    def host(self, setup: Setup, bots: int = 0, code: str | None = None) -> "Computer":
+    def host(
+        self, setup: Setup, bots: int = 0, code: str | None = None, **terms: Any
+    ) -> "Computer":
         def first(context: SessionContext) -> Phase:
             context.code = code
             context.access_key = AccessKey.with_code(code, bytes(32)) if code else None
             seats = dict.fromkeys(range(setup.players - bots, setup.players), "random")
-            return Hosting(context, "Simulation", setup, 20, seats)
+            return Hosting(context, Terms("Simulation", setup, 20, **terms), seats)
 
         return self.start(first)
 
