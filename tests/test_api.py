@@ -47,8 +47,7 @@ def test_the_docs_name_every_json_field(tmp_path):
     for name, entries in {"a": None, "b": game.half, "c": game.cheat()}.items():
         game.save(tmp_path / f"{name}.bulb", entries)
     audits = objects(run("audit", "--json", "--jobs=1", tmp_path))
-    [league] = objects(run("league", "--json", tmp_path))
-    for fields in (*audits, audits[0]["checked"], league, league["players"][0]):
+    for fields in (*audits, audits[0]["checked"]):
         assert [name for name in fields if f"`{name}`" not in page("auditing.md")] == []
 
 

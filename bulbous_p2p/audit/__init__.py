@@ -1,1 +1,1 @@
-"""What a transcript proves: verdicts, open replay, reports and standings."""
+"""What a transcript proves: verdicts, open replay, reports and each player's result."""

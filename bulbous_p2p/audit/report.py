@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from bulbous_p2p import i18n
 from bulbous_p2p.audit import summary
@@ -45,18 +45,29 @@ class Piece:
 @contextmanager
 def page(path: Path) -> Iterator[Callable[[str], object]]:
     """Gives a function that adds an `article`. Raises `Problem`."""
+    require_no_game(path)
+    top, bottom = frame()
+    write(path, "w", top)
+    yield lambda text: write(path, "a", text)
+    write(path, "a", bottom)
+
+
+def frame() -> list[str]:
+    """What comes before the articles of a page, and what comes after them."""
+    return _render("page.html", language=i18n.language()).split("<!-- articles -->")
+
+
+def require_no_game(path: Path) -> None:
+    """Raises `Problem` if a page that was written there would destroy a game."""
     if path.is_file() and Source(str(path)).opening().startswith(
         (transcript.MAGIC, seat_file.MAGIC)
     ):
         text = _("{file} holds a game, and the report would replace it.\nTry: --html report.html")
         raise Problem(text.format(file=shown(str(path))))
-    top, bottom = _render("page.html", language=i18n.language()).split("<!-- articles -->")
-    _write(path, "w", top)
-    yield lambda text: _write(path, "a", text)
-    _write(path, "a", bottom)
 
 
-def _write(path: Path, mode: str, text: str) -> None:
+def write(path: Path, mode: str, text: str) -> None:
+    """Raises `Problem`."""
     try:
         with path.open(mode, encoding="utf-8", newline="\n") as file:
             file.write(text)
@@ -166,9 +177,10 @@ def _labels() -> dict[str, str]:
 
 
 @cache
-def _templates() -> Environment:
+def templates(package: str = "bulbous_p2p.audit") -> Environment:
+    """Another package's templates can extend `page.html`, and so share its styles."""
     return Environment(
-        loader=PackageLoader("bulbous_p2p.audit"),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("bulbous_p2p.audit")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -177,4 +189,4 @@ def _templates() -> Environment:
 
 
 def _render(template: str, **values: Any) -> str:
-    return _templates().get_template(template).render(label=_labels(), **values)
+    return templates().get_template(template).render(label=_labels(), **values)

@@ -13,7 +13,7 @@ from bulbous_p2p.errors import Problem
 
 COMMANDS = (
     *("play", "learn", "host", "join", "tables", "resume", "watch", "demo", "rules", "kits"),
-    *("audit", "replay", "export", "score", "league", "simulate", "doctor"),
+    *("audit", "replay", "export", "score", "league", "stats", "simulate", "doctor"),
 )
 _OF_GAMES = {"kits": "bulbous_p2p.games.bakugan.command"}
 

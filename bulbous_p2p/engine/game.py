@@ -43,6 +43,10 @@ class Game(ABC):
         """Each seat's score by parts, `total` last."""
         return [{"total": total} for total in state.standing()]
 
+    def sides(self, setup: Setup) -> Sequence[Sequence[int]]:
+        """The seats of each team. Without teams, each seat is a side of its own."""
+        return [(seat,) for seat in range(setup.players)]
+
     def judge(self, record: Mapping[str, Any], /) -> Judgement:
         """Play an open record through the rules. Raises `Unreadable`.
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from bulbous_p2p.errors import Problem
@@ -56,7 +57,17 @@ def saved_game(path: Path) -> SavedGame:
 
 def saved_games() -> Iterator[SavedGame]:
     """The latest first, each read only when it is reached. Unreadable ones are left out."""
-    for path in seat_files():
+    return _each_readable(seat_files())
+
+
+def _maybe_unfinished() -> Iterator[SavedGame]:
+    """The latest first. Finished games pile up for years, so they get only a quick look."""
+    paths = filterfalse(seat_file.tail_shows_end, games_folder().glob(f"*{seat_file.SUFFIX}"))
+    return _each_readable(sorted(paths, key=_played, reverse=True))
+
+
+def _each_readable(paths: Iterable[Path]) -> Iterator[SavedGame]:
+    for path in paths:
         with suppress(Problem, OSError):
             yield saved_game(path)
 
@@ -101,7 +112,7 @@ def seats_to_resume(
 def _latest_unfinished(name: str | None, busy: Collection[Path]) -> list[SavedGame]:
     """The unfinished seats of the latest table, or of the latest with that name at it."""
     first = None
-    for game in saved_games():
+    for game in _maybe_unfinished():
         if game.ended or game.transcript.with_suffix(seat_file.SUFFIX) in busy:
             continue
         first = first or game

@@ -6,6 +6,7 @@ Records are only ever appended, and each ends in a checksum.
 import os
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Self
@@ -21,6 +22,7 @@ FORMATS = (1, 2)
 """A file has the oldest that can hold its records, so that release 1.0 reads what it can."""
 _HEADER = struct.Struct(">8sH")
 _CHECKSUM_BYTES = 8
+_TAIL_BYTES = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +121,16 @@ def parse(data: bytes) -> tuple[Keys, list[Record]]:
     if not records or not isinstance(records[0], Keys):
         raise Malformed("the keys are missing")
     return records[0], records[1:]
+
+
+def tail_shows_end(path: Path) -> bool:
+    """A quick look for an `Ended` among the last records. Only `parse` can say there is none."""
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+        tail = file.read()
+        at = tail.rfind(Ended.kind.encode()) - OVERHEAD - 2  # the heads of an array and of a text
+        return at >= 0 and _intact(tail, at) is not None
+    return False
 
 
 def _intact(data: bytes, at: int) -> bytes | None:

@@ -164,6 +164,20 @@ def test_resuming_takes_the_latest_unfinished_game_or_the_one_named(tmp_path):
         saved.seats_to_resume(friends)
 
 
+def test_looking_for_a_game_to_resume_parses_no_finished_one(monkeypatch):
+    unfinished, *ended = sittings = [Sitting(seed) for seed in range(3)]
+    for it in ended:
+        it.journal.record(Ended((3, 0), (0,)))
+    ended[0].journal.record(Addresses(1, ("127.0.0.1:7447",)))
+    for when, it in enumerate(sittings):
+        it.journal.close()
+        os.utime(it.transcript, (when, when))
+    parsed, read = set(), saved.saved_game
+    monkeypatch.setattr(saved, "saved_game", lambda path: parsed.add(path) or read(path))
+    assert saved.seats_to_resume(None) == ([unfinished.secrets], [])
+    assert parsed == {unfinished.secrets}
+
+
 def test_a_backup_of_the_secrets_is_never_played_in_place_of_them(sitting, tmp_path):
     (backup := tmp_path / sitting.secrets.name).write_bytes(sitting.secrets.read_bytes())
     assert saved.seats_to_resume(backup) == ([sitting.secrets], [])

@@ -70,6 +70,11 @@ class BulbousGame(Game):
         assert isinstance(state, Bulbous)
         return [{**asdict(score), "total": score.total} for score in state.scores()]
 
+    def sides(self, setup: Setup) -> Sequence[Sequence[int]]:
+        from bulbous_p2p.games.bulbous.ruleset import rule_set
+
+        return rule_set(setup).sides
+
     def judge(self, written: Mapping[str, Any], /) -> Judgement:
         from bulbous_p2p.games.bulbous import record
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
@@ -40,8 +39,6 @@ if TYPE_CHECKING:
     from bulbous_p2p.session.options import SeatOptions
     from bulbous_p2p.store.saved import SavedGame
     from bulbous_p2p.ui.screen.session_page import SessionPage
-
-LISTED_GAMES = 200
 
 
 class Home(Page):
@@ -82,7 +79,7 @@ class Home(Page):
             Row(_("Join by address"), self._ask_address, "j"),
             Row(_("Learn in five minutes"), self._learn, "l"),
             Row(_("Resume my last game"), self._resume, "r"),
-            Row(_("Past games"), self._list_games, "g"),
+            Row(_("Past games and league"), self._list_games, "g"),
             Row(_("Name"), self._ask_name, "n", self.me.name),
             Row(_("Language"), self._change_language, "a", i18n.LANGUAGES[i18n.language()]),
             Row(_("Settings"), lambda: self.stage.open(Settings()), "s"),
@@ -229,7 +226,7 @@ class Home(Page):
             from bulbous_p2p.store.saved import saved_games
             from bulbous_p2p.ui.screen.past import PastGames
 
-            return PastGames(list(islice(saved_games(), LISTED_GAMES)), self._revisit)
+            return PastGames(saved_games(), self._revisit, self.me.name)
 
         wait_for(self.stage, _("Reading your games…"), work, self.stage.open)
 

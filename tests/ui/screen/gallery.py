@@ -3,7 +3,6 @@
 import time
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
 from pathlib import PurePosixPath
 from random import Random
 from types import SimpleNamespace
@@ -16,17 +15,16 @@ from bulbous_p2p.net.addresses import Address
 from bulbous_p2p.net.table_info import Listing, TableInfo
 from bulbous_p2p.session.commands import Answer
 from bulbous_p2p.session.updates import Closed, InLobby, Prompt, Said, SeatInfo
-from bulbous_p2p.store.seat_file import Ended
 from bulbous_p2p.table.offences import EQUIVOCATION, CheckCounts, Offence
 from bulbous_p2p.ui.screen.home import Home
 from bulbous_p2p.ui.screen.lesson import lesson_page
 from bulbous_p2p.ui.screen.nearby import Invitation
-from bulbous_p2p.ui.screen.past import PastGames
 from bulbous_p2p.ui.screen.replay import ReplayPage
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.tutorial import Tutorial
 from tests.audit.games import duel
 from tests.games.bakugan.board import gallery as bakugan
+from tests.league import gallery as league
 from tests.ui.screen.driving import NAMES, Recorder, at, me, practice, updates_of
 from tests.ui.screen.fitting import noting_collisions
 from tests.ui.screen.long_language import LongLanguage
@@ -135,15 +133,8 @@ async def front(size, look=None, names=NAMES):
             player.app.open(Invitation(found, print))
             yield "invitation", await player.redrawn()
 
-    players = [SimpleNamespace(name=name) for name in names]
-    charter = SimpleNamespace(players=players, setup=GAME.setup())
-    played = datetime(2026, 3, 14, 21, 5).timestamp()
-    games = [
-        SimpleNamespace(charter=charter, transcript=TRANSCRIPT, played=played, ended=ended)
-        for ended in (None, Ended((31, 24, 12, 9), (0,)), Ended((), ()))
-    ]
-    async with at(PastGames(games, print), size, look) as player:
-        yield "past-games", player.canvas
+    async for shot in league.tour(size, look, names, TRANSCRIPT):
+        yield shot
 
     session = Recorder(lobby(names), Said(names[1], "Ready when you are"))
     async with at(SessionPage(session), size, look) as player:

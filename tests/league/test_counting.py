@@ -1,4 +1,4 @@
-"""A club's standings."""
+"""How the files of a club's folder are counted."""
 
 import csv
 import io
@@ -68,7 +68,7 @@ def test_keys_are_ranked_and_not_names(tmp_path):
 def test_bots_are_marked(tmp_path):
     played(game="bakugan", bots=(1,)).save(tmp_path / "game.bulb")
     assert {it["name"]: it["bot"] for it in league(tmp_path)["players"]} == {"Ana": 0, "Rui": 1}
-    assert "Rui (bot)" in run("league", tmp_path).stdout
+    assert "Rui (bot)" in run("league", "--bots", tmp_path).stdout
 
 
 def test_an_unfinished_game_is_shown_without_blame(tmp_path):
@@ -78,7 +78,7 @@ def test_an_unfinished_game_is_shown_without_blame(tmp_path):
 
 def test_a_charter_alone_puts_nobody_on_the_list(tmp_path):
     bakugan().save(tmp_path / "game.bulb", [])
-    assert league(tmp_path) == {"tables": 0, "players": []}
+    assert league(tmp_path) == {"tables": 0, "players": [], "rated_game": None, "changes": []}
 
 
 def test_a_cheat_takes_a_loss_and_hands_out_no_win(tmp_path):
@@ -139,7 +139,7 @@ def test_a_bad_file_is_named_and_stops_nothing(tmp_path):
     bakugan().save(tmp_path / "game.bulb")
     (tmp_path / "empty.bulb").touch()
     result = run("league", "--jobs=2", tmp_path)
-    assert result.exit_code == 0 and "1 table," in result.stdout
+    assert result.exit_code == 0 and "1 game." in result.stdout
     assert "empty.bulb was left out. The file is empty." in result.stderr
 
 

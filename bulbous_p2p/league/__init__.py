@@ -1,0 +1,1 @@
+"""A club's league and a player's own record, both from audited results."""

@@ -1,0 +1,1 @@
+from tests.audit.conftest import _remember_cryptography, game  # noqa: F401
