@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bulbous_p2p.crypto.signing import transport_key
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net.messages import Message
+from bulbous_p2p.net.room_messages import TournamentInfo
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Advert:
     table_id: bytes | None = None
     protocol: int = 1
     vacant: int = 0
+    tournament: TournamentInfo | None = None
 
 
 class Network:

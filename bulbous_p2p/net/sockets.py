@@ -74,7 +74,7 @@ class SocketNetwork(Network):
             self._withdraw()
             return
         about = advert.name, advert.setup, advert.players, advert.salt, advert.table_id
-        later = advert.protocol, advert.vacant
+        later = advert.protocol, advert.vacant, advert.tournament
         self._info = TableInfo(__version__, *about, self.key, self._link_port, *later)
         if former is None or former.table_id != advert.table_id:
             self._withdraw()
@@ -101,7 +101,9 @@ class SocketNetwork(Network):
             for hint in self.hints:
                 self._browser.follow(str(hint), [hint])
         for listing in self._browser.peers():
-            if listing.info.table_id == table_id and listing.info.key in missing:
+            info = listing.info
+            found = info.tournament.id if info.tournament else info.table_id
+            if found == table_id and info.key in missing:
                 self.dial(listing.info.key, [str(listing.link)])
 
     def send(self, key: bytes, message: Message) -> None:

@@ -19,6 +19,7 @@ from bulbous_p2p.engine.contract import Illegal, Setup
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net.addresses import Address
+from bulbous_p2p.net.room_messages import TournamentInfo
 from bulbous_p2p.table import codec
 from bulbous_p2p.table.charter import TransportKey
 from bulbous_p2p.table.codec import Hash, Name, Word
@@ -52,6 +53,8 @@ class TableInfo:
     """The oldest that a visitor must know."""
     vacant: int = codec.since(2, 0)
     """How many seats of a running game are open to a person."""
+    tournament: TournamentInfo | None = codec.since(2, None)
+    """If this is a tournament's room, and no table. `players` then counts its entrants."""
 
     @property
     def private(self) -> bool:

@@ -5,6 +5,7 @@ from queue import SimpleQueue
 from typing import Protocol
 
 from bulbous_p2p.engine.contract import Move
+from bulbous_p2p.session.room import RoomCommand
 from bulbous_p2p.session.updates import Prompt, Update
 
 
@@ -58,7 +59,9 @@ class AskRematch:
     """Once `finished`: play the same people again. Updates go on, from `InLobby`."""
 
 
-Command = Answer | Say | AddBot | RemoveSeat | SwapSeats | SetTimer | SetClock | AskRematch
+Command = (
+    RoomCommand | Answer | Say | AddBot | RemoveSeat | SwapSeats | SetTimer | SetClock | AskRematch
+)
 
 
 class Session(Protocol):

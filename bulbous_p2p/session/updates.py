@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from bulbous_p2p.engine.contract import Setup, State, View
+from bulbous_p2p.session.room import InRoom
 from bulbous_p2p.table.offences import CheckCounts, Offence
 
 USUAL_LEVEL = "steady"
@@ -84,6 +85,8 @@ class AtTable:
     With no `offence` the transcript is then valid. Hands can be opened unless we are still
     `waiting_for` a seat's seed.
     """
+    in_tournament: bool = False
+    """There is then no rematch, and a room to go back to."""
 
     @property
     def names(self) -> list[str]:
@@ -117,4 +120,4 @@ class Closed:
     problem: str | None = None
 
 
-Update = InLobby | AtTable | Said | Notice | Closed
+Update = InRoom | InLobby | AtTable | Said | Notice | Closed

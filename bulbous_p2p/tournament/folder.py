@@ -1,0 +1,177 @@
+"""A tournament's files: a public folder that proves the standings, and beside it a secret one."""
+
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bulbous_p2p.crypto.signing import Signer, transport_key
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.i18n import _
+from bulbous_p2p.store import home, transcript
+from bulbous_p2p.store.disk import Disk
+from bulbous_p2p.store.framing import STORED
+from bulbous_p2p.table import codec
+from bulbous_p2p.table.charter import TransportKey
+from bulbous_p2p.table.codec import Hash, Name, Word
+from bulbous_p2p.tournament.records import (
+    PROTOCOL,
+    Announcement,
+    Numbers,
+    Sheet,
+    Signup,
+    address_of,
+)
+
+T = TypeVar("T")
+
+SHEETS = "sheets.tournament"
+SECRET_SUFFIX = ".entry"
+FORMAT = 1
+_HEADER = struct.Struct(">8sH32s")  # magic, format, checksum
+
+
+@dataclass(frozen=True, slots=True)
+class Sheets:
+    """The public file."""
+
+    announcement: Announcement
+    accepted: tuple[Sheet, ...] = ()
+    refused: tuple[Sheet, ...] = ()
+    """Signed by the organiser, and proof that it is dishonest."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    """The one first table of a round at which we may sign past step 0."""
+
+    round: int
+    members: Numbers
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """The secret file: all that it takes to come back as the same entrant, or organiser."""
+
+    announcement: Announcement
+    name: Name
+    plays: bool
+    bot: bool
+    identity: Hash = field(repr=False)
+    transport: Hash = field(repr=False)
+    seeds: Hash = field(repr=False)
+    """The seed of each table derives from it."""
+    access_key: tuple[Hash, Hash] | None = field(default=None, repr=False)
+    code: Word | None = field(default=None, repr=False)
+    addresses: tuple[tuple[TransportKey, tuple[str, ...]], ...] = ()
+    """Where each was last, ourselves included."""
+    seated: Seated | None = None
+    starts_at: int | None = None
+    """This and the rest are the organiser's."""
+    removed: tuple[Hash, ...] = ()
+    """Identity keys."""
+    bots: tuple[tuple[Name, str], ...] = ()
+    """Each that it entered, with its level."""
+
+
+_MAGIC = {Sheets: b"BULBTOUR", Entry: b"BULBENTR"}
+
+
+def tournaments_folder() -> Path:
+    return home.folder() / "tournaments"
+
+
+def to_bytes(stored: Sheets | Entry) -> bytes:
+    body = codec.encode(stored, PROTOCOL)
+    return _HEADER.pack(_MAGIC[type(stored)], FORMAT, STORED.digest("tournament-file", body)) + body
+
+
+def from_bytes(shape: type[T], data: bytes, path: Path) -> T:
+    """Raises `Problem`."""
+    text = _("{path} is damaged, or is not a tournament's file.\nUse another player's copy.")
+    if shape is Entry:
+        text = _("{path} is damaged, so you cannot return to that tournament.")
+    if len(data) >= _HEADER.size and data.startswith(_MAGIC[shape]):
+        (_magic, version, checksum), body = _HEADER.unpack_from(data), data[_HEADER.size :]
+        if version > FORMAT:
+            text = _("{path} was saved by a newer version.\nUpgrade Bulbous to read it.")
+        elif version == FORMAT and checksum == STORED.digest("tournament-file", body):
+            try:
+                return codec.decode(shape, body, PROTOCOL)
+            except codec.Malformed:
+                pass
+    raise Problem(text.format(path=path))
+
+
+def record_name(address: bytes) -> str:
+    return address.hex()[:16] + transcript.SUFFIX
+
+
+class Folder:
+    """One entrant's files of one tournament. Reading and writing may raise `OSError`."""
+
+    def __init__(self, disk: Disk, path: Path) -> None:
+        self.disk, self.path = disk, path
+        self.secret_path = path.with_suffix(SECRET_SUFFIX)
+
+    @classmethod
+    def of(cls, disk: Disk, tournament: bytes, identity: bytes, is_bot: bool = False) -> "Folder":
+        """Named by keys, never by typed text. Our bots' files are kept apart from our own."""
+        parent = home.folder() / "bots" / "tournaments" if is_bot else tournaments_folder()
+        return cls(
+            disk, parent / f"{tournament.hex()[:16]}-{Signer(identity).public.raw.hex()[:8]}"
+        )
+
+    @property
+    def games(self) -> Path:
+        """Where the entrant's seats are kept."""
+        return self.path.parent.with_name(home.games_folder().name)
+
+    def entry(self) -> Entry:
+        return from_bytes(Entry, self.disk.read(self.secret_path), self.secret_path)
+
+    def save_entry(self, entry: Entry) -> None:
+        self.disk.replace(self.secret_path, to_bytes(entry), private=True)
+
+    def sheets(self) -> Sheets | None:
+        path = self.path / SHEETS
+        return from_bytes(Sheets, self.disk.read(path), path) if self.disk.exists(path) else None
+
+    def save_sheets(self, stored: Sheets) -> None:
+        self.disk.replace(self.path / SHEETS, to_bytes(stored))
+
+    def record(self, address: bytes) -> bytes | None:
+        """The transcript with that hash, unless it is missing or altered."""
+        path = self.path / record_name(address)
+        data = self.disk.read(path) if self.disk.exists(path) else b""
+        return data if address_of(data) == address else None
+
+    def save_record(self, data: bytes) -> bytes:
+        self.disk.replace(self.path / record_name(address := address_of(data)), data)
+        return address
+
+
+class Membership:
+    """An entry that is in use: its file is locked, and follows every change."""
+
+    def __init__(self, folder: Folder, entry: Entry, release: Callable[[], None]) -> None:
+        self.folder, self.entry, self.release = folder, entry, release
+        self.signup = self._signup()
+
+    def change(self, **fields: Any) -> None:
+        if (changed := replace(self.entry, **fields)) != self.entry:
+            self.folder.save_entry(changed)
+            self.entry = changed
+            self.signup = self._signup() if "name" in fields else self.signup
+
+    def forget(self) -> None:
+        """For an entry that was turned away, so that `resume` does not try it again."""
+        for path in (self.folder.secret_path, self.folder.path / SHEETS):
+            if self.folder.disk.exists(path):
+                self.folder.disk.remove(path)
+
+    def _signup(self) -> Signup | None:
+        entry = self.entry
+        about = entry.announcement.id, entry.name, transport_key(entry.transport), entry.bot
+        return Signup.signed(Signer(entry.identity), *about) if entry.plays else None

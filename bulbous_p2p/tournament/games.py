@@ -1,0 +1,130 @@
+"""What a transcript proves about a tournament's table, and the result that follows from it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bulbous_p2p.audit.verdict import Verdict, audit
+from bulbous_p2p.store import transcript
+from bulbous_p2p.table.charter import CONVICTED, Charter
+from bulbous_p2p.table.entry import Entry, Unsigned, step_of
+from bulbous_p2p.tournament.records import (
+    ABSENT,
+    CHEATED,
+    PLAYED,
+    REPLACED,
+    RESIGNED,
+    STAYED,
+    Result,
+)
+from bulbous_p2p.tournament.tally import BYE, points_for
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """One audited transcript. Seats are those of its first table."""
+
+    charter: Charter
+    marks: tuple[str, ...]
+    places: tuple[int, ...] | None
+    """Lower is better. None unless the game has a result that scores."""
+    present: frozenset[int]
+    """The seats that signed anything."""
+    begun: frozenset[int]
+    """The seats that signed step 1 at the first table."""
+
+
+def examine(data: bytes) -> Game | None:
+    """None unless it is a sound transcript, finished or not. It takes as long as an audit."""
+    try:
+        parsed = transcript.parse(data)
+    except transcript.NotATranscript:
+        return None
+    verdict = audit(parsed)
+    if verdict.verdict == "damaged" or verdict.charter is None:
+        return None
+    marks = tuple(_mark(verdict, seat) for seat in range(len(verdict.charter.players)))
+    present = frozenset((*verdict.speakers, *verdict.resigned))
+    begun = _signers_of_step_1(verdict.charter, parsed.entries)
+    return Game(verdict.charter, marks, _places(verdict, marks), present, begun)
+
+
+def _mark(verdict: Verdict, seat: int) -> str:
+    why = next((it.why for it in verdict.replaced if it.seat == seat), None)
+    convicted = {*verdict.equivocators, *(it.seat for it in verdict.offences)}
+    if why == CONVICTED or (why is None and seat in convicted):  # or it was the newcomer
+        return CHEATED
+    return RESIGNED if seat in verdict.resigned else REPLACED if why else PLAYED
+
+
+def _places(verdict: Verdict, marks: Sequence[str]) -> tuple[int, ...] | None:
+    if not verdict.rated:
+        return None
+    if verdict.winners is None:  # with one player left, there is nothing more to play for
+        return (0,) * len(marks) if marks.count(PLAYED) <= 1 else None
+    totals = verdict.totals or (0,) * len(marks)
+    merits = [(seat in verdict.winners, total) for seat, total in enumerate(totals)]
+    return tuple(sum(other > merit for other in merits) for merit in merits)
+
+
+def _signers_of_step_1(charter: Charter, records: Sequence[bytes]) -> frozenset[int]:
+    signers = set()
+    for raw in records:
+        if raw.startswith(charter.table_id) and step_of(raw) == 1:
+            with suppress(Unsigned):
+                entry = Entry.parse(charter.domain, raw)
+                entry.authenticate(charter)
+                signers.add(entry.seat)
+    return frozenset(signers)
+
+
+@dataclass(frozen=True, slots=True)
+class Cited:
+    """A game that was played at a sheet's table. `members` are its seats' entrants."""
+
+    address: bytes
+    game: Game
+    members: tuple[int, ...]
+
+    @property
+    def begun(self) -> set[int]:
+        return {self.members[seat] for seat in self.game.begun}
+
+    def played_twice(self, other: "Cited") -> set[int]:
+        return self.begun & other.begun if self.members != other.members else set()
+
+
+def result_of(table: Sequence[int], cited: Sequence[Cited], stayed: Collection[int]) -> Result:
+    """If the first of `cited` has no places, the table is closed, and `stayed` get a bye."""
+    marks: dict[int, str] = {}
+    places = None
+    if cited:
+        first = cited[0]
+        marks = dict(zip(first.members, first.game.marks, strict=True))
+        marks |= dict.fromkeys(first.played_twice(cited[-1]), CHEATED)
+        places = first.game.places and dict(zip(first.members, first.game.places, strict=True))
+    if places:
+        points = _points(marks, places)
+    else:
+        marks = {it: mark for it, mark in marks.items() if mark in (CHEATED, RESIGNED)}
+        points = {it: BYE for it in stayed if it not in marks}
+        marks |= dict.fromkeys(points, STAYED)
+    return Result(
+        tuple(it.address for it in cited),
+        not places,
+        cited[0].game.charter.table_id if cited else None,
+        tuple(marks.get(entrant, ABSENT) for entrant in table),
+        tuple(points.get(entrant, 0) for entrant in table),
+    )
+
+
+def _points(marks: Mapping[int, str], places: Mapping[int, int]) -> dict[int, int]:
+    """A replaced seat is nobody's opponent, so that nobody gains by voting it out."""
+    last = max(places.values()) + 1
+    counted = {
+        entrant: places[entrant] if mark == PLAYED else last
+        for entrant, mark in marks.items()
+        if mark != REPLACED
+    }
+    scores = {it: points_for(place, list(counted.values())) for it, place in counted.items()}
+    return scores if PLAYED in marks.values() else {}
