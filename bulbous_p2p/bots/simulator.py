@@ -4,14 +4,14 @@ import random
 import sys
 from collections.abc import Callable
 from contextlib import closing, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from bulbous_p2p import cores
 from bulbous_p2p.bots.registry import ALL_LEVELS, make_bot
 from bulbous_p2p.bots.tally import Result, Tally
 from bulbous_p2p.engine import registry
-from bulbous_p2p.engine.contract import Move, Setup, State, View
+from bulbous_p2p.engine.contract import Decide, Move, Setup, State, View
 from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
@@ -26,6 +26,20 @@ class Match:
     setup: Setup
     bots: tuple[str, ...]
     seed: int
+    prepared: tuple[Move, ...] = ()
+    """A move for each bot that is made in its place, such as its kit in Bakugan."""
+
+    def bringing(self, listed: str) -> Self:
+        """With prepared moves, named as the bots are. Raises `Problem`."""
+        moves = tuple(registry.prepared_move(it.strip(), self.setup) for it in listed.split(","))
+        if len(moves) not in (1, len(self.bots)):
+            raise Problem(
+                _(
+                    "The number of kits, {kits}, is not the number of players, {players}.\n"
+                    "Name one kit for each bot, or one for all."
+                ).format(kits=len(moves), players=len(self.bots))
+            )
+        return replace(self, prepared=moves * (len(self.bots) // len(moves)))
 
     @classmethod
     def between(cls, listed: str, setup: Setup, seed: int) -> Self:
@@ -56,13 +70,16 @@ class Match:
             seat: make_bot(name, self.setup.game, random.Random(f"{label} {seat}"))
             for name, seat in zip(self.bots, seats, strict=True)
         }
-        moves = 0
+        prepared, moves = dict(zip(seats, self.prepared, strict=False)), 0
 
         def choose(view: View[Any]) -> Move:
             nonlocal moves
             if forced := game.state.forced(view.seat):
                 return forced
             moves += 1
+            need = view.state.need
+            if prepared and isinstance(need, Decide) and need.topic == prepared[view.seat].verb:
+                return prepared[view.seat]
             return bots[view.seat].choose(view)
 
         game = OpenGame(registry.start(self.setup))

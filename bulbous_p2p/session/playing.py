@@ -285,6 +285,7 @@ class Playing(Phase):
                 offence=referee.offence,
                 transcript=self._transcript if finished else self.journal.live_path,
                 finished=finished,
+                offline=not self._network.is_online,
             )
         )
 

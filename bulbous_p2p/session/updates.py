@@ -87,6 +87,8 @@ class AtTable:
     """
     in_tournament: bool = False
     """There is then no rematch, and a room to go back to."""
+    offline: bool = False
+    """No other computer can sit here or watch, so nobody sees how long a move takes."""
 
     @property
     def names(self) -> list[str]:

@@ -19,6 +19,8 @@ from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said, Update
 from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.text import clean
 from bulbous_p2p.ui import narration
+from bulbous_p2p.ui.idle_moves import IdleMoves
+from bulbous_p2p.ui.last_prepared import LastPrepared
 from bulbous_p2p.ui.line_client import LineClient, new_events
 from bulbous_p2p.ui.printing import print_wrapped
 from bulbous_p2p.wording import table as words
@@ -34,6 +36,7 @@ class PlainClient(LineClient):
     def __init__(self, session: Session, listens: bool = True, narrates: bool = True) -> None:
         super().__init__(session, listens)
         self._narrates = narrates
+        self._idle, self._last_prepared = IdleMoves(), LastPrepared()
         self._waited_for: tuple[int, ...] = ()
         self._cursor = False  # whether "> " is waiting at the end of the output
         self._bell = self.is_live and Preferences.load().bell
@@ -118,9 +121,13 @@ class PlainClient(LineClient):
 
     def ask(self) -> None:
         assert self.table
+        if move := self._idle.unasked(self.table):
+            self.answer(move)
+            return
         if self._bell and not self.table.against_bots:
             print("\a", end="")
-        self._print("", *self._position(self.table), *self._question())
+        reason = filter(None, [self._idle.explanation(self.table)])
+        self._print("", *self._position(self.table), *reason, *self._question())
 
     def _position(self, table: AtTable) -> list[str]:
         game_text = text_of(table.state.setup)
@@ -132,6 +139,7 @@ class PlainClient(LineClient):
         if not (self.table and self.table.view and self.prompt):
             return []
         lines = text_of(self.table.state.setup).question(self.table.view)
+        lines += self._last_prepared.offer(self.table.view)
         if self.prompt.seconds:
             lines.append(_("You have {count} s.").format(count=self.prompt.seconds))
         return lines
@@ -186,13 +194,14 @@ class PlainClient(LineClient):
             self._print(_("There is no move for you to make now. To chat, start with say."))
         else:
             try:
-                move = game_text.parse(line, table.view)
+                move = game_text.parse(self._last_prepared.expand(line, table.view), table.view)
                 table.view.check(move)
             except NotUnderstood as confusion:
                 self._print(clean(str(confusion)))
             except Illegal as illegal:
                 self._print(game_text.refusal(illegal), _("Try again, or type help."))
             else:
+                self._last_prepared.note(move, table.view)
                 self.answer(move)
 
     def _help(self, _rest: str) -> None:

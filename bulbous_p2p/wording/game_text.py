@@ -70,6 +70,10 @@ class GameText(Generic[S]):
         moves = (f"{n}) {self.spell(move, view)}" for n, move in enumerate(view.moves(), 1))
         return [_("Type a move, or its number."), "  ".join(moves)]
 
+    def idle_move(self, view: View[S]) -> Move | None:
+        """The seat's only move, if it is asked just so that the others cannot tell that."""
+        return None
+
     def parse(self, text: str, view: View[S]) -> Move:
         """The move that a person meant, legal or not. Raises `NotUnderstood`."""
         moves = view.moves()

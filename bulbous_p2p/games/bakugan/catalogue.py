@@ -1,4 +1,4 @@
-"""Loads the catalogue of pieces, and checks it against the rules."""
+"""Loads the pieces, which all revisions share, and checks them against the rules."""
 
 import json
 import re
@@ -61,12 +61,18 @@ def load(data: Mapping[str, Any]) -> dict[str, Piece]:
             try:
                 _require(re.fullmatch("[a-z]{3,10}", name), "a name is 3 to 10 small letters")
                 _require(name not in pieces, "the name is taken")
-                _require(_is_amount(fields.get("points")), "points are a whole number")
-                pieces[name] = read(name, dict(fields))
+                rest = dict(fields)
+                _require(_is_amount(rest.pop("points", None)), "points are a whole number")
+                pieces[name] = read(name, rest)
             except (KeyError, TypeError, ValueError) as fault:
                 raise ValueError(f"{name}: {fault}") from None
     _check_as_a_whole(pieces)
     return pieces
+
+
+def read_data(name: str) -> dict[str, Any]:
+    """One of the TOML files that lie beside this module."""
+    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
 
 
 def digest(data: Mapping[str, Any]) -> str:
@@ -165,7 +171,7 @@ def _check_as_a_whole(pieces: Mapping[str, Piece]) -> None:
                 _require(effect.figure in figures, f"{gate.name}: it favours no known figure")
 
 
-DATA = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text(encoding="utf-8"))
+DATA = read_data("catalogue.toml")
 PIECES = load(DATA)
 DIGEST = digest(DATA)
 

@@ -11,7 +11,7 @@ from typing import Any
 from bulbous_p2p.engine.contract import Illegal, Move, Setup
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.games.bakugan import kits
-from bulbous_p2p.games.bakugan.pieces import KINDS
+from bulbous_p2p.games.bakugan.pieces import KINDS, Piece
 from bulbous_p2p.games.bakugan.ruleset import RuleSet, rule_set
 from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.store import home
@@ -37,15 +37,31 @@ def saved_kits() -> dict[str, Path]:
 
 def kit_move(name_or_path: str, setup: Setup) -> Move:
     """A ready kit, a saved one or a file, checked for this setup. Raises `Problem`."""
+    found = _find(name_or_path, setup)
+    return read_kit(found, setup) if isinstance(found, Path) else found
+
+
+def kit_pieces(name_or_path: str, setup: Setup) -> list[Piece]:
+    """The same, whether or not the pieces make a legal kit. Raises `Problem`."""
+    found = _find(name_or_path, setup)
+    if isinstance(found, Move):
+        return kits.pieces_of(found)
+    try:
+        return _pieces_in(read_parts(found, setup.game))
+    except Illegal as refusal:
+        raise _unusable(found, refusal.translated()) from None
+
+
+def _find(name_or_path: str, setup: Setup) -> Move | Path:
     ready, saved = kits.ready(rule_set(setup)), saved_kits()
     wanted = likeness(name_or_path.strip())
     if wanted in ready:
         return ready[wanted]
     for name, path in saved.items():
         if likeness(name) == wanted:
-            return read_kit(path, setup)
+            return path
     if re.search(r"[./\\]", name_or_path):
-        return read_kit(Path(name_or_path), setup)
+        return Path(name_or_path)
     raise Problem(
         _("There is no kit called {name}.\nGive a kit file, or one of: {kits}.").format(
             name=clean(name_or_path), kits=", ".join([*ready, *saved])
@@ -55,14 +71,28 @@ def kit_move(name_or_path: str, setup: Setup) -> Move:
 
 def read_kit(path: Path, setup: Setup) -> Move:
     """Raises `Problem`."""
+    rules = rule_set(setup)
     try:
-        return from_parts(rule_set(setup), read_parts(path, setup.game))
+        return from_parts(rules, read_parts(path, setup.game))
     except Illegal as refusal:
-        raise _unusable(path, refusal.translated()) from None
+        advice = _to_the_builder(path, rules) if refusal.code == "kit-over-budget" else ""
+        raise _unusable(path, refusal.translated(), advice) from None
+
+
+def _to_the_builder(path: Path, rules: RuleSet) -> str:
+    name = clean(path.stem if path.parent == kits_folder() else str(path))
+    words = ["bulbous kits", f'"{name}"' if " " in name else name, "--build"]
+    words += [f"--season {rules.season}"] * (rules.season != 3) + ["--big-game"] * (rules.scale > 1)
+    return _("To change it in the builder: {command}").format(command=" ".join(words))
 
 
 def from_parts(rules: RuleSet, parts: Mapping[str, Sequence[str]]) -> Move:
     """The legal kit of these pieces, which are listed by name under each kind."""
+    kits.check_whole(rules, pieces := _pieces_in(parts))
+    return kits.kit_of(pieces)
+
+
+def _pieces_in(parts: Mapping[str, Sequence[str]]) -> list[Piece]:
     for part in sorted(parts.keys() - set(KINDS)):
         raise Illegal(
             "kit-part",
@@ -70,9 +100,7 @@ def from_parts(rules: RuleSet, parts: Mapping[str, Sequence[str]]) -> Move:
             part=ascii(part[:24]),
             parts=", ".join(KINDS),
         )
-    pieces = [kits.named(name) for names in parts.values() for name in names]
-    kits.check_whole(rules, pieces)
-    return kits.kit_of(pieces)
+    return [kits.named(name) for names in parts.values() for name in names]
 
 
 def parts_of(kit: Move) -> dict[str, list[str]]:
@@ -120,13 +148,10 @@ def _load(path: Path) -> Mapping[str, Any]:
         raise _unusable(path, line) from None
 
 
-def _unusable(path: Path, reason: str) -> Problem:
-    return Problem(
-        _(
-            "The kit in {path} cannot be used. {reason}\n"
-            "Edit the file or choose another kit. To see them all: bulbous kits"
-        ).format(path=clean(str(path)), reason=reason)
-    )
+def _unusable(path: Path, reason: str, advice: str = "") -> Problem:
+    line = _("The kit in {path} cannot be used. {reason}")
+    advice = advice or _("Edit the file or choose another kit. To see them all: bulbous kits")
+    return Problem(line.format(path=clean(str(path)), reason=reason) + "\n" + advice)
 
 
 def kit_text(kit: Move, setup: Setup) -> str:

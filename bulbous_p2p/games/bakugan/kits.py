@@ -6,47 +6,17 @@ from difflib import get_close_matches
 from functools import cache
 
 from bulbous_p2p.engine.contract import Illegal, Move, Secret
-from bulbous_p2p.games.bakugan.catalogue import PIECES
+from bulbous_p2p.games.bakugan.catalogue import PIECES, read_data
+from bulbous_p2p.games.bakugan.effects import Favour
 from bulbous_p2p.games.bakugan.pieces import KINDS, Ability, Figure, Gate, Kind, Piece, Support
 from bulbous_p2p.games.bakugan.ruleset import RuleSet
-
-# Each line is a kit for season 3, and ends with a trap and one more support, which earlier
-# seasons leave out. The Big Game takes both lines.
-_READY = {
-    "pyra": (
-        "scorvan emberic ignavar ashgard hearthen hushmere exacta ardora silentia cindrap rivetto",
-        "sootle caldrax magmaul forgia hearthen barrenor dardo ardora sifona cindrap gauntlor",
-    ),
-    "thalas": (
-        "drizzik siltor undara reefhold lagunar barrenor audacia fortis muta whirlok gauntlor",
-        "tidrel brinna abyssor deepmar lagunar barrenor encora profunda itera whirlok gauntlor",
-    ),
-    "petra": (
-        "gravok tuffa terrok cairnor mesara hushmere exacta bastia rectia quarrix gauntlor",
-        "pebbix dolmar geodan cragmoor mesara echovale impeto solida duplia quarrix gauntlor",
-    ),
-    "helia": (
-        "luxil halora twilix sunspire meridia echovale dardo solida rectia flarix rivetto",
-        "aurix dawnel zenithar lumengar meridia barrenor audacia domina redux flarix gauntlor",
-    ),
-    "nox": (
-        "murkin shadrel noctar vespergar hollowen topsyra certa profunda sifona snarrow gauntlor",
-        "umbrix smogra gloamer nighthal hollowen versava impeto fortis nullia snarrow gauntlor",
-    ),
-    "aeola": (
-        "breezik squallo quartzel skyreach aerion barrenor dardo ardora nullia gustrap gauntlor",
-        "zephor flittor sirokk galeholm aerion barrenor riposta fortis redux gustrap gauntlor",
-    ),
-}
 
 
 @cache
 def ready(rules: RuleSet) -> dict[str, Move]:
-    size = len(rules.kinds) // rules.scale
-    return {
-        name: kit_of(PIECES[word] for line in lines[: rules.scale] for word in line.split()[:size])
-        for name, lines in _READY.items()
-    }
+    sizes = read_data("ready_kits.toml")[f"revision-{rules.revision}"]
+    listed = sizes["big" if rules.scale > 1 else "usual"][f"season-{rules.season}"]
+    return {name: kit_of(PIECES[word] for word in line.split()) for name, line in listed.items()}
 
 
 def kit_of(pieces: Iterable[Piece]) -> Move:
@@ -80,8 +50,29 @@ def named(name: str) -> Piece:
     )
 
 
-def points(pieces: Iterable[Piece]) -> int:
-    return sum(piece.points for piece in pieces)
+def idle_favours(pieces: Sequence[Piece]) -> list[tuple[Gate, str]]:
+    """The gates that favour a figure which the kit lacks, each with that figure's name."""
+    return [
+        (gate, effect.figure)
+        for gate in dict.fromkeys(pieces)
+        if isinstance(gate, Gate)
+        for effect in gate.effects
+        if isinstance(effect, Favour) and PIECES[effect.figure] not in pieces
+    ]
+
+
+def sort_of(piece: Piece) -> str:
+    """Its metal, its colour or else its kind. A kit holds a fixed number of each sort."""
+    match piece:
+        case Gate(metal=sort) | Ability(colour=sort):
+            return sort
+    return piece.kind
+
+
+def replacements(rules: RuleSet, piece: Piece) -> list[Piece]:
+    """What could take this piece's place in a kit."""
+    alike = (other for other in PIECES.values() if sort_of(other) == sort_of(piece))
+    return [other for other in alike if not isinstance(other, Support) or rules.allows(other)]
 
 
 def check_whole(rules: RuleSet, pieces: Sequence[Piece]) -> None:
@@ -140,10 +131,11 @@ def check_so_far(rules: RuleSet, pieces: Sequence[Piece]) -> None:
                     "{name} is battle gear, which only season 3 allows.",
                     name=piece.name.title(),
                 )
-    if points(pieces) > rules.budget:
+    if (points := rules.cost(pieces)) > rules.budget:
         raise Illegal(
             "kit-over-budget",
-            "The kit is over budget: it costs {points}, and the limit is {budget}.",
-            points=points(pieces),
+            "The kit is over budget by {over}: it costs {points}, and the limit is {budget}.",
+            over=points - rules.budget,
+            points=points,
             budget=rules.budget,
         )

@@ -38,7 +38,6 @@ class Figure:
 
     kind: ClassVar[Kind] = "figures"
     name: str
-    points: int
     attribute: str
     accuracy: str
     g: int
@@ -49,7 +48,6 @@ class Figure:
 class Gate:
     kind: ClassVar[Kind] = "gates"
     name: str
-    points: int
     metal: str
     bonuses: tuple[int, ...]
     effects: tuple[Effect, ...] = ()
@@ -62,7 +60,6 @@ class Gate:
 class Ability:
     kind: ClassVar[Kind] = "abilities"
     name: str
-    points: int
     colour: str
     time: str
     effects: tuple[Effect, ...]
@@ -75,7 +72,6 @@ class Support:
 
     kind: ClassVar[Kind] = "supports"
     name: str
-    points: int
     effects: tuple[Effect, ...]
     attribute: str | None = None
 

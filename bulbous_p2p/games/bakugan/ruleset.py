@@ -1,18 +1,21 @@
-"""The counts that follow from the options of a game of Bakugan."""
+"""The counts and prices that follow from the options of a game of Bakugan."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from bulbous_p2p.engine.contract import Setup
-from bulbous_p2p.games.bakugan.pieces import KINDS, Kind, Support
+from bulbous_p2p.games.bakugan.pieces import KINDS, Kind, Piece, Support
+from bulbous_p2p.games.bakugan.prices import PRICE_LISTS
 
 LAST_TURN = 300
 
 
 @dataclass(frozen=True)
 class RuleSet:
-    season: int = 3
-    scale: int = 1
+    revision: int
+    season: int
+    scale: int
     """2 in the Big Game, which doubles every count."""
 
     @property
@@ -21,7 +24,13 @@ class RuleSet:
 
     @property
     def budget(self) -> int:
-        return 24 * self.scale + 2 * len(self.slots["supports"])
+        return PRICE_LISTS[self.revision].budgets[self.season - 1] * self.scale
+
+    def price(self, piece: Piece) -> int:
+        return PRICE_LISTS[self.revision].points[piece.name]
+
+    def cost(self, pieces: Iterable[Piece]) -> int:
+        return sum(map(self.price, pieces))
 
     def allows(self, support: Support) -> bool:
         """Traps came with season 2, and battle gear, which has no attribute, with season 3."""
@@ -39,4 +48,5 @@ class RuleSet:
 
 
 def rule_set(setup: Setup) -> RuleSet:
-    return RuleSet(int(setup.option("season")), 2 if setup.option("big") == "yes" else 1)
+    scale = 2 if setup.option("big") == "yes" else 1
+    return RuleSet(setup.revision, int(setup.option("season")), scale)

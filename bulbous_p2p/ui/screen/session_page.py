@@ -35,6 +35,7 @@ class SessionPage(Page):
         self._table = table or partial(TablePage, session)
         self._early: list[Span] = []
         self._draft = ""
+        self._last_table: TablePage | None = None
         self.gone = False
         self._waiting = Vertical(
             Drawing(draw_logo, "logo"), Prose(self._meanwhile, "centred"), classes="waiting"
@@ -76,7 +77,11 @@ class SessionPage(Page):
             case AtTable(), TablePage() as table if table.continues(update):
                 table.add(update)
             case AtTable(), _:
-                self._enter(self._table(update))
+                page = self._table(update)
+                if self._last_table:
+                    page.follow(self._last_table)
+                self._last_table = page
+                self._enter(page)
                 for occupant in update.seats:
                     if occupant.new_key:
                         self._tell((wording.new_key_text(occupant.name), "bad"))

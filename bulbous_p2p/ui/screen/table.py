@@ -11,6 +11,7 @@ from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.session.commands import Answer, AskRematch, Session
 from bulbous_p2p.session.countdown import Countdown
 from bulbous_p2p.session.updates import AtTable, Prompt
+from bulbous_p2p.ui.idle_moves import IdleMoves
 from bulbous_p2p.ui.narration import away_text
 from bulbous_p2p.ui.screen import ending
 from bulbous_p2p.ui.screen.bars import Button
@@ -41,6 +42,12 @@ class TablePage(Frame):
         self._pinned_until = 0.0
         self._words_told = False
         self._looking_back = False
+        self._idle = IdleMoves()
+
+    def follow(self, before: "TablePage") -> None:
+        """This game is a rematch of that one."""
+        self._idle = before._idle
+        self.board.follow(before.board)
 
     # What is on show
 
@@ -206,6 +213,8 @@ class TablePage(Frame):
         self.pacer.stretch = STRETCH.get(self.stage.preferences.speed, 1.0)
         waits = [self.pacer.advance(now), self._count_down()]
         latest = self.pacer.latest
+        if self.prompt and (move := self._idle.unasked(self.pacer.shown)):
+            self.play(move)
         if not self._words_told:
             for line in self._company():
                 self._words_told = True
@@ -221,6 +230,8 @@ class TablePage(Frame):
         if asked and asked != self._asked:
             self._asked = asked
             self.ask()
+            if reason := self._idle.explanation(self.pacer.shown):
+                self.message = reason, "accent"
         return min((wait for wait in waits if wait is not None), default=None)
 
     @property

@@ -18,6 +18,7 @@ from bulbous_p2p.games.bakugan.ruleset import rule_set
 from tests.games.bakugan.scenario import FILLERS, kit, refused
 
 SETUPS = [GAME.setup(season=s, big=big) for s, big in product("123", ("no", "yes"))]
+FIRST = GAME.setup_at(1, 2, {})
 
 
 def seal(names, **options):
@@ -146,7 +147,7 @@ def test_an_illegal_kit_is_refused_before_it_is_sealed(code, names):
 
 def test_a_kit_may_cost_the_whole_budget():
     names = changed(sootle="vulkarn", rillo="krakkon", pebbix="loamer", rivetto="gauntlor")
-    assert kits.points(PIECES[name] for name in names) == 28
+    assert rule_set(FIRST).cost(PIECES[name] for name in names) == 28
     seal(names)
     with refused("kit-over-budget"):
         seal([*names[:-1], "kannonix"])

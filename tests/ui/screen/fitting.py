@@ -10,9 +10,6 @@ from bulbous_p2p import i18n
 from bulbous_p2p.ui import screen
 from bulbous_p2p.ui.screen.canvas import Canvas
 
-PREVIEWS = ("bakugan-shelf", "bakugan-builder", "bakugan-kit")
-"""Pages whose lists give only the start of each card's text."""
-
 
 @contextmanager
 def noting_collisions():
@@ -33,8 +30,6 @@ def noting_collisions():
 
 def faults(name, canvas):
     """Call it in the language of the drawing. A name that is shortened counts too."""
-    if name.startswith(PREVIEWS):
-        return list(canvas.cut)
     text = canvas.text()
     for sentence in _trailing_off():
         text = text.replace(i18n._(sentence).split()[-1], "")

@@ -1,18 +1,20 @@
 """The board of Bakugan."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from bulbous_p2p.engine.contract import Event, Move
-from bulbous_p2p.games.bakugan import events
-from bulbous_p2p.games.bakugan.board.art import SIZE, draw_figure
+from bulbous_p2p.games.bakugan import events, kits
+from bulbous_p2p.games.bakugan.board.art import ROLL_BEATS, SIZE, draw_figure
 from bulbous_p2p.games.bakugan.board.cards import draw_text
-from bulbous_p2p.games.bakugan.board.choosing import Choosing, phase_of
+from bulbous_p2p.games.bakugan.board.choosing import DIGITS, Choosing, kit_of, phase_of, usable
 from bulbous_p2p.games.bakugan.board.painter import Painter
 from bulbous_p2p.games.bakugan.board.shelf import Shelf
 from bulbous_p2p.games.bakugan.board.tableau import tableau
 from bulbous_p2p.games.bakugan.effects import Rule
-from bulbous_p2p.games.bakugan.pieces import Figure
+from bulbous_p2p.games.bakugan.pieces import ATTRIBUTES, Figure, Piece
 from bulbous_p2p.games.bakugan.state import Bakugan
+from bulbous_p2p.games.bakugan.text.calls import call
 from bulbous_p2p.games.bakugan.text.narration import tell
 from bulbous_p2p.games.bakugan.text.position import tracker
 from bulbous_p2p.i18n import _, pgettext
@@ -27,12 +29,17 @@ class BakuganBoard(Board[Bakugan]):
         self._choosing = Choosing()
         self._shelf: Shelf | None = None
         self._me: int | None = None
+        self._kit: list[Piece] = []  # the one last sealed, in this game or the one before
+
+    def follow(self, before: Board[Any]) -> None:
+        self._kit = before._kit if isinstance(before, BakuganBoard) else []
 
     def _kits(self, scene: Scene[Bakugan]) -> Shelf | None:
         """While a kit is being chosen. The saved ones are read once."""
         if phase_of(scene) != "kit":
+            self._kit = list(kit_of(scene).values()) or self._kit
             return None
-        self._shelf = self._shelf or Shelf(scene.state.setup)
+        self._shelf = self._shelf or Shelf(scene.state.setup, self._kit)
         return self._shelf
 
     def draw(self, canvas: Canvas, scene: Scene[Bakugan]) -> None:
@@ -89,6 +96,24 @@ class BakuganBoard(Board[Bakugan]):
             ("Esc", _("Put the piece back.")),
         ]
 
+    def keys_for(self, move: Move, scene: Scene[Bakugan]) -> list[str]:
+        """A kit must be a ready one."""
+        match move.verb, move.words:
+            case "kit", _:
+                places = [list(kits.ready(scene.state.rules).values()).index(move)]
+            case "attribute", (attribute,):
+                places = [ATTRIBUTES.index(attribute)]
+            case "move", (place,):
+                places = [int(place)]
+            case _, (slot, *rest):
+                places = [usable(scene).index(int(slot)), *map(int, rest[:1])]
+            case _:
+                return ["p"]
+        return [*(DIGITS[place] for place in places), "enter"]
+
+    def suspense(self, event: Event) -> int:
+        return ROLL_BEATS if isinstance(event, events.Stood | events.Missed) else 0
+
     def pause(self, event: Event) -> float:
         match event:
             case events.BattleEnded():
@@ -97,7 +122,9 @@ class BakuganBoard(Board[Bakugan]):
                 return GLANCE
             case events.GateTurned() | events.Played() | events.GateTaken():
                 return MOMENT
-            case events.Threw() | events.Missed() | events.Stood():
+            case events.Missed() | events.Stood():
+                return MOMENT
+            case events.Started() | events.GatesPlaced():
                 return 2 * GLANCE
             case events.TurnBegan() | events.TookBack():
                 return 0.2
@@ -117,14 +144,19 @@ class BakuganBoard(Board[Bakugan]):
 
     def announce(self, scene: Scene[Bakugan]) -> str:
         event = scene.log[-1]
+        if scene.suspense:
+            return tell(_last_throw(scene), scene.names)[0]
         if isinstance(event, events.Played):  # its text is shown on the board
             line = _("{name} plays {card}!")
-            return line.format(name=scene.names[event.seat], card=event.card.title())
+            line = line.format(name=scene.names[event.seat], card=event.card.title())
+            return f"{scene.names[event.seat]}: {call(event)}" if call(event) else line
         return tell(event, scene.names)[-1 if isinstance(event, events.BattleEnded) else 0]
 
     def banner(self, scene: Scene[Bakugan]) -> str:
         battle = tableau(scene.log, len(scene.names)).battle
-        return _("THE LOWEST G WINS") if battle and Rule.LOWEST_WINS in battle.rules else ""
+        if battle and Rule.LOWEST_WINS in battle.rules:
+            return _("THE LOWEST G WINS")
+        return call(_last_throw(scene) if scene.suspense else scene.log[-1]) if scene.log else ""
 
     def celebrate(self, canvas: Canvas, state: Bakugan, winners: Sequence[int]) -> None:
         figures = [p for p in state.players[winners[0]].shown if isinstance(p, Figure)]
@@ -132,7 +164,11 @@ class BakuganBoard(Board[Bakugan]):
         row = canvas.middle(width * len(figures), canvas.height)
         for index, figure in enumerate(figures):
             place = row.part(index * width, 0, width, row.height)
-            draw_figure(place, figure.attribute, figure.accuracy, figure.second)
+            draw_figure(place, figure)
+
+
+def _last_throw(scene: Scene[Bakugan]) -> events.Threw:
+    return next(event for event in reversed(scene.log) if isinstance(event, events.Threw))
 
 
 BOARD = BakuganBoard

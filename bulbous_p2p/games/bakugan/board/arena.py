@@ -64,9 +64,8 @@ def _fighter(canvas: Canvas, fighter: Fighter) -> None:
     figure, pen = fighter.figure, ink(canvas, fighter.attribute)
     large = canvas.width >= 2 * SIZE[0] and canvas.height >= 2 * SIZE[1] + 2
     canvas = canvas.middle(canvas.width, SIZE[1] * (1 + large) + 2)
-    other = figure.attribute if figure.second == fighter.attribute else figure.second
     picture = canvas.part(0, 0, canvas.width, canvas.height - 2)
-    draw_figure(picture, fighter.attribute, figure.accuracy, other)
+    draw_figure(picture, figure, fighter.attribute)
     canvas.centre(canvas.height - 2, figure.name.title(), f"{pen} bold")
     canvas.centre(
         canvas.height - 1, abbreviated(attribute_name(fighter.attribute), canvas.width), pen

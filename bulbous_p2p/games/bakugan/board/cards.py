@@ -6,6 +6,7 @@ from bulbous_p2p.games.bakugan.board.art import draw_figure
 from bulbous_p2p.games.bakugan.pieces import ATTRIBUTES, Ability, Figure, Gate, Piece, Support
 from bulbous_p2p.games.bakugan.text.cards import in_full
 from bulbous_p2p.games.bakugan.text.names import attribute_name, attributes_of, metal_name
+from bulbous_p2p.games.bakugan.text.sayings import saying
 from bulbous_p2p.ui.screen.canvas import (
     DOUBLE,
     ROUND,
@@ -59,15 +60,18 @@ def draw_text(canvas: Canvas, text: str, style: str = "", align: Align = "left")
 
 
 def draw_details(canvas: Canvas, piece: Piece) -> None:
-    """All that there is to know of a piece, with its name picked out."""
+    """All that there is to know of a piece, with its name picked out. Its saying may follow."""
     draw_text(canvas, in_full(piece))
+    used = len(wrap(in_full(piece), canvas.width))
+    if len(wrap(saying(piece), canvas.width)) <= canvas.height - used:
+        canvas.paragraph(used, saying(piece), "faint")
     canvas.write(0, 0, piece.name.title(), f"{ink_of(canvas, piece)} bold")
 
 
 def draw_portrait(canvas: Canvas, figure: Figure) -> None:
     """The picture, over two rows of words."""
     picture = canvas.part(0, 0, canvas.width, canvas.height - 2)
-    draw_figure(picture, figure.attribute, figure.accuracy, figure.second)
+    draw_figure(picture, figure)
     pen = ink_of(canvas, figure)
     name = [(figure.name.title(), f"{pen} bold"), (f" {figure.g} G", "text bold")]
     canvas.line(canvas.height - 2, name, "centre")

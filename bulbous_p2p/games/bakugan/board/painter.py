@@ -1,8 +1,14 @@
 """Draws the table of Bakugan: the players above, then the field or a battle, and then the kit."""
 
-from bulbous_p2p.games.bakugan import moves
+from bulbous_p2p.games.bakugan import events, moves
 from bulbous_p2p.games.bakugan.board.arena import draw_arena
-from bulbous_p2p.games.bakugan.board.art import SIZE, draw_ball, draw_emblem
+from bulbous_p2p.games.bakugan.board.art import (
+    ROLL_BEATS,
+    SIZE,
+    draw_ball,
+    draw_emblem,
+    draw_opening,
+)
 from bulbous_p2p.games.bakugan.board.cards import (
     HINT,
     abbreviated,
@@ -34,7 +40,8 @@ class Painter:
 
     def __init__(self, scene: Scene[Bakugan], choosing: Choosing) -> None:
         self.scene, self.state, self.choosing = scene, scene.state, choosing
-        self.table = tableau(scene.log, len(scene.names))
+        self.table = tableau(scene.log[:-1] if scene.suspense else scene.log, len(scene.names))
+        self.opening = self._opening()
         self.me = scene.view.seat if scene.view else None
         self.kit, self.usable, self.keys = kit_of(scene), usable(scene), choosing.keys(scene)
         views = [scene.view] if scene.view else scene.open_views
@@ -43,6 +50,11 @@ class Painter:
         self.hinted = (
             hinted.words[0] if hinted and hinted.verb in ("place", "throw", "play") else ""
         )
+
+    def _opening(self) -> int | None:
+        """In the last beat of a throw that stands: the place where its figure opens."""
+        landing = self.scene.log[-1] if self.scene.suspense == 1 else None
+        return landing.place if isinstance(landing, events.Stood) else None
 
     def paint(self, canvas: Canvas) -> None:
         field = LARGE_FIELD if canvas.height >= SEATS + LARGE_FIELD + KIT else FIELD
@@ -140,15 +152,16 @@ class Painter:
             canvas.on_click(DIGITS[place])
         large = inside.width >= 2 * SIZE[0] and inside.height >= 2 * SIZE[1] + 2
         inside = inside.middle(inside.width, SIZE[1] * (1 + large) + 2)
-        if throw and throw.place == place and not standing:
+        thrown_here = place == (throw and throw.place if self.opening is None else self.opening)
+        if throw and thrown_here and (not standing or (self.scene.suspense and inside.width < 30)):
             self._ball(inside)
-        elif throw and throw.place == place and inside.width < 30:
+        elif throw and thrown_here and inside.width < 30:
             draw_portrait(inside, standing[0][1])
             word = _("Missed!") if self.table.missed else f"● {percent(throw.chances)}"
             inside.part(0, 0, inside.width, 1).fill("ground")
             style = "ground bold on " + ("bad" if self.table.missed else "gold")
             inside.centre(0, f" {word} ", style)
-        elif throw and throw.place == place:
+        elif throw and thrown_here:
             half = inside.width // 2
             draw_portrait(inside.part(0, 0, half, inside.height), standing[0][1])
             self._ball(inside.part(half, 0, half, inside.height))
@@ -181,7 +194,12 @@ class Painter:
         if self.table.missed:
             canvas.centre(canvas.height // 2, " {} ".format(_("Missed!")), "ground bold on bad")
             return
-        draw_ball(canvas.part(0, 0, canvas.width, canvas.height - 2), throw.attribute)
+        picture = canvas.part(0, 0, canvas.width, canvas.height - 2)
+        if self.opening is None:
+            beats = self.scene.suspense and ROLL_BEATS + 1 - self.scene.suspense
+            draw_ball(picture, throw.attribute, beats)
+        else:
+            draw_opening(picture, throw.attribute)
         what = throw.figure.title() if throw.figure else attribute_name(throw.attribute)
         canvas.centre(canvas.height - 2, what, ink(canvas, throw.attribute))
         odds = f"{accuracy_name(throw.accuracy)} {percent(throw.chances)}"

@@ -1,6 +1,6 @@
 """The choice of a kit: the ready ones and the saved ones on the left, and a look inside."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bulbous_p2p.engine.contract import Move, Setup
@@ -12,13 +12,13 @@ from bulbous_p2p.games.bakugan.board.cards import draw_text, ink_of
 from bulbous_p2p.games.bakugan.board.choosing import DIGITS, STEPS
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.kit_files import read_parts, saved_kits
-from bulbous_p2p.games.bakugan.pieces import KINDS, Figure, Piece
+from bulbous_p2p.games.bakugan.pieces import KINDS, Figure, Piece, Playable
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.games.bakugan.text.cards import gist, points_text
+from bulbous_p2p.games.bakugan.text.cards import brief, gist, points_text, type_text
 from bulbous_p2p.games.bakugan.text.names import kind_name, kit_style, piece_list
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.screen.bars import Button
-from bulbous_p2p.ui.screen.canvas import Canvas, shorten
+from bulbous_p2p.ui.screen.canvas import Canvas, fitting, shorten, wrap
 from bulbous_p2p.ui.screen.page import Page
 
 LIST_WIDTH = 18
@@ -50,10 +50,14 @@ def _stored(setup: Setup) -> Iterator[Offer]:
 
 
 class Shelf:
-    def __init__(self, setup: Setup) -> None:
+    """It opens at the `last` kit that the player brought to this table, if there was one."""
+
+    def __init__(self, setup: Setup, last: Sequence[Piece] = ()) -> None:
         self._setup = setup
         self._offers = list(_stored(setup))
         self._index = 0
+        if last:
+            self._point_at_pieces(list(last), _("Last kit"), _("You played the last game with it."))
 
     @property
     def _chosen(self) -> Offer:
@@ -82,12 +86,16 @@ class Shelf:
 
     def _keep(self, pieces: list[Piece]) -> None:
         """What the builder held when it closed. If no kit is the same, it is kept as a draft."""
-        self._offers, self._index = list(_stored(self._setup)), 0
+        self._offers = list(_stored(self._setup))
+        self._point_at_pieces(pieces, _("Draft"), _("It has not been saved."))
+
+    def _point_at_pieces(self, pieces: list[Piece], name: str, about: str) -> None:
+        """They join the shelf under this name, unless a kit on it is the same."""
         alike = (n for n, o in enumerate(self._offers) if _names(o.pieces) == _names(pieces))
-        if (index := next(alike, None)) is None:
+        self._index = next(alike, len(self._offers))
+        if self._index == len(self._offers):
             fault = objection(rule_set(self._setup), _names(pieces))
-            self._offers.append(Offer(_("Draft"), pieces, _("It has not been saved."), fault))
-        self._index = len(self._offers) - 1 if index is None else index
+            self._offers.append(Offer(name, pieces, about, fault))
 
     def draw(self, canvas: Canvas) -> None:
         canvas = canvas.middle(80, 17)
@@ -97,14 +105,23 @@ class Shelf:
         inside = panel.box("accent", shorten(chosen.name, 24))
         panel.line(
             0,
-            [(f" {points_text(kits.points(chosen.pieces))} ", "faint"), ("─╮", "accent")],
+            [
+                (f" {points_text(rule_set(self._setup).cost(chosen.pieces))} ", "faint"),
+                ("─╮", "accent"),
+            ],
             "right",
         )
         inside = inside.part(1, 0, inside.width - 2, inside.height)
         if chosen.fault:
+            y = len(wrap(chosen.fault, inside.width)) + 2
             draw_text(inside.part(0, 1, inside.width, 13), chosen.fault, "bad")
+            if chosen.pieces:
+                text = _("Press B to change it in the builder.")
+                text += "\n\n" + piece_list(chosen.pieces)
+                draw_text(inside.part(0, y, inside.width, inside.height - y), text)
         else:
-            inside.centre(0, shorten(chosen.about, inside.width))
+            first, *_rest = chosen.about.split(". ")
+            inside.centre(0, fitting(inside.width, chosen.about, first))
             _draw_kit(inside.part(0, 1, inside.width, inside.height - 1), chosen.pieces)
 
     def _draw_list(self, canvas: Canvas) -> None:
@@ -126,7 +143,7 @@ def _draw_kit(canvas: Canvas, pieces: list[Piece]) -> None:
     width = canvas.width // 3
     for index, figure in enumerate(drawn):
         place = canvas.part(width * index, 0, width, SIZE[1] + 1)
-        draw_figure(place, figure.attribute, figure.accuracy, figure.second)
+        draw_figure(place, figure)
         name = figure.name.title(), f"{ink_of(canvas, figure)} bold"
         place.line(SIZE[1], [name, (f" {figure.g} G", "bold")], "centre")
     rest = [piece for piece in pieces if piece not in drawn]
@@ -134,12 +151,18 @@ def _draw_kit(canvas: Canvas, pieces: list[Piece]) -> None:
     if len(rest) <= below.height:
         for y, piece in enumerate(rest):
             below.write(0, y, piece.name.title(), f"{ink_of(canvas, piece)} bold")
-            below.write(10, y, shorten(gist(piece), below.width - 10), "faint")
+            below.write(10, y, fitting(below.width - 10, gist(piece), _in_short(piece)), "faint")
         return
     for y, kind in enumerate(KINDS):
         if alike := [piece for piece in rest if piece.kind == kind]:
             below.write(0, 2 * y, shorten(kind_name(kind), 12), "faint")
             draw_text(below.part(13, 2 * y, below.width, 2), piece_list(alike))
+
+
+def _in_short(piece: Piece) -> str:
+    """In place of a text that is too long for a row. The builder shows it whole."""
+    number = brief(piece) if isinstance(piece, Playable) else ""
+    return " · ".join(filter(None, (type_text(piece), number)))
 
 
 def _names(pieces: list[Piece]) -> list[str]:

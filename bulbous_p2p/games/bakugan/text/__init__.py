@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from bulbous_p2p.engine.contract import Event, Move, Setup, View
-from bulbous_p2p.games.bakugan import events
+from bulbous_p2p.games.bakugan import events, moves
 from bulbous_p2p.games.bakugan.ruleset import rule_set
 from bulbous_p2p.games.bakugan.state import Bakugan
 from bulbous_p2p.games.bakugan.text import narration, position, rulebook, typed
@@ -43,6 +43,10 @@ class BakuganText(GameText[Bakugan]):
 
     def question(self, view: View[Bakugan]) -> list[str]:
         return position.question(view)
+
+    def idle_move(self, view: View[Bakugan]) -> Move | None:
+        is_idle = view.state.phase in ("battle", "after") and not moves.playable(view)
+        return moves.PASS if is_idle else None
 
     def parse(self, text: str, view: View[Bakugan]) -> Move:
         return typed.parse(text, view)

@@ -1,5 +1,9 @@
 """The text of each piece, made from its effects, so that the two cannot disagree."""
 
+import re
+import unicodedata
+from collections.abc import Iterable
+
 from bulbous_p2p.games.bakugan.effects import (
     Aim,
     Become,
@@ -27,6 +31,7 @@ from bulbous_p2p.games.bakugan.pieces import (
     Playable,
     Support,
 )
+from bulbous_p2p.games.bakugan.ruleset import RuleSet
 from bulbous_p2p.games.bakugan.text.names import (
     accuracy_name,
     attribute_name,
@@ -35,6 +40,7 @@ from bulbous_p2p.games.bakugan.text.names import (
     metal_name,
     percent,
 )
+from bulbous_p2p.games.bakugan.text.sayings import saying
 from bulbous_p2p.i18n import _, ngettext
 
 
@@ -160,7 +166,7 @@ def brief(card: Playable) -> str:
 
 
 def gist(piece: Piece) -> str:
-    """What tells a piece from others of its sort, to be cut to fit a row of a list."""
+    """What tells a piece from others of its sort, for a list."""
     match piece:
         case Figure():
             return f"{piece.g} G  {attributes_of(piece)}, {accuracy_name(piece.accuracy)}"
@@ -191,6 +197,19 @@ def in_full(piece: Piece) -> str:
     return f"{label(piece)}: {card_text(piece)}"
 
 
-def priced(piece: Piece) -> str:
-    heading = f"{piece.name.title()} ({type_text(piece)}; {points_text(piece.points)})"
-    return f"{heading}: {card_text(piece)}"
+def priced(piece: Piece, rules: RuleSet) -> str:
+    heading = f"{piece.name.title()} ({type_text(piece)}; {points_text(rules.price(piece))})"
+    return f"{heading}: {card_text(piece)} {saying(piece)}".rstrip()
+
+
+def folded(text: str) -> str:
+    """With no capitals and no accents, for comparing what was typed."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def matching(pieces: Iterable[Piece], search: str) -> list[Piece]:
+    """Those whose name, type or gist holds every word of a search."""
+    words = re.findall(r"\w+", folded(search))
+    texts = {piece: folded(f"{label(piece)} {gist(piece)}") for piece in pieces}
+    return [piece for piece, text in texts.items() if all(word in text for word in words)]

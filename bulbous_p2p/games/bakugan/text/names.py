@@ -72,7 +72,7 @@ def kit_style(name: str) -> str:
         "thalas": _("Water. Accurate, and can shift attribute."),
         "petra": _("Earth. Stands first, and is hard to move."),
         "helia": _("Light. Lives on its gates, and resists tricks."),
-        "nox": _("Darkness. Drains G, or makes the lowest G win."),
+        "nox": _("Darkness. Small figures, for where the lowest G wins."),
         "aeola": _("Wind. Has a clear figure, at home anywhere."),
     }[name]
 

@@ -8,6 +8,7 @@ from bulbous_p2p.games.bakugan.battle import Line, Sum
 from bulbous_p2p.games.bakugan.catalogue import FIGURES, GATES, PIECES
 from bulbous_p2p.games.bakugan.pieces import Playable
 from bulbous_p2p.games.bakugan.ruleset import LAST_TURN
+from bulbous_p2p.games.bakugan.text.calls import call
 from bulbous_p2p.games.bakugan.text.cards import effects_text, in_full, label
 from bulbous_p2p.games.bakugan.text.names import (
     accuracy_name,
@@ -16,10 +17,17 @@ from bulbous_p2p.games.bakugan.text.names import (
     percent,
     piece_list,
 )
+from bulbous_p2p.games.bakugan.text.sayings import saying
 from bulbous_p2p.i18n import _, ngettext
 
 
 def tell(event: Event, names: Sequence[str]) -> list[str]:
+    """The first line begins with the event's call, if it has one."""
+    lines = _account(event, names)
+    return [f"{call(event)} {lines[0]}", *lines[1:]] if call(event) else lines
+
+
+def _account(event: Event, names: Sequence[str]) -> list[str]:
     match event:
         case events.GateTurned(place, gate, sums):
             line = _("Gate {gate} is turned over.").format(gate=place + 1)
@@ -90,7 +98,8 @@ def _of_a_throw(event: Event, names: Sequence[str]) -> str | None:
             line = _("{figure} stands on gate {gate}.")
             if strayed:
                 line = _("{figure} rolls aside, and stands on gate {gate}.")
-            return line.format(figure=label(FIGURES[figure]), gate=place + 1)
+            line = line.format(figure=label(FIGURES[figure]), gate=place + 1)
+            return f"{line} {saying(FIGURES[figure])}"
         case events.Moved(_seat, figure, place):
             line = _("{figure} moves on to gate {gate}.")
             return line.format(figure=figure.title(), gate=place + 1)

@@ -19,6 +19,7 @@ from bulbous_p2p.games.bakugan.pieces import (
     Piece,
     Playable,
 )
+from bulbous_p2p.games.bakugan.ruleset import RuleSet
 from bulbous_p2p.games.bakugan.state import Bakugan
 from bulbous_p2p.games.bakugan.text.cards import effect_text, effects_text, in_full, label
 from bulbous_p2p.games.bakugan.text.names import (
@@ -125,7 +126,7 @@ def tracker(state: Bakugan, view: View[Bakugan] | None, names: Sequence[str]) ->
 def _still_out(state: Bakugan, seat: int, name: str) -> Iterator[str]:
     shown, rules = state.players[seat].shown, state.rules
     line = _("{name} has shown {points} of {budget} points.")
-    yield line.format(name=name, points=kits.points(filter(None, shown)), budget=rules.budget)
+    yield line.format(name=name, points=rules.cost(filter(None, shown)), budget=rules.budget)
     colours = Counter(map(colour_name, COLOURS * rules.scale))
     if colours := colours - Counter(colour_name(p.colour) for p in shown if isinstance(p, Ability)):
         yield _("Abilities left: {colours}.").format(colours=_counted(colours))
@@ -179,7 +180,7 @@ def outlook(view: View[Bakugan], card: Playable) -> str:
 def _way_on(view: View[Bakugan]) -> str:
     if moves.playable(view):
         return _("Play a card, or pass.")
-    return _("You can only pass, but nobody else knows that.")
+    return _("You have no card to play now, so pass.")
 
 
 def chance(view: View[Bakugan], figure: Figure) -> str:
@@ -230,12 +231,22 @@ def _offer(view: View[Bakugan], card: Playable) -> str:
     return f"{text} {outlook(view, card)}" if view.state.phase == "battle" else text
 
 
+def _example(rules: RuleSet) -> str:
+    """The first ready kit, with the cheapest red ability in place of its own."""
+    name, kit = next(iter(kits.ready(rules).items()))
+    held = next(piece for piece in kits.pieces_of(kit) if kits.sort_of(piece) == "red")
+    others = (piece for piece in kits.replacements(rules, held) if piece != held)
+    return f"{name} -{held.name} +{min(others, key=rules.price).name}"
+
+
 def _kits(state: Bakugan) -> Iterator[str]:
     for number, (name, kit) in enumerate(kits.ready(state.rules).items(), start=1):
         yield f"  {number}. {name.title()}: {kit_style(name)}"
         figures = (piece for piece in kits.pieces_of(kit) if isinstance(piece, Figure))
         yield "     " + ", ".join(f"{figure.name.title()} {figure.g} G" for figure in figures)
     yield _("Type a kit's name or its number.")
-    yield _("To build your own, list its pieces, or change one: pyra -ignavar +magmaul")
+    yield _("To build your own, list its pieces, or change one: {example}").format(
+        example=_example(state.rules)
+    )
     yield _("A kit may cost up to this many points: {budget}.").format(budget=state.rules.budget)
     yield _("To read about pieces: show pyra, show scorvan, show fire, show gates")

@@ -125,7 +125,7 @@ def _secrets() -> Iterator[str]:
     )
     yield _(
         "You are asked to play or pass even when you hold nothing playable. Otherwise the others "
-        "could tell."
+        "could tell. In a game with only your own bots, that question is skipped."
     )
 
 
@@ -136,6 +136,8 @@ def _rulings() -> Iterator[str]:
         _("G never falls below 0. An effect ends with the battle, unless its card says otherwise."),
         _("When cards conflict, a prohibition wins, and then the later card."),
         _("A gate that is taken without a battle is not turned over."),
+        _("The points and the budget are our own addition to the rules."),
+        _("With any number of players, two figures take a gate only if you stand on every other."),
         _("Only figures must differ: a kit may hold the same card twice."),
         _("After turn {turn}, the most gates win, and a tie is shared.").format(turn=LAST_TURN),
     )

@@ -1,7 +1,6 @@
 """Moves of Bakugan as people type them. English always works, and so does the current language."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
@@ -11,7 +10,7 @@ from bulbous_p2p.games.bakugan.catalogue import FIGURES, PIECES
 from bulbous_p2p.games.bakugan.pieces import ATTRIBUTES, CLEAR, KINDS, Figure, Gate, Piece
 from bulbous_p2p.games.bakugan.ruleset import RuleSet
 from bulbous_p2p.games.bakugan.state import Bakugan
-from bulbous_p2p.games.bakugan.text.cards import priced
+from bulbous_p2p.games.bakugan.text.cards import folded, matching, priced
 from bulbous_p2p.games.bakugan.text.names import attribute_name, kind_name
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.wording.game_text import NotUnderstood, explain
@@ -52,12 +51,12 @@ def spell(move: Move, view: View[Bakugan]) -> str:
 
 def parse(text: str, view: View[Bakugan]) -> Move:
     """The verb may be left out, because the piece and the moment tell it."""
-    fillers = {*_FILLERS, *(_fold(word) for verb, word in _verbs().items() if verb != "pass")}
+    fillers = {*_FILLERS, *(folded(word) for verb, word in _verbs().items() if verb != "pass")}
     words = [word for word in _words(text) if word not in fillers]
     phase = view.state.phase
     if not words:
         raise NotUnderstood(_("Type one of the choices, by its name or its number."))
-    if len(words) == 1 and words[0] in ("p", "pass", "no", _fold(_verbs()["pass"])):
+    if len(words) == 1 and words[0] in ("p", "pass", "no", folded(_verbs()["pass"])):
         return moves.PASS
     if phase == "kit":
         return _kit(words, view.state.rules)
@@ -79,14 +78,17 @@ def parse(text: str, view: View[Bakugan]) -> Move:
 
 
 def look_up(text: str, rules: RuleSet) -> list[str]:
-    """The answer to `show` and a piece, a ready kit, an attribute or a kind of piece."""
+    """The answer to `show` and a piece, a ready kit, an attribute, a kind or a search."""
     verb, *words = _words(text) or [""]
-    if verb not in ("show", _fold(pgettext("typed move", "show"))):
+    if verb not in ("show", folded(pgettext("typed move", "show"))):
         return []
+    asked = " ".join(words)
     try:
-        return [priced(piece) for piece in _pick(" ".join(words), _topics(rules))]
+        pieces = _pick(asked, _topics(rules))
     except NotUnderstood:
-        return [_("To read about pieces: show pyra, show scorvan, show fire, show gates")]
+        pieces = matching(PIECES.values(), asked) if asked else []
+    how = _("To read about pieces: show pyra, show scorvan, show fire, show gates")
+    return [priced(piece, rules) for piece in pieces] or [how]
 
 
 def _topics(rules: RuleSet) -> dict[str, list[Piece]]:
@@ -94,23 +96,18 @@ def _topics(rules: RuleSet) -> dict[str, list[Piece]]:
     topics |= {name: kits.pieces_of(kit) for name, kit in kits.ready(rules).items()}
     for kind in KINDS:
         alike = [piece for piece in PIECES.values() if piece.kind == kind]
-        topics[kind] = topics[_fold(kind_name(kind))] = alike
+        topics[kind] = topics[folded(kind_name(kind))] = alike
     for word, attribute in _attribute_words((*ATTRIBUTES, CLEAR)).items():
         topics[word] = [f for f in FIGURES.values() if attribute in (f.attribute, f.second)]
     return topics
 
 
-def _fold(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
 def _words(text: str) -> list[str]:
-    return re.findall(r"[-+]|[0-9]+|[^\W\d_]+", re.sub("[‐-—−]", "-", _fold(text)))
+    return re.findall(r"[-+]|[0-9]+|[^\W\d_]+", re.sub("[‐-—−]", "-", folded(text)))
 
 
 def _attribute_words(attributes: Iterable[str]) -> dict[str, str]:
-    return {word: a for a in attributes for word in (a, _fold(attribute_name(a)))}
+    return {word: a for a in attributes for word in (a, folded(attribute_name(a)))}
 
 
 def _pick(word: str, choices: Mapping[str, T]) -> T:

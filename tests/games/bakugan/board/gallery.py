@@ -8,7 +8,6 @@ from bulbous_p2p.engine.contract import Decide, View
 from bulbous_p2p.games.bakugan import events
 from bulbous_p2p.session.updates import AtTable, Prompt, SeatInfo
 from bulbous_p2p.ui.screen.session_page import SessionPage
-from tests.games.bakugan.board.keys import keys_for
 from tests.games.bakugan.scenario import battle
 from tests.ui.screen.driving import NAMES, Recorder, at, practice, updates_of
 
@@ -61,7 +60,7 @@ async def game(size, look=None, names=NAMES, players=2, seed=1, **options):
                 continue
             move = made[update.prompt]
             if is_new(name := f"{update.state.phase}-{move.verb}"):
-                await player.tap(*keys_for(move, player.table.scene())[:-1])
+                await player.tap(*player.keys_for(move)[:-1])
                 yield name, await player.redrawn()
                 await player.tap("escape")
             if update.state.phase == "throw":

@@ -9,7 +9,6 @@ from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.session.commands import Answer
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from tests.games.bakugan.board.gallery import facing
-from tests.games.bakugan.board.keys import keys_for
 from tests.games.bakugan.playing import every_table, steps
 from tests.games.bakugan.scenario import Scenario, battle
 from tests.ui.screen.driving import at, in_a_loop, practice
@@ -25,7 +24,7 @@ async def test_a_whole_game_is_played_by_keys():
     async with at(SessionPage(practice(3, 2, "bakugan"))) as player:
         while await player.next_turn():
             prompt, scene = player.table.prompt, player.table.scene()
-            await player.tap(*keys_for(bot.choose(scene.view), scene))
+            await player.tap(*player.keys_for(bot.choose(scene.view)))
             assert player.table.prompt != prompt, player.text
         assert max(player.table.pacer.shown.state.need.totals) == 3 and "Game over" in player.text
 

@@ -63,7 +63,7 @@ def test_a_cards_text(name, text):
 
 
 def test_a_cards_text_follows_its_effect():
-    card = Ability("new", 1, "blue", "after", (Boost(5), Knack.RECALL), Situation.LOST)
+    card = Ability("new", "blue", "after", (Boost(5), Knack.RECALL), Situation.LOST)
     assert cards.card_text(card) == (
         "Play after a battle. Only if you lost. You gain 5 G. "
         "Take back your used figures and supports."
@@ -84,7 +84,9 @@ def test_every_g_on_a_card_is_in_its_text(language):
     for piece in PIECES.values():
         amounts = [effect.g for effect in getattr(piece, "effects", ()) if hasattr(effect, "g")]
         amounts += [piece.g] if isinstance(piece, Figure) else getattr(piece, "bonuses", ())
-        assert set(amounts) <= set(map(int, re.findall(r"\d+", cards.priced(piece)))), piece.name
+        assert set(amounts) <= set(
+            map(int, re.findall(r"\d+", cards.priced(piece, rule_set(GAME.setup()))))
+        ), piece.name
 
 
 # The story
@@ -177,10 +179,10 @@ def test_a_battles_question_tells_what_each_card_would_do():
     ]
 
 
-def test_a_player_with_no_card_is_told_why_they_are_asked():
+def test_a_player_with_no_card_is_told_to_pass():
     game = battle("sootle", "rillo").passes(2)
     assert TEXT.question(game.game.view(1)) == [
-        "The battle is over. You can only pass, but nobody else knows that.",
+        "The battle is over. You have no card to play now, so pass.",
         "Type: pass",
     ]
 
@@ -245,7 +247,8 @@ def test_a_kit_is_picked_changed_or_listed():
     assert {TEXT.parse(it, view) for it in ("1", "Pyra", "kit py", ", ".join(names))} == {pyra}
     example = next(line for line in TEXT.question(view) if "+" in line).split(": ")[-1]
     view.check(changed := TEXT.parse(example, view))
-    assert {piece.name for piece in kits.pieces_of(changed)} ^ set(names) == {"ignavar", "magmaul"}
+    differing = {piece.name for piece in kits.pieces_of(changed)} ^ set(names)
+    assert differing == {word[1:] for word in example.split()[1:]}
     with pytest.raises(NotUnderstood, match="Did you mean Magmaul"):
         TEXT.parse("pyra +magmal", view)
     with pytest.raises(NotUnderstood, match="Rillo is not in the kit"):
