@@ -68,7 +68,9 @@ async def test_an_illegal_kit_is_explained_and_can_be_neither_played_nor_saved()
         assert "Emberic is there twice" in player.text
         await player.tap("enter", "home", *["down"] * 8, "enter")
         await player.tap("down", "enter", "home", *["down"] * 7, "enter", "p", "s")
-        assert "over budget by 2: it costs 30" in player.text and "Name of the kit" not in player.text
+        assert (
+            "over budget by 2: it costs 30" in player.text and "Name of the kit" not in player.text
+        )
         await player.tap("escape", "enter")
         assert "over budget" in player.text and player.table.pacer.latest.state.phase == "kit"
 
