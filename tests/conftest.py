@@ -1,6 +1,8 @@
 import pytest
 
 from bulbous_p2p import i18n
+from bulbous_p2p.coach import mistakes
+from bulbous_p2p.coach.mistakes import Pass
 
 
 @pytest.fixture(autouse=True)
@@ -13,3 +15,9 @@ def own_computer(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     yield
     i18n.speak("en")
+
+
+@pytest.fixture(autouse=True)
+def brief_reviews(monkeypatch):
+    """A review at full effort takes seconds. `tools.coach.measure` checks that one."""
+    monkeypatch.setattr(mistakes, "PASSES", (Pass(6, 1, 2), Pass(3, 1, 16)))

@@ -55,7 +55,10 @@ def test_a_pages_links_lead_somewhere(page):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("bulbous re", {"resume", "replay"}), ("bulbous host --rules r", {"revised"})],
+    [
+        ("bulbous re", {"resume", "replay", "review", "retry"}),
+        ("bulbous host --rules r", {"revised"}),
+    ],
 )
 def test_the_shell_completes_commands_and_values(typed, offered):
     asked = {"COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}

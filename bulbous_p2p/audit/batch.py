@@ -30,9 +30,9 @@ class Audited:
 
 
 def audit_all(
-    names: Iterable[str], form: Form, article: bool = False, workers: int = 1
+    names: Iterable[str], form: Form, article: bool = False, workers: int = 1, judge: bool = False
 ) -> Generator[Audited, None, None]:
-    return cores.spread(partial(_audited, form, article), map(source, names), workers)
+    return cores.spread(partial(_audited, form, article, judge), map(source, names), workers)
 
 
 def status(verdicts: Collection[str]) -> int:
@@ -49,7 +49,7 @@ def our_fault(error: Exception) -> str:
     ).format(kind=type(error).__name__)
 
 
-def _audited(form: Form, article: bool, file: Source) -> Audited:
+def _audited(form: Form, article: bool, judge: bool, file: Source) -> Audited:
     try:
         require_self_test()
         verdict = audit_of(file.read)
@@ -58,7 +58,7 @@ def _audited(form: Form, article: bool, file: Source) -> Audited:
         else:
             lines = list(summary.in_full(verdict) if form == "full" else summary.in_brief(verdict))
         return Audited(
-            file.name, verdict.verdict, lines, _article(file, verdict) if article else ""
+            file.name, verdict.verdict, lines, _article(file, verdict, judge) if article else ""
         )
     except Exception as error:
         fields = {"file": file.name, "verdict": "error", "reason": our_fault(error)}
@@ -66,7 +66,7 @@ def _audited(form: Form, article: bool, file: Source) -> Audited:
         return Audited(file.name, "error", [line])
 
 
-def _article(file: Source, verdict: Verdict) -> str:
+def _article(file: Source, verdict: Verdict, judge: bool) -> str:
     from bulbous_p2p.audit import report  # Jinja is slow to import, and seldom wanted
 
-    return report.article(shown(file.name), verdict)
+    return report.article(shown(file.name), verdict, judge)

@@ -1,4 +1,4 @@
-"""Lays out the report's chart of scores. Places are percentages, so it fits any width."""
+"""Lays out the report's charts. Places are percentages, so it fits any width."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,6 +41,22 @@ def chart(totals: Sequence[Sequence[int]]) -> Chart:
         last <= _MOST_DOTS,
         [(score, down(score)) for score in range(bottom, top + 1, rise)],
         [(n, across(n)) for n in range(0, last + 1, _stride(last, _MOST_COLUMNS)) if n],
+    )
+
+
+def chance_chart(lines: Sequence[Sequence[float]], rounds: Sequence[int]) -> Chart:
+    """Of each side's chance to win, point by point. `rounds` has the point that begins each."""
+    last = max(1, len(lines[0]) - 1)
+
+    def across(point: int) -> float:
+        return round(100 * point / last, 2)
+
+    stride = _stride(len(rounds), _MOST_COLUMNS)
+    return Chart(
+        [[(across(n), round(100 * (1 - it), 1)) for n, it in enumerate(line)] for line in lines],
+        False,
+        [(percent, 100 - percent) for percent in range(0, 101, 25)],
+        [(n, across(point)) for n, point in enumerate(rounds, 1) if n % stride == 0],
     )
 
 

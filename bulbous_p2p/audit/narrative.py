@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bulbous_p2p.audit import summary
-from bulbous_p2p.audit.replay import Beat, Choice, Replay
+from bulbous_p2p.audit.replay import Beat, Replay
 from bulbous_p2p.audit.verdict import Verdict
+from bulbous_p2p.coach import words
+from bulbous_p2p.coach.mistakes import Mistake
 from bulbous_p2p.engine.contract import Card, Event
 from bulbous_p2p.engine.open_game import Decided, Opened
 from bulbous_p2p.i18n import _
@@ -41,27 +43,24 @@ class Round:
     passages: list[Passage] = field(default_factory=lambda: [Passage()])
 
 
-def narrative(verdict: Verdict, names: Sequence[str], marks: bool = False) -> list[Round]:
+def narrative(verdict: Verdict, names: Sequence[str], marks: Sequence[Mistake] = ()) -> list[Round]:
     """The setting up comes first, so that each round stands at its own number."""
     replay = Replay(verdict)
     writer = _Writer(replay, names)
-    beats = list(replay.beats(marks))
+    beats = list(replay.beats())
     for count in range(len(beats) + 1):
         if verdict.offence and count == verdict.told_before_offence:
             writer.add(Line(offence_text(verdict.offence, names, replay.setup), "offence"))
+        for mistake in marks:
+            if mistake.decision.count == count:
+                writer.add(Line(words.mark(mistake, names), "mark"))
         if count < len(beats):
             shown_next = any(isinstance(b.resolution, Opened) for b in beats[count + 1 : count + 2])
             writer.tell(beats[count], shown_next)
     return writer.rounds
 
 
-def mark_text(choice: Choice, names: Sequence[str]) -> str:
-    return _("{name} chose: {move}. The strong bot would choose: {advice}.").format(
-        name=names[choice.seat], move=choice.spelt, advice=choice.advice
-    )
-
-
-def narrative_lines(verdict: Verdict, marks: bool = False) -> Iterator[str]:
+def narrative_lines(verdict: Verdict, marks: Sequence[Mistake] = ()) -> Iterator[str]:
     assert verdict.referee is not None
     yield summary.title(verdict.referee.charter)
     yield from _told(narrative(verdict, verdict.players, marks), verdict.players)
@@ -104,8 +103,6 @@ class _Writer:
                 self.add(
                     Line(text.format(name=self._names[choice.seat], move=choice.spelt), "secret")
                 )
-            if choice.advice:
-                self.add(Line(mark_text(choice, self._names), "mark"))
         before, self.rounds[-1].totals = self.rounds[-1].totals, beat.totals
         for seat, total in enumerate(beat.totals):
             self.rounds[-1].passages[-1].gains[seat] += total - before[seat]

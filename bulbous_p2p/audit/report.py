@@ -11,11 +11,13 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from bulbous_p2p import i18n
-from bulbous_p2p.audit import summary
+from bulbous_p2p.audit import report_review, summary
 from bulbous_p2p.audit.chart import chart
 from bulbous_p2p.audit.narrative import narrative
+from bulbous_p2p.audit.reviewing import of_verdict
 from bulbous_p2p.audit.sources import Source, shown
 from bulbous_p2p.audit.verdict import Verdict
+from bulbous_p2p.coach.review import Review
 from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _, cause_of, pgettext
@@ -76,8 +78,8 @@ def write(path: Path, mode: str, text: str) -> None:
         raise Problem(text.format(file=shown(str(path)), cause=cause_of(error))) from None
 
 
-def article(file: str, verdict: Verdict) -> str:
-    """The report on one file."""
+def article(file: str, verdict: Verdict, judge: bool = True) -> str:
+    """The report on one file. To `judge` its moves takes some seconds."""
     heading = {
         "file": PurePath(file).name,  # the page gets passed on, and a path may name its owner
         "verdict": verdict,
@@ -86,7 +88,9 @@ def article(file: str, verdict: Verdict) -> str:
     }
     if verdict.referee is None:
         return _render("article.html", **heading)
-    return _render("game.html", **heading, **_game(verdict, verdict.referee))
+    names = _STAND_INS[: len(verdict.players)]
+    review = report_review.section(Review(of_verdict(verdict)), names, judge)
+    return _render("game.html", **heading, review=review, **_game(verdict, verdict.referee))
 
 
 def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:

@@ -47,7 +47,11 @@ def score_file(name: str) -> Iterator[Scored]:
 
 def score_stream(file: BinaryIO, name: str, size: int = 0) -> Iterator[Scored]:
     for found in records_in(file, name, size):
-        yield _unreadable(found) if isinstance(found, Slip) else _scored(found)
+        yield score(found)
+
+
+def score(found: Written | Slip) -> Scored:
+    return _unreadable(found) if isinstance(found, Slip) else _scored(found)
 
 
 def _scored(written: Written) -> Scored:

@@ -14,6 +14,7 @@ from bulbous_p2p.errors import Problem
 COMMANDS = (
     *("play", "learn", "host", "join", "tables", "resume", "watch", "demo", "rules", "kits"),
     *("audit", "replay", "export", "score", "league", "stats", "simulate", "doctor"),
+    *("review", "retry", "puzzles", "ladder"),
 )
 _OF_GAMES = {"kits": "bulbous_p2p.games.bakugan.command"}
 

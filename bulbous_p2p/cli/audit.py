@@ -55,7 +55,9 @@ def command(paths: tuple[str, ...], as_json: bool, html: Path | None, jobs: int 
             add_article = stack.enter_context(report.page(html))
         progress = stack.enter_context(Progress(total))
         workers = min(total, jobs or cores.available())
-        audits = batch.audit_all(sources.names_in(paths), form, html is not None, workers)
+        audits = batch.audit_all(
+            sources.names_in(paths), form, html is not None, workers, total == 1
+        )
         for file in stack.enter_context(closing(audits)):
             verdicts[file.verdict] += 1
             progress.clear()

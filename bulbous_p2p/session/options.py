@@ -9,7 +9,7 @@ from bulbous_p2p.i18n import _
 from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.table.text import clean, is_name, likeness
 
-_BOT_NAMES = ("Fern", "Moss", "Reed", "Sage", "Ivy", "Rowan", "Clover", "Thorn", "Hazel")
+BOT_NAMES = ("Fern", "Moss", "Reed", "Sage", "Ivy", "Rowan", "Clover", "Thorn", "Hazel")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,4 +48,4 @@ def checked_name(text: str) -> str:
 def bot_name(title: str, names: Iterable[str]) -> str:
     """One that is not among `names`. Bots of different levels would otherwise both be Fern."""
     taken = {likeness(name).split(" ")[-1] for name in names}
-    return next(f"{title} {own}" for own in _BOT_NAMES if likeness(own) not in taken)
+    return next(f"{title} {own}" for own in BOT_NAMES if likeness(own) not in taken)

@@ -68,7 +68,7 @@ class _Newer(ValueError):
     """A later version wrote the file."""
 
 
-def _load(name: str, disk: Disk = _DISK) -> dict[str, Any]:
+def load_json(name: str, disk: Disk = _DISK) -> dict[str, Any]:
     """Raises `OSError` or `ValueError`."""
     try:
         stored = json.loads(disk.read(folder() / name))
@@ -82,11 +82,11 @@ def _load(name: str, disk: Disk = _DISK) -> dict[str, Any]:
     raise ValueError("unknown format")
 
 
-def _save(name: str, values: dict[str, Any], disk: Disk = _DISK) -> None:
+def save_json(name: str, values: dict[str, Any], disk: Disk = _DISK) -> None:
     """A later version's file is left as it is, and a damaged one is set aside."""
     path = folder() / name
     try:
-        _load(name, disk)
+        load_json(name, disk)
     except _Newer:
         return
     except FileNotFoundError:
@@ -112,7 +112,7 @@ class Preferences:
     @classmethod
     def load(cls) -> Self:
         try:
-            stored = _load("preferences.json")
+            stored = load_json("preferences.json")
         except (OSError, ValueError):
             return cls()
         values = {
@@ -128,7 +128,7 @@ class Preferences:
 
     def save(self) -> None:
         with suppress(OSError):
-            _save("preferences.json", asdict(self))
+            save_json("preferences.json", asdict(self))
 
 
 def usual_name() -> str:
@@ -155,8 +155,8 @@ class Identity:
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with FileLock(path.with_suffix(".lock")):
                 if not path.exists():
-                    _save(path.name, {"secret": secrets.token_hex(32)})
-                secret = bytes.fromhex(str(_load(path.name).get("secret")))
+                    save_json(path.name, {"secret": secrets.token_hex(32)})
+                secret = bytes.fromhex(str(load_json(path.name).get("secret")))
         except OSError as error:
             raise cannot_write(error) from None
         except ValueError:
@@ -210,7 +210,7 @@ class KnownPlayers:
 
     def _read(self) -> None:
         with suppress(OSError, ValueError):
-            stored = _load("players.json", self._disk).get("keys")
+            stored = load_json("players.json", self._disk).get("keys")
             if isinstance(stored, dict):
                 self._keys = {name: ks for name, ks in stored.items() if isinstance(ks, list)}
 
@@ -224,4 +224,4 @@ class KnownPlayers:
             if key.hex() not in keys:
                 keys.append(key.hex())
         with suppress(OSError):
-            _save("players.json", {"keys": self._keys}, self._disk)
+            save_json("players.json", {"keys": self._keys}, self._disk)

@@ -1,10 +1,11 @@
 """The line-by-line client: complete, and all that a screen reader or a pipe needs."""
 
 from collections.abc import Callable
-from random import SystemRandom
 
-from bulbous_p2p.bots.registry import LEVELS, make_bot
+from bulbous_p2p.bots.registry import LEVELS
+from bulbous_p2p.coach import hints
 from bulbous_p2p.engine.contract import Decide, Illegal
+from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.commands import (
     AddBot,
@@ -18,7 +19,7 @@ from bulbous_p2p.session.commands import (
 from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said, Update
 from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.text import clean
-from bulbous_p2p.ui import narration
+from bulbous_p2p.ui import coaching, narration
 from bulbous_p2p.ui.idle_moves import IdleMoves
 from bulbous_p2p.ui.last_prepared import LastPrepared
 from bulbous_p2p.ui.line_client import LineClient, new_events
@@ -52,6 +53,7 @@ class PlainClient(LineClient):
             "cards": self._tracker,
             "hint": self._hint,
             "again": self._again,
+            "review": self._review,
             "bot": self._add_bot,
             "remove": self._remove,
             "move": self._move_seat,
@@ -152,12 +154,16 @@ class PlainClient(LineClient):
     def ended(self) -> None:
         assert self.table
         self._print("", *narration.ending_lines(self.table))
+        if self.listens:
+            self._print(*coaching.ladder_news(self.table))
+        if self.is_live and self.table.transcript:
+            self._print(_('Type "review" for the graph of the game, and the costliest moves.'))
         if self.table.view and self.is_live:
             self._print(_('Type "again" for a rematch, or press Enter to leave.'))
         elif self.is_live and self.table.transcript:
             self._print(_("Stay to watch the next game, or press Enter to leave."))
         else:
-            self.done = self.next_line() != "again"
+            self.done = self.next_line() not in ("again", "review")
 
     # Listening
 
@@ -166,7 +172,9 @@ class PlainClient(LineClient):
         if self.lobby:
             return verb in ("say", "help", "quit", "q", *_LOBBY_COMMANDS)
         finished = self.table is not None and self.table.finished
-        return self.table is not None and (verb == "say" or (finished and verb == "again"))
+        return self.table is not None and (
+            verb == "say" or (finished and verb in ("again", "review"))
+        )
 
     def obey(self, line: str) -> None:
         self._cursor = False
@@ -209,7 +217,7 @@ class PlainClient(LineClient):
         lines.append(_("table: the table, and who is there"))
         if self.table:
             lines.append(_("cards: what is still unseen"))
-            lines += [_("hint: what a strong player would do")] if self.table.against_bots else []
+            lines += [_("hint: a good move, and why")] if self.table.against_bots else []
         if self.lobby and self.lobby.hosting:
             lines += [
                 _("bot [LEVEL]: fill a seat ({levels})").format(levels=", ".join(LEVELS)),
@@ -247,11 +255,27 @@ class PlainClient(LineClient):
     def _hint(self, _rest: str) -> None:
         table = self.table
         if table and table.view and self.prompt and table.against_bots:
-            move = make_bot("strong", table.state.setup.game, SystemRandom()).choose(table.view)
-            spelt = text_of(table.state.setup).spell(move, table.view)
-            self._print(_("A strong player would type: {move}").format(move=spelt))
+            if hint := hints.hint(table.view, table.names):
+                spelt = text_of(table.state.setup).spell(hint.move, table.view)
+                advice = _("A strong player would type: {move}").format(move=spelt)
+                self._print(advice, *filter(None, [hint.reason]))
+            else:
+                self._print(hints.no_hint())
         else:
             self._print(_("Hints are for your turn, in games against bots."))
+
+    def _review(self, _rest: str) -> None:
+        from bulbous_p2p.audit.reviewing import past_game  # it brings the whole auditor
+
+        table = self.table
+        if not (table and table.finished and table.transcript):
+            self._print(_("A review is for a recorded game, once it has ended."))
+            return
+        try:
+            game = past_game(str(table.transcript))
+            self._print(*coaching.review_lines(game, table.view.seat if table.view else None))
+        except Problem as problem:
+            self._print(str(problem))
 
     def _again(self, _rest: str) -> None:
         if self.table and self.table.finished and self.table.view:

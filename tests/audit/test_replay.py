@@ -2,13 +2,13 @@
 
 import re
 
-from bulbous_p2p.audit import replay, summary
+from bulbous_p2p.audit import summary
 from bulbous_p2p.audit.export import open_record
-from bulbous_p2p.audit.replay import Replay
-from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.coach import mistakes
+from bulbous_p2p.coach.mistakes import Pass
 from bulbous_p2p.table.bodies import Closing, Play
 from bulbous_p2p.ui.screen.replay import ReplayPage
-from tests.audit.games import bakugan, duel, played, run
+from tests.audit.games import duel, played, run
 from tests.ui.screen.driving import at, in_a_loop
 
 
@@ -49,42 +49,12 @@ def test_the_story_stops_at_the_offence():
     assert "Trick" in before and "Trick" not in after and "== No result." in after
 
 
-def test_a_mark_is_where_the_bot_differs_and_only_there(monkeypatch):
-    """The players were steady, so steady finds next to nothing to mark, and random finds much."""
-
-    def marks(level):
-        monkeypatch.setattr(replay, "make_bot", lambda _name, *rest: make_bot(level, *rest))
-        beats = Replay(duel().verdict).beats(marks=True)
-        return [choice for beat in beats for choice in beat.choices if choice.advice]
-
-    assert not [choice for choice in marks("steady") if choice.move.verb == "bet"]
-    assert len(marks("random")) > 50
-
-
-def test_the_adviser_sees_only_what_the_player_knew(monkeypatch):
-    seen = []
-
-    class Spy:
-        def choose(self, view):
-            seen.append((view.seat, set(view.hand), len(view.state.log)))
-            return view.moves()[0]
-
-    monkeypatch.setattr(replay, "make_bot", lambda *arguments: Spy())
-    game = duel()
-    list(Replay(game.verdict).beats(marks=True))
-    assert [hand for _seat, hand, _told in seen[:2]] == first_hands(game)
-    assert seen[0][2] == seen[1][2], "neither activation is known when the other is judged"
-    seen.clear()
-    list(Replay(game.audit(game.half)).beats(marks=True))
-    assert not any("?" in hand for _seat, hand, _told in seen)
-
-
-def test_strong_marks_both_games_alike_every_time():
-    for game in (duel(), bakugan()):
-        marked = history(game, None, "--marks")
-        assert "The strong bot would choose" in marked
-        assert re.sub(r"  \* .*\n", "", marked) == history(game)
-    assert history(duel(), None, "--marks") == history(duel(), None, "--marks")
+def test_marks_add_to_the_story_alike_every_time(monkeypatch):
+    monkeypatch.setattr(mistakes, "PASSES", (Pass(None, 1, 2), Pass(3, 1, 16)))
+    marked = history(duel(), None, "--marks")
+    assert 0 < marked.count("The cost: ") == marked.count(" Better: ") <= 6
+    assert re.sub(r"  \* .*\n", "", marked) == history(duel())
+    assert marked == history(duel(), None, "--marks")
 
 
 @in_a_loop
@@ -132,13 +102,14 @@ async def test_it_opens_at_the_offence_and_can_go_back_there():
 
 
 @in_a_loop
-async def test_m_goes_from_mark_to_mark():
+async def test_m_goes_from_mark_to_mark(monkeypatch):
+    monkeypatch.setattr(mistakes, "PASSES", (Pass(None, 1, 2), Pass(3, 1, 16)))
     async with at(replay := ReplayPage(duel().verdict)) as viewer:
         await viewer.press("m")
-        await viewer.sees("strong bot")
+        await viewer.sees("Better: ")
         first = replay.place
         await viewer.press("m")
-        assert replay.place > first and "strong bot" in viewer.text
+        assert replay.place > first and "Better: " in viewer.text
 
 
 @in_a_loop

@@ -36,7 +36,10 @@ def text_of(page):
 def test_the_page_tells_every_rule_set(game, tmp_path):
     page = report(tmp_path, game.save(tmp_path / "game.bulb"))
     assert "<h2>Valid</h2>" in page and game.head.hex() in page
-    assert page.count("<polyline") == len(game.charter.players)
+    scores, review = page.split('-review">\n')
+    assert scores.count("<polyline") == len(game.charter.players)
+    assert review.count("<polyline") == (2 if "two teams" in page else len(game.charter.players))
+    assert ("Costliest moves" in review) == (game.charter.setup.game == "bulbous")
     assert page.count('<tr class="winner">') == len(game.result.winners)
     assert all(f'">{total}</td>' in page for total in game.result.totals)
     assert str(tmp_path) not in page

@@ -44,6 +44,7 @@ class BakuganGame(Game):
     parts = {
         "text": "bulbous_p2p.games.bakugan.text:TEXT",
         "bots": "bulbous_p2p.games.bakugan.bots",
+        "coach": "bulbous_p2p.games.bakugan.coach:ADVISER",
         "board": "bulbous_p2p.games.bakugan.board:BOARD",
         "prepared": "bulbous_p2p.games.bakugan.kit_files:kit_move",
     }

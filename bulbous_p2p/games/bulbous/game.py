@@ -56,6 +56,7 @@ class BulbousGame(Game):
         "text": "bulbous_p2p.games.bulbous.text:TEXT",
         "bots": "bulbous_p2p.games.bulbous.bots",
         "board": "bulbous_p2p.games.bulbous.board:BOARD",
+        "coach": "bulbous_p2p.games.bulbous.coach:ADVISER",
         "lesson": "bulbous_p2p.games.bulbous.text.lessons:SCRIPT",
     }
 

@@ -17,6 +17,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from bulbous_p2p import i18n
+from bulbous_p2p.coach.climbing import next_rung
 from bulbous_p2p.engine import registry
 from bulbous_p2p.i18n import N_, _
 from bulbous_p2p.store.home import Preferences, games_folder
@@ -65,9 +66,10 @@ class Home(Page):
         self.call_after_refresh(self.set_timer, 0.05, partial(setattr, self, "_drawn", True))
 
     def adjust(self) -> None:
-        height = self.app.size.height
-        self._logo.styles.height = 15 if height >= 30 and self.stage.look.pixels else 6
-        self._lists.styles.height = 19 if height > 41 else 12 if height == 30 else 13
+        rows = sum(row.height for row in self._rows())
+        large = self.app.size.height >= rows + 20 and self.stage.look.pixels
+        self._logo.styles.height = 15 if large else 6
+        self._lists.styles.height = rows + 2
         self._ways.styles.width = max(34, *(width_of(row.label) + 8 for row in self._rows()))
         self._tables.display, self._none.display = bool(self.nearby.tables), not self.nearby.tables
         boxed(self._box, _("Tables nearby"))
@@ -75,6 +77,7 @@ class Home(Page):
     def _rows(self) -> list[Row]:
         rows = [
             Row(_("Play against bots"), partial(self._ask_how, hosting=False), "p"),
+            Row(_("Ladder, puzzles"), self._climb, "c", self._next_opponent()),
             Row(_("Host a table"), partial(self._ask_how, hosting=True), "h"),
             Row(_("Join by address"), self._ask_address, "j"),
             Row(_("Learn in five minutes"), self._learn, "l"),
@@ -84,9 +87,9 @@ class Home(Page):
             Row(_("Language"), self._change_language, "a", i18n.LANGUAGES[i18n.language()]),
             Row(_("Settings"), lambda: self.stage.open(Settings()), "s"),
         ]
-        if self.app.size.height > 41:
+        if self.app.size.height > 2 * len(rows) + 23:
             return [*(replace(row, height=2) for row in rows[:-1]), rows[-1]]
-        return [Row(""), *rows[:6], Row(""), *rows[6:]]
+        return [*rows[:-3], Row(""), *rows[-3:]]
 
     def keymap(self) -> list[Key]:
         ways, tables = enumerate(self._ways.rows), enumerate(self._tables.rows)
@@ -212,6 +215,15 @@ class Home(Page):
             return lesson_page(self.me.name, Random())
 
         wait_for(self.stage, _("Setting the table…"), work, self._take)
+
+    def _next_opponent(self) -> str:
+        rung = next_rung(self._plan.game)
+        return f"{rung.number} {rung.name}" if rung else "√"
+
+    def _climb(self) -> None:
+        from bulbous_p2p.ui.screen.ladder import LadderPage
+
+        self.stage.open(LadderPage(self.me, self._plan.game, self._take))
 
     def _resume(self, transcript: Path | None = None) -> None:
         def start() -> Session:

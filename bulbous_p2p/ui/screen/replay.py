@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from bulbous_p2p.audit import summary
 from bulbous_p2p.audit.export import game_in
-from bulbous_p2p.audit.narrative import mark_text
 from bulbous_p2p.audit.replay import Beat, Replay
+from bulbous_p2p.audit.reviewing import of_verdict
 from bulbous_p2p.audit.verdict import Verdict
+from bulbous_p2p.coach import words
+from bulbous_p2p.coach.mistakes import Progress
+from bulbous_p2p.coach.review import Review
 from bulbous_p2p.engine.contract import Decide
 from bulbous_p2p.i18n import _, ngettext
 from bulbous_p2p.ui.screen.bars import Button
@@ -19,6 +22,9 @@ from bulbous_p2p.ui.screen.canvas import Span
 from bulbous_p2p.ui.screen.dialogs import wait_for
 from bulbous_p2p.ui.screen.frame import Frame
 from bulbous_p2p.ui.screen.page import Key, Stage
+from bulbous_p2p.ui.screen.retry import open_retry
+from bulbous_p2p.ui.screen.review import ReviewPage
+from bulbous_p2p.ui.screen.slow_work import SlowWork
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +53,7 @@ class ReplayPage(Frame):
         self._events = [event for beat in beats for event in beat.events]
         self.stops = list(self._stops(beats))
         self._marks: dict[int, list[str]] | None = None  # by how long the log is at their move
-        self._marking = marks
+        self._marking, self._work = marks, SlowWork()
         self._offence = next((at for at, stop in enumerate(self.stops) if stop.offence), None)
         opening = next((at for at, stop in enumerate(self.stops) if stop.opens), 0)
         self._go(opening if self._offence is None else self._offence)
@@ -71,6 +77,7 @@ class ReplayPage(Frame):
 
     def on_mount(self) -> None:
         if self._marking:
+            self._marking = False
             self._find_marks()
 
     # What is on show
@@ -116,8 +123,8 @@ class ReplayPage(Frame):
             Button("right", _("step on"), self.place < len(self.stops) - 1),
         ]
         if self._offence is not None:
-            buttons.append(Button("o", _("the offence")))
-        return buttons
+            return [*buttons, Button("o", _("the offence"))]
+        return [*buttons, Button("p", _("try again")), Button("a", _("review"))]
 
     def status(self) -> Span:
         verdict = self._verdict
@@ -131,7 +138,7 @@ class ReplayPage(Frame):
             count = sum(map(len, self._marks.values()))
             parts.append(ngettext("{n} mark", "{n} marks", count).format(n=count))
         elif self._marking:
-            parts.append(_("Thinking…"))
+            parts.append(self._work.bar())
         return " · ".join(parts), "faint"
 
     def table_keys(self) -> list[Key]:
@@ -146,7 +153,9 @@ class ReplayPage(Frame):
             ("PgUp PgDn", _("Skip a whole round or turn.")),
             ("Home End", _("Go to the start, or to the end.")),
             ("O", _("Go to the offence, if there was one.")),
-            ("M", _("Go to the next move where the strong bot would have done otherwise.")),
+            ("M", _("Go to the next move that cost something.")),
+            ("A", _("Review the game: the graph, and the costliest moves.")),
+            ("P", _("Play on from this moment against bots. Nothing is recorded.")),
             *super().keys(),
             ("Q", _("Leave the replay.")),
         ]
@@ -167,6 +176,10 @@ class ReplayPage(Frame):
                 self._go(0 if key == "home" else len(self.stops))
             case "o" if self._offence is not None:
                 self._go(self._offence)
+            case "a":
+                self._open_review()
+            case "p":
+                self._try_again()
             case "m" if self._marks is not None:
                 self._seek(self._marks_at)
             case "m" if not self._marking:
@@ -186,23 +199,42 @@ class ReplayPage(Frame):
             self._go(self.place)
             then()
 
-        self._marking = True
-        self.stage.in_background(self._all_marks, found)
+        if self._review.judges_moves:
+            self._marking = True
+            self._work.start(self.stage, self._all_marks, found)
+        else:
+            self.message = words.cannot_judge(), "text"
 
-    def _all_marks(self) -> dict[int, list[str]]:
+    def _all_marks(self, progress: Progress) -> dict[int, list[str]]:
         """A mark belongs to the first stop at which its move has been made."""
         marks: dict[int, list[str]] = {}
-        stops, told = (stop.told for stop in self.stops), 0
-        at = next(stops)
-        for beat in self._replay.beats(marks=True):
-            if advised := [choice for choice in beat.choices if choice.advice]:
-                while at <= told and at < len(self._events):
-                    at = next(stops)
-                marks.setdefault(at, []).extend(
-                    mark_text(c, self._verdict.players) for c in advised
-                )
-            told += len(beat.events)
+        for mistake in self._review.marks(progress):
+            told = len(mistake.decision.view.state.log)
+            at = next((it.told for it in self.stops if it.told > told), len(self._events))
+            marks.setdefault(at, []).append(words.mark(mistake, self._verdict.players))
         return marks
+
+    def closed(self) -> None:
+        self._work.stop()
+
+    # The coach
+
+    @cached_property
+    def _review(self) -> Review:
+        return Review(of_verdict(self._verdict))
+
+    def _open_review(self) -> None:
+        self.stage.open(ReviewPage(self._review))
+
+    def _try_again(self) -> None:
+        """At a mark, from before its move. Otherwise in our seat, or in the next to move."""
+        game, stop = self._review.game, self.stops[self.place]
+        marked = [it.decision for it in self._review.marks()] if self._marks_at(stop) else []
+        earlier = [it for it in marked if len(it.view.state.log) < stop.told]
+        count, seat = stop.count, game.own_seat
+        if earlier:
+            count, seat = earlier[-1].count, earlier[-1].view.seat
+        open_retry(self.stage, game, count, seat)
 
 
 def _headline(lines: Sequence[str]) -> str:

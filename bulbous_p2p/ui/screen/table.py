@@ -3,14 +3,15 @@
 import math
 import time
 from functools import partial
-from random import Random
 from typing import Any
 
+from bulbous_p2p.coach import hints
 from bulbous_p2p.engine.contract import Decide, Illegal, Move, Over, View
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.session.commands import Answer, AskRematch, Session
 from bulbous_p2p.session.countdown import Countdown
 from bulbous_p2p.session.updates import AtTable, Prompt
+from bulbous_p2p.ui.coaching import ladder_news
 from bulbous_p2p.ui.idle_moves import IdleMoves
 from bulbous_p2p.ui.narration import away_text
 from bulbous_p2p.ui.screen import ending
@@ -43,6 +44,7 @@ class TablePage(Frame):
         self._words_told = False
         self._looking_back = False
         self._idle = IdleMoves()
+        self._ladder_news = ladder_news(first)
 
     def follow(self, before: "TablePage") -> None:
         """This game is a rematch of that one."""
@@ -108,7 +110,7 @@ class TablePage(Frame):
             again = [Button("r", _("Rematch"), end.finished)] if end.view else []
             closed = end.offence or end.waiting_for
             label = _("Replay") if closed else _("Replay with open hands")
-            replay = [Button("v", label, end.finished)]
+            replay = [Button("a", _("Review"), end.finished), Button("v", label, end.finished)]
             return again + replay * bool(end.transcript)
         if self.over:
             return [Button("enter", _("Show the result"))]
@@ -140,7 +142,7 @@ class TablePage(Frame):
 
     def _last_words(self) -> list[Span]:
         said = [(shorten(self.message[0], 140), self.message[1])] if self.message else []
-        return self.verdict() + said
+        return [(it, "gold bold") for it in self._ladder_news] + self.verdict() + said
 
     def timer(self) -> Span:
         if self._seconds_left is None:
@@ -170,6 +172,7 @@ class TablePage(Frame):
             ("C", _("Chat.")),
             ("Space", _("Skip a pause. So does a click.")),
             ("R", _("At the end: play the same people again.")),
+            ("A", _("Review the game: the graph, and the costliest moves.")),
             ("V", _("At the end: replay the game, with every hand open.")),
             ("Q", _("Leave the table. An unfinished game can be resumed.")),
         ]
@@ -201,6 +204,7 @@ class TablePage(Frame):
             if before.presence != now.presence == "here":
                 self.tell((away_text(now), "good"), stays=3)
         self.pacer.add(update)
+        self._ladder_news = self._ladder_news or ladder_news(update)
 
     def tell(self, line: Span, stays: float = CHAT_STAYS) -> None:
         """Put a line in the log, and keep it in sight for a while."""
@@ -280,9 +284,9 @@ class TablePage(Frame):
         elif key == "r" and end.finished and end.view:
             self.session.send(AskRematch())
         elif key == "v" and end.finished and end.transcript:
-            from bulbous_p2p.ui.screen.replay import open_replay  # it brings the whole auditor
-
-            open_replay(self.stage, end.transcript)
+            self.stage.replay(end.transcript)
+        elif key == "a" and end.finished and end.transcript:
+            self.stage.review(end.transcript, end.view.seat if end.view else None)
 
     def play(self, move: Move) -> None:
         prompt, view = self.prompt, self.pacer.shown.view
@@ -308,17 +312,14 @@ class TablePage(Frame):
             self.message = _("Hints are only for games against your own bots."), "text"
         elif prompt and shown.view:
             self.message = _("Thinking…"), "faint"
-            self.stage.in_background(partial(_advice, shown.view), partial(self._hinted, prompt))
+            work = partial(hints.hint, shown.view, shown.names)
+            self.stage.in_background(work, partial(self._hinted, prompt))
 
-    def _hinted(self, prompt: Prompt, move: Move) -> None:
+    def _hinted(self, prompt: Prompt, hint: hints.Hint | None) -> None:
         view = self.pacer.shown.view
-        if prompt == self.prompt and view:
-            self.board.suggest(move, self.scene())
-            hint = _("Hint: {move}").format(move=self.game_text.spell(move, view))
-            self.message = hint, "good bold"
-
-
-def _advice(view: View[Any]) -> Move:
-    from bulbous_p2p.bots.registry import make_bot
-
-    return make_bot("strong", view.state.setup.game, Random(0)).choose(view)
+        if hint is None:
+            self.message = hints.no_hint(), "text"
+        elif prompt == self.prompt and view:
+            self.board.suggest(hint.move, self.scene())
+            text = _("Hint: {move}").format(move=self.game_text.spell(hint.move, view))
+            self.message = f"{text}. {hint.reason}" if hint.reason else text, "good bold"

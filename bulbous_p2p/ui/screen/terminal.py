@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 from threading import Thread
 from typing import TypeVar
 
@@ -97,6 +98,17 @@ class Terminal(App[None], inherit_bindings=False):
         """Whether the page, or the one that holds it, is in sight."""
         top = next((it for it in reversed(self.pages) if it.covers), None)
         return top in page.ancestors_with_self
+
+    def replay(self, transcript: Path) -> None:
+        """A table leads to these two pages and they lead to a table, so it cannot import them."""
+        from bulbous_p2p.ui.screen.replay import open_replay
+
+        open_replay(self, transcript)
+
+    def review(self, transcript: Path, seat: int | None) -> None:
+        from bulbous_p2p.ui.screen.review import open_review
+
+        open_review(self, transcript, seat)
 
     def prefer(self, preferences: Preferences) -> None:
         self.preferences = preferences
