@@ -1,6 +1,7 @@
 """Finds the table that the command line means: by address, by name, or the one that is there."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
@@ -9,11 +10,13 @@ from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net import access, discovery
-from bulbous_p2p.net.addresses import looks_like_address
-from bulbous_p2p.net.table_info import Listing, TableInfo
+from bulbous_p2p.net.table_info import Listing, OtherVersion, TableInfo
+from bulbous_p2p.net.typed_address import looks_like_address
 from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.table.text import clean, likeness
 from bulbous_p2p.wording.game_text import text_of
+
+_SECOND_LOOK = 1.5
 
 
 def describe(listing: Listing) -> str:
@@ -59,16 +62,25 @@ def _starts_unseen(info: TableInfo) -> bool:
 def _find(
     wanted: str | None, me: SeatOptions, to_sit: bool, private: bool, may_ask: bool
 ) -> Listing:
-    if wanted and looks_like_address(wanted):
-        return discovery.look_up(wanted, me.interface)
-
     def is_named(listing: Listing) -> bool:
         return not wanted or likeness(listing.info.name) == likeness(clean(wanted))
 
     def suits(listing: Listing) -> bool:
         return is_named(listing) and not (to_sit and listing.info.started)
 
-    tables = discovery.search(me.interface, suits)
+    if wanted and looks_like_address(wanted):
+        try:
+            return discovery.look_up(wanted, me.interface)
+        except OtherVersion:
+            raise
+        except Problem:  # a table may be called "Round:2"
+            tables = []
+            with suppress(Problem):
+                tables = discovery.search(me.interface, suits, _SECOND_LOOK)
+            if not any(map(is_named, tables)):
+                raise
+    else:
+        tables = discovery.search(me.interface, suits)
     found = [it for it in tables if suits(it)] or [it for it in tables if is_named(it)][:1]
     found = [it for it in found if it.info.private == private] or found
     if not found:

@@ -3,10 +3,11 @@
 import click
 
 from bulbous_p2p.cli import options
+from bulbous_p2p.cli.loose_words import LooseWords, joined
 
 
-@click.command("doctor")
-@click.argument("address", metavar="[ADDRESS[:PORT]]", required=False)
+@click.command("doctor", cls=LooseWords)
+@click.argument("address", metavar="[ADDRESS[:PORT]]", nargs=-1, callback=joined)
 @click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="The port to check.")
 @options.language_option
 @options.interface_option

@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from bulbous_p2p.cli import options
+from bulbous_p2p.cli.loose_words import LooseWords, joined
 
 
-@click.command("join")
-@click.argument("wanted", metavar="[TABLE|ADDRESS[:PORT]]", required=False)
+@click.command("join", cls=LooseWords)
+@click.argument("wanted", metavar="[TABLE|ADDRESS[:PORT]]", nargs=-1, callback=joined)
 @options.code_option
 @options.seat_options
 def command(wanted: str | None, code: str | None, **seat: Any) -> None:

@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from bulbous_p2p.cli import options
+from bulbous_p2p.cli.loose_words import LooseWords, joined
 
 
-@click.command("watch")
-@click.argument("wanted", metavar="[TABLE|ADDRESS[:PORT]]", required=False)
+@click.command("watch", cls=LooseWords)
+@click.argument("wanted", metavar="[TABLE|ADDRESS[:PORT]]", nargs=-1, callback=joined)
 @options.code_option
 @options.client_options
 def command(wanted: str | None, code: str | None, **client: Any) -> None:

@@ -1,7 +1,7 @@
 """Stands between the network and our ROUTER, and bounds what anyone can make libzmq hold.
 
 libzmq accepts any number of connections, and counts its queues in whole messages. So a stranger
-could fill our memory with one multipart message that never ends. The gate relays each
+could fill our memory with one multipart message that never ends. The proxy relays each
 connection's bytes, still encrypted, and stops reading while too many have not come out as
 messages.
 """
@@ -23,6 +23,8 @@ IDLE = 10.0
 _MOST_CLOSING = 16
 _FRAMING = 42  # what ZMTP and CURVE add to a message, at most
 _CHUNK = 16 * 1024
+_LOOK_UP_EVERY = 0.5 if sys.platform == "win32" else None
+"""On Windows, `shutdown` does not wake a thread that is blocked on the socket."""
 
 
 class Connection:
@@ -65,12 +67,26 @@ class Connection:
 
     def _relay_in(self) -> None:
         with suppress(OSError):
-            while (room := self._wait_for_room()) and (chunk := self._outer.recv(room)):
+            while (room := self._wait_for_room()) and (chunk := self._receive(room)):
                 with self._room:
                     self._unread += len(chunk)
                 self._inner.sendall(chunk)
         with suppress(OSError):
             self._inner.shutdown(socket.SHUT_WR)
+
+    def _receive(self, most: int) -> bytes:
+        while not self.is_cut:
+            try:
+                return self._outer.recv(most)
+            except TimeoutError as error:
+                if error.errno:  # the connection's own time-out, and not ours
+                    raise
+        return b""
+
+    def _send(self, chunk: bytes) -> None:
+        while chunk and not self.is_cut:
+            with suppress(TimeoutError):
+                chunk = chunk[self._outer.send(chunk) :]
 
     def _wait_for_room(self) -> int:
         with self._room:
@@ -82,7 +98,7 @@ class Connection:
             with suppress(OSError):
                 while chunk := self._inner.recv(_CHUNK):
                     with suppress(OSError):  # its last words may still be on their way in
-                        self._outer.sendall(chunk)
+                        self._send(chunk)
                     with self._room:
                         self._unsent = max(0, self._unsent - len(chunk))
             self.cut()
@@ -102,15 +118,16 @@ class FlowControlProxy:
         """Take one waiting connection. When we are full, the least deserving makes way."""
         self._forget()
         with suppress(OSError), ExitStack() as on_failure:
-            outer, (host, _port) = self.listener.accept()
+            outer, (host, *_port_and_zone) = self.listener.accept()
             on_failure.enter_context(outer)
             if len(self._connections) >= MOST_CONNECTIONS + _MOST_CLOSING:
                 return
             self._make_way()
             inner = socket.create_connection(self._router, 1, (self._router[0], 0))
             on_failure.enter_context(inner)
+            outer.settimeout(_LOOK_UP_EVERY)
+            inner.settimeout(None)
             for end in (outer, inner):
-                end.settimeout(None)
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             port = inner.getsockname()[1]
             self._connections[port] = Connection(outer, inner, host, now)

@@ -16,7 +16,8 @@ import zmq
 from zmq.utils import z85
 
 from bulbous_p2p.crypto.signing import transport_key
-from bulbous_p2p.net.addresses import MOST_ADDRESSES, Address, listen
+from bulbous_p2p.net import adapters
+from bulbous_p2p.net.addresses import MOST_CANDIDATES, Address, listen
 from bulbous_p2p.net.flow_control import Connection, FlowControlProxy
 from bulbous_p2p.table.limits import MESSAGE_BYTES, Rate
 
@@ -28,6 +29,7 @@ VISITOR_BYTES = 4096
 MOST_VISITORS = 1024
 _CURVE_OVERHEAD = 64
 _LINGER = 0.3
+_HEAD_START = 0.5
 _IN_ONE_GO = 64  # so that a flood on one socket starves no other
 
 Socket = zmq.Socket[bytes]
@@ -62,6 +64,8 @@ class _Link:
     trusted: bool = False
     rate: Rate = field(default_factory=lambda: Rate(per_second=20, burst=60))
     addresses: list[Address] = field(default_factory=list)
+    rest_at: float = 0.0
+    """When to try every address."""
     dialled: dict[Address, _Route] = field(default_factory=dict)
     accepted: list[_Route] = field(default_factory=list)
 
@@ -75,6 +79,7 @@ class Links:
     ) -> None:
         self.key = transport_key(secret)
         self._secret, self._interface, self._clock = secret, interface, clock
+        self._only = adapters.chosen(interface) if interface else None
         self._context: zmq.Context[Socket] = zmq.Context()
         self._poller = zmq.Poller()
         self._links: dict[bytes, _Link] = {}
@@ -91,8 +96,9 @@ class Links:
         self._router = router = self._socket(zmq.ROUTER)
         router.curve_server = True
         router.zap_domain = b"bulbous"
-        host = self._interface or "127.0.0.1"
-        router.tcp_accept_filter = host.encode()  # others come in through the gate
+        own = str(self._only.ip) if self._only else ""
+        host = own if own.startswith("127.") else "127.0.0.1"
+        router.tcp_accept_filter = host.encode()  # others come in through the proxy
         router.bind(f"tcp://{host}:*")
         inner = int(router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
         listener = listen(self._interface, prefer if prefer < 2**16 else 0, 0)
@@ -111,14 +117,20 @@ class Links:
             link.trusted, link.rate = True, Rate(per_second=2000, burst=4000)
 
     def dial(self, key: bytes, addresses: Iterable[Address]) -> None:
-        """Trust a key, and try these addresses for it at once, along with the last few known."""
+        """Trust a key, and try these addresses for it, along with the last few known.
+
+        Those of the kind that we prefer are tried at once. The rest wait until that seems to have
+        failed, or a peer with IPv4 and IPv6 would be linked to everyone several times over.
+        """
         self.trust(key)
         link = self._links[key]
         new = [address for address in addresses if address not in link.addresses]
-        link.addresses = [*new, *link.addresses][: 2 * MOST_ADDRESSES]
+        link.addresses = [*new, *link.addresses][:MOST_CANDIDATES]
         if not self.is_live(key) or not link.dialled:
-            for address in new:
-                if len(link.dialled) < 2 * MOST_ADDRESSES and address not in link.dialled:
+            link.rest_at = self._clock() + _HEAD_START if new else link.rest_at
+            best = min((it.preference for it in new), default=0)
+            for address in (it for it in new if it.preference == best):
+                if len(link.dialled) < MOST_CANDIDATES and address not in link.dialled:
                     self._connect(key, address)
 
     def is_live(self, key: bytes) -> bool:
@@ -158,7 +170,7 @@ class Links:
                     del link.dialled[address], self._dealers[route.socket]
                     self._poller.unregister(route.socket)
                     route.socket.close(linger=0)
-            if not self.is_live(key):
+            if not self.is_live(key) and now >= link.rest_at:
                 for address in link.addresses:
                     if address not in link.dialled:
                         self._connect(key, address)
@@ -191,9 +203,11 @@ class Links:
     def _connect(self, key: bytes, address: Address) -> None:
         dealer = self._socket(zmq.DEALER)
         dealer.curve_serverkey = z85.encode(key)
-        dealer.connect(
-            f"tcp://{self._interface}:0;{address}" if self._interface else f"tcp://{address}"
-        )
+        dealer.ipv6 = address.is_ipv6
+        source = ""
+        if own := self._only:
+            source = f"{Address(str(own.ip), 0, own.index * adapters.needs_zone(own.ip))};"
+        dealer.connect(f"tcp://{source}{address}")
         self._links[key].dialled[address] = route = _Route(dealer, self._clock())
         self._dealers[dealer] = key, route
 
@@ -231,7 +245,7 @@ class Links:
         for route in link.accepted:
             if route.envelope == (routing_id,):
                 return route
-        if len(link.accepted) >= 2 * MOST_ADDRESSES and (old := link.accepted.pop(0).connection):
+        if len(link.accepted) >= MOST_CANDIDATES and (old := link.accepted.pop(0).connection):
             old.cut()
         connection = self._proxy.behind(int(frame.get(zmq.SRCFD)))
         link.accepted.append(_Route(self._router, now, (routing_id,), connection))

@@ -48,5 +48,9 @@ class Network:
         return ()
 
     def link_addresses(self) -> tuple[str, ...]:
-        """What a peer dials."""
+        """What a peer dials, as `join` and `start` can carry it: IPv4 alone."""
         return ()
+
+    def all_link_addresses(self) -> tuple[str, ...]:
+        """The same with IPv6 too, for a `here` note."""
+        return self.link_addresses()

@@ -3,14 +3,17 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from bulbous_p2p import __version__
-from bulbous_p2p.net import addresses, table_info
+from bulbous_p2p.errors import Problem
+from bulbous_p2p.net import adapters, addresses, table_info
+from bulbous_p2p.net.adapters import OwnAddress, needs_zone
 from bulbous_p2p.net.addresses import USUAL_PORTS, Address
 from bulbous_p2p.net.discovery import Browser
 from bulbous_p2p.net.links import Links
-from bulbous_p2p.net.mdns import Mdns
+from bulbous_p2p.net.mdns import Announcement, Mdns, Service
 from bulbous_p2p.net.messages import MESSAGES, Message
 from bulbous_p2p.net.network import Advert, Network
 from bulbous_p2p.net.table_info import TableInfo
@@ -24,6 +27,10 @@ _decode = lru_cache(8)(MESSAGES.decode)  # a waiting peer hears the same few hea
 _MAINTAIN_EVERY = 0.9
 
 log = logging.getLogger(__name__)
+
+
+def _texts(own: Iterable[OwnAddress], port: int) -> tuple[str, ...]:
+    return tuple(str(Address(str(it.ip), port)) for it in own if port)
 
 
 class SocketNetwork(Network):
@@ -40,7 +47,7 @@ class SocketNetwork(Network):
         self.hints: list[Address] = []
         """Where the player said that a peer's card can be had."""
         self._info_port = self._link_port = 0
-        self._hosts: list[str] = []
+        self._hosts: list[OwnAddress] = []
         self._hosts_until = self._maintain_at = 0.0
         self._info: TableInfo | None = None
         self._advert: Mdns | None = None
@@ -58,15 +65,23 @@ class SocketNetwork(Network):
         self.links.watch(listener, lambda: table_info.answer(listener, self._info))
 
     def info_addresses(self) -> tuple[str, ...]:
-        return self._addresses(self._info_port)
+        """IPv6 is long to type, so we show one at most, and a link-local one only if we must."""
+        own = self._offered()
+        six = [it for it in own if it.ip.version == 6 and (it is own[0] or not needs_zone(it.ip))]
+        return _texts([it for it in own if it.ip.version == 4 or it in six[:1]], self._info_port)
 
     def link_addresses(self) -> tuple[str, ...]:
-        return self._addresses(self._link_port)
+        return addresses.only_ipv4(self.all_link_addresses())
 
-    def _addresses(self, port: int) -> tuple[str, ...]:
+    def all_link_addresses(self) -> tuple[str, ...]:
+        return _texts(self._offered(), self._link_port)
+
+    def _offered(self) -> list[OwnAddress]:
         if (now := time.monotonic()) >= self._hosts_until:
-            self._hosts, self._hosts_until = addresses.own_hosts(self.interface), now + _HOSTS_KEPT
-        return tuple(f"{host}:{port}" for host in self._hosts if port)
+            self._hosts_until = now + _HOSTS_KEPT
+            with suppress(Problem):  # the address of --interface has gone, and may come back
+                self._hosts = addresses.offered(adapters.in_use(self.interface))
+        return self._hosts
 
     def advertise(self, advert: Advert | None) -> None:
         former, self._info = self._info, None
@@ -78,7 +93,7 @@ class SocketNetwork(Network):
         self._info = TableInfo(__version__, *about, self.key, self._link_port, *later)
         if former is None or former.table_id != advert.table_id:
             self._withdraw()
-            announced = self._info_port, advert.table_id
+            announced = Announcement(self._info_port, self.key, advert.table_id)
             self._advert = Mdns(self.interface, announced, failed=self.mdns_failed)
 
     def _withdraw(self, wait: float = 0.0) -> None:
@@ -87,7 +102,7 @@ class SocketNetwork(Network):
             self._advert = None
 
     def dial(self, key: bytes, claimed: Iterable[str]) -> None:
-        self.links.dial(key, addresses.claimed(claimed, self.interface))
+        self.links.dial(key, addresses.dialable(addresses.parsed(claimed), self.interface))
 
     def look_for(self, table_id: bytes, keys: Iterable[bytes]) -> None:
         missing = {key for key in keys if not self.links.is_live(key)}
@@ -99,7 +114,7 @@ class SocketNetwork(Network):
         if self._browser is None:
             self._browser = Browser(self.interface)
             for hint in self.hints:
-                self._browser.follow(str(hint), [hint])
+                self._browser.follow(Service(str(hint), (hint,)))
         for listing in self._browser.peers():
             info = listing.info
             found = info.tournament.id if info.tournament else info.table_id

@@ -4,13 +4,10 @@ That socket never reads, so a stranger has nothing to attack. An answer proves t
 is alive, and serves `join ADDRESS` where multicast is blocked.
 """
 
-import selectors
 import socket
 import struct
-import time
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from bulbous_p2p import __version__
@@ -27,7 +24,7 @@ from bulbous_p2p.table.versions import VERSIONS
 
 _MAGIC = b"BULBCARD"
 _PREFIX = struct.Struct(">8sH")  # the same in every version, so that any two can tell each other
-_LONGEST = 4096
+LONGEST = 4096
 
 
 class OtherVersion(Problem):
@@ -74,7 +71,7 @@ class Listing:
 
     @property
     def link(self) -> Address:
-        return Address(self.address.host, self.info.port)
+        return replace(self.address, port=self.info.port)
 
 
 def to_bytes(info: TableInfo) -> bytes:
@@ -119,30 +116,3 @@ def answer(listener: socket.socket, info: TableInfo | None) -> None:
         connection.setblocking(False)
         if info:
             connection.send(to_bytes(info))
-
-
-def fetch(candidates: Sequence[Address], interface: str | None, timeout: float) -> Listing | None:
-    """Try every address at once, and keep the first that answers. Raises `OtherVersion`."""
-    deadline = time.monotonic() + timeout
-    with ExitStack() as sockets, selectors.DefaultSelector() as selector:
-        for address in candidates:
-            with suppress(OSError):
-                caller = sockets.enter_context(socket.socket())
-                caller.setblocking(False)
-                if interface:
-                    caller.bind((interface, 0))
-                with suppress(BlockingIOError):
-                    caller.connect((address.host, address.port))
-                selector.register(caller, selectors.EVENT_READ, (caller, address, bytearray()))
-        while selector.get_map() and (left := deadline - time.monotonic()) > 0:
-            for key, _events in selector.select(left):
-                caller, address, received = key.data
-                chunk = b""
-                with suppress(OSError):
-                    chunk = caller.recv(_LONGEST)
-                received += chunk
-                if not chunk or len(received) > _LONGEST:
-                    selector.unregister(caller)
-                    with suppress(codec.Malformed):
-                        return Listing(address, from_bytes(bytes(received)))
-    return None

@@ -39,7 +39,7 @@ class PeerTracker:
             self._found(note.seat, note.text.split())
 
     def _found(self, seat: int, texts: Sequence[str]) -> None:
-        addresses = tuple(map(str, claimed(texts, None)))  # we store them, and pass them on
+        addresses = tuple(map(str, claimed(texts)))  # we store them, and pass them on
         if seat != self._me:
             self._context.network.dial(self._charter.players[seat].transport, addresses)
         if addresses != self.addresses.get(seat, ()):
@@ -50,7 +50,7 @@ class PeerTracker:
         """Say where we are if that is news, and look for those whom we cannot hear."""
         network = self._context.network
         if self._me is not None and network.is_online:
-            own = network.link_addresses()
+            own = network.all_link_addresses()
             outdated = self._peer.notes.whereabouts.get(self._me) is not self._announced
             if outdated or self._announced is None or self._announced.text != " ".join(own):
                 self._announced = self.note(HERE, " ".join(own))

@@ -10,6 +10,7 @@ from bulbous_p2p.engine.registry import prepared_move
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.net import access
+from bulbous_p2p.net.addresses import only_ipv4
 from bulbous_p2p.net.lobby import let_in
 from bulbous_p2p.net.messages import Join, Message, Refuse, Start, Watch
 from bulbous_p2p.net.network import Advert
@@ -174,7 +175,7 @@ class Playing(Phase):
 
     def _start(self) -> Start:
         known, seats = self._tracker.addresses, range(len(self.charter.players))
-        return Start(self.charter.raw, tuple(known.get(seat, ()) for seat in seats))
+        return Start(self.charter.raw, tuple(only_ipv4(known.get(seat, ())) for seat in seats))
 
     def _noted(self, note: Note) -> None:
         if note.topic == CHAT:

@@ -19,6 +19,7 @@ from bulbous_p2p.net.network import Network
 from bulbous_p2p.net.sockets import SocketNetwork
 from bulbous_p2p.net.table_info import Listing
 from bulbous_p2p.net.terms import Terms
+from bulbous_p2p.net.typed_address import typed
 from bulbous_p2p.session.commands import Session
 from bulbous_p2p.session.hosting import Hosting
 from bulbous_p2p.session.live import LiveSession
@@ -139,7 +140,7 @@ def resume(path: Path | None, me: SeatOptions, peers: tuple[str, ...] = ()) -> S
     """`path` is any transcript of the game, or a seat file. Without one, the latest unfinished."""
     require_self_test()
     addresses.check_interface(me.interface)
-    hints = [address for text in peers for address in addresses.typed(text, me.interface)]
+    hints = [address for text in peers for address in typed(text, me.interface)]
     with ExitStack() as on_failure:
         journal, extra_entries = _reopen(path, me)
         on_failure.callback(journal.close)

@@ -9,17 +9,22 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.i18n import _
-from bulbous_p2p.net import addresses, table_info
+from bulbous_p2p.i18n import _, cause_of
+from bulbous_p2p.net import adapters, addresses, discovery
 from bulbous_p2p.net.addresses import DEFAULT_PORT
-from bulbous_p2p.net.mdns import Mdns
+from bulbous_p2p.net.fetching import fetch
+from bulbous_p2p.net.mdns import Announcement, Mdns, Service
 from bulbous_p2p.net.messages import Knock
+from bulbous_p2p.net.one_shot import Question
 from bulbous_p2p.net.sockets import LINK_PORT_OFFSET, SocketNetwork
 from bulbous_p2p.net.table_info import Listing
+from bulbous_p2p.net.typed_address import typed
 from bulbous_p2p.store import home
+from bulbous_p2p.ui import firewall_advice
 from bulbous_p2p.wording.self_test import SelfTestFailed, require_self_test
 
 _PATIENCE = 4.0
+_ANY_SERVICE = "_services._dns-sd._udp.local."
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +47,7 @@ def examine(interface: str | None, port: int | None, address: str | None) -> Ite
         addresses.check_interface(interface)
         yield from _interfaces(interface)
         yield _port(interface, port)
+        yield _firewall(port or DEFAULT_PORT)
         yield _mdns(interface)
         if address:
             yield from _table(interface, address)
@@ -67,19 +73,24 @@ def _data_folder() -> Finding:
 
 
 def _interfaces(interface: str | None) -> Iterator[Finding]:
-    used = addresses.own_hosts(interface)
-    for host, adapter in addresses.interfaces().items():
-        text = _("{adapter} has {address}, which is offered to friends.")
-        if host not in used:
+    used = addresses.offered(adapters.in_use(interface))
+    for own in adapters.listed():
+        if all(own.ip != it.ip for it in used):
             text = _("{adapter} has {address}, which is not used.")
-        yield Finding("ok", text.format(adapter=adapter, address=host))
-    if all(host.startswith("127.") for host in used):
+        elif own.is_virtual:
+            text = _("{adapter} has {address}, which is offered last: it seems to lead nowhere.")
+        else:
+            text = _("{adapter} has {address}, which is offered to friends.")
+        yield Finding("ok", text.format(adapter=own.adapter, address=own.ip))
+    advice = _("To play with friends, connect to their network, and leave out --interface.")
+    if all(it.ip.is_loopback for it in used):
         only_here = _("Only programs on this computer can reach you.")
-        advice = _("To play with friends, connect to their network, and leave out --interface.")
         yield Finding("note", f"{only_here}\n{advice}")
-    elif len(used) > 1:
-        several = _("Friends try each of these addresses, so a VPN or a bridge does no harm.")
-        yield Finding("note", several)
+    elif all(it.is_virtual or it.ip.is_loopback for it in used):
+        only_virtual = _("Each address seems to be a bridge's, a VPN's or an unplugged adapter's.")
+        yield Finding("note", f"{only_virtual}\n{advice}")
+    elif all(it.ip.version == 6 or it.is_virtual for it in used):
+        yield Finding("note", _("This network has only IPv6, so release 1.0 cannot reach you."))
 
 
 def _port(interface: str | None, port: int | None) -> Finding:
@@ -91,39 +102,70 @@ def _port(interface: str | None, port: int | None) -> Finding:
             return Finding("fail", str(problem))
         text = _("Port {port} is busy, perhaps with a table.\nA new one takes the next free port.")
         return Finding("note", text.format(port=number))
-    text = _("Port {port} is free. A firewall should admit TCP {port} and {link}, and UDP 5353.")
-    return Finding("ok", text.format(port=number, link=number + LINK_PORT_OFFSET))
+    return Finding("ok", _("Port {port} is free.").format(port=number))
+
+
+def _firewall(port: int) -> Finding:
+    text = _(
+        "Only another computer can test your firewall. It should admit TCP {port} and {link}, and "
+        "UDP 5353.\nTo test it, host a table here, and run there: bulbous doctor ADDRESS"
+    )
+    link = port + LINK_PORT_OFFSET
+    advice = firewall_advice.on_this_system(port, link)
+    return Finding("note", f"{text.format(port=port, link=link)}\n{advice}")
 
 
 def _mdns(interface: str | None) -> Finding:
-    """Two responders that share nothing, so that the announcement has to cross the network."""
+    """Our own announcement loops back inside this computer, so only another's answer is proof."""
+    own = adapters.in_use(interface)
+    ours = {str(it.ip) for it in (*own, *adapters.listed())}
+    with Question(_ANY_SERVICE, own) as question:
+        question.ask()
+        trouble = _own_announcement(interface)
+        senders = {it.sender.host for it in question.answers(_PATIENCE / 4)}
+    others = {host for host in senders - ours if not host.startswith("127.")}
+    if refusal := question.refusals.get(next(iter(question.carriers))):
+        text = _("This computer refuses to send mDNS: {cause}.")
+        trouble = text.format(cause=cause_of(refusal))
+    if trouble:
+        advice = _(
+            "Let UDP 5353 through the firewall, both ways.\n"
+            "Until then, friends can use: bulbous join ADDRESS"
+        )
+        return Finding("fail", f"{trouble}\n{advice}")
+    if others:
+        text = _("mDNS gets through this network: {address} answered our question.")
+        return Finding("ok", text.format(address=min(others, key=lambda it: (":" in it, it))))
+    text = _(
+        "mDNS starts here, but no other device answered, so it may not leave this computer.\n"
+        "To find out, have a friend host a table, and run this again."
+    )
+    return Finding("note", text)
+
+
+def _own_announcement(interface: str | None) -> str | None:
+    """What is wrong, if one responder of ours does not even hear another."""
     heard = threading.Event()
     causes: list[str] = []
-    with closing(Mdns(interface, (DEFAULT_PORT, None), failed=causes.append)) as announcer:
+    with closing(Mdns(interface, Announcement(DEFAULT_PORT), failed=causes.append)) as announcer:
 
-        def found(name: str, _addresses: object) -> None:
-            if name.startswith(announcer.name):
+        def found(service: Service) -> None:
+            if service.name.startswith(announcer.name):
                 heard.set()
 
         with closing(Mdns(interface, found=found, failed=causes.append)):
             heard.wait(_PATIENCE)
         announcer.close(wait=1)
     if heard.is_set():
-        return Finding("ok", _("Our own mDNS announcement came back, so discovery works here."))
+        return None
     if causes:
-        cause = _("mDNS cannot start: {cause}.").format(cause=causes[0])
-    else:
-        cause = _("Our own mDNS announcement did not come back.")
-    advice = _(
-        "Let UDP 5353 through the firewall. On macOS, allow your terminal under Privacy & "
-        "Security, Local Network.\nUntil then, friends can use: bulbous join ADDRESS"
-    )
-    return Finding("fail", f"{cause}\n{advice}")
+        return _("mDNS cannot start: {cause}.").format(cause=causes[0])
+    return _("Our own mDNS announcement did not come back.")
 
 
 def _table(interface: str | None, address: str) -> Iterator[Finding]:
-    candidates = addresses.typed(address, interface)
-    listing = table_info.fetch(candidates, interface, _PATIENCE)
+    candidates = typed(address, interface)
+    listing = fetch(candidates, interface, _PATIENCE)
     if listing is None:
         text = _(
             "No table answers at {address}.\n"
@@ -140,6 +182,14 @@ def _table(interface: str | None, address: str) -> Iterator[Finding]:
     else:
         text = _("Its game port does not answer.\nLet TCP {port} through the host's firewall.")
         yield Finding("fail", text.format(port=listing.info.port))
+    with closing(discovery.Browser(interface)) as browser:
+        browser.wait_for(lambda it: it.info.key == listing.info.key, _PATIENCE)
+        is_found = any(it.info.key == listing.info.key for it in browser.peers())
+    if is_found:
+        yield Finding("ok", _("Discovery finds it too, so you need not type its address."))
+    else:
+        text = _("Discovery does not find it.\nJoin it by its address: bulbous join {address}")
+        yield Finding("note", text.format(address=addresses.for_shell(str(listing.address))))
 
 
 def _link_works(interface: str | None, listing: Listing) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Over, Setup, State
 from bulbous_p2p.i18n import _
+from bulbous_p2p.net.addresses import for_shell
 from bulbous_p2p.session.updates import AtTable, InLobby, SeatInfo
 from bulbous_p2p.wording import table as words
 from bulbous_p2p.wording.game_text import text_of
@@ -24,7 +25,7 @@ def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
         yield _("Friends on this network join with: {command}").format(
             command=f"bulbous join{code}"
         )
-        for address in lobby.addresses:
+        for address in map(for_shell, lobby.addresses):
             yield _("Or by address: {command}").format(command=f"bulbous join {address}{code}")
     if before and before.timer != lobby.timer:
         timed = _("Timed decisions now have {count} s.").format(count=lobby.timer)

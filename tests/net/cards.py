@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -23,11 +24,11 @@ def of_protocol(number):
 
 
 class Kiosk:
-    def __init__(self, host, raw):
+    def __init__(self, host, raw, delay=0):
         self._listener = socket.create_server((host, 0))
         self._listener.settimeout(0.05)
         self.address = Address(host, self._listener.getsockname()[1])
-        self.raw = raw
+        self.raw, self._delay = raw, delay
         self._open = True
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -36,6 +37,7 @@ class Kiosk:
         with self._listener:
             while self._open:
                 with suppress(OSError), self._listener.accept()[0] as caller:
+                    time.sleep(self._delay)
                     caller.sendall(self.raw)
 
     def close(self):

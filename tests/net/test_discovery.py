@@ -4,9 +4,10 @@ from contextlib import ExitStack, closing
 import pytest
 
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.net import discovery, mdns, table_info
+from bulbous_p2p.net import adapters, discovery, mdns, table_info
+from bulbous_p2p.net.addresses import Address
 from bulbous_p2p.net.discovery import Browser
-from bulbous_p2p.net.mdns import Mdns
+from bulbous_p2p.net.mdns import Announcement, Mdns, Service
 from bulbous_p2p.net.table_info import OtherVersion
 from tests.net.cards import Kiosk, a_card, of_protocol
 from tools.lab.processes import until
@@ -18,7 +19,7 @@ def announce(interface):
 
         def announce(raw):
             kiosk = stack.enter_context(closing(Kiosk(interface, raw)))
-            advert = stack.enter_context(closing(Mdns(interface, (kiosk.address.port, None))))
+            advert = stack.enter_context(closing(Mdns(interface, Announcement(kiosk.address.port))))
             assert re.fullmatch("[a-z0-9-]+", advert.name)
             return kiosk
 
@@ -71,6 +72,42 @@ def test_another_version_is_refused_without_waiting_out_the_search(interface, an
         discovery.search(interface, lambda listing: True, seconds=1000)
 
 
+def test_two_tables_are_seen_without_waiting_for_held_back_answers(
+    interface, announce, monkeypatch
+):
+    for name in ("Attic", "Kitchen"):
+        announce(table_info.to_bytes(a_card(name)))
+    with closing(Browser(interface)) as browser:
+        until(lambda: len(browser.tables()) == 2, browser.tables)
+    monkeypatch.setattr(discovery, "_STRAGGLERS", 1000)
+    monkeypatch.setattr(Mdns, "_on_change", lambda *arguments, **named: None)
+    found = discovery.search(interface, lambda listing: True, seconds=100)
+    assert [it.info.name for it in found] == ["Attic", "Kitchen"]
+
+
+def test_a_table_is_found_where_a_firewall_drops_unicast_answers(interface, announce, monkeypatch):
+    monkeypatch.setattr("bulbous_p2p.net.one_shot.Question.ask", lambda self: None)
+    announce(table_info.to_bytes(a_card()))
+    assert len(discovery.search(interface, lambda listing: True, seconds=100)) == 1
+
+
+def test_a_table_of_release_1_is_not_sought_at_an_address_that_is_ours_too(interface, monkeypatch):
+    tried = []
+    monkeypatch.setattr(discovery, "fetch", lambda found, *rest: tried.append(found))
+    monkeypatch.setattr(adapters, "listed", lambda: [adapters.loopback("127.17.0.1")])
+    shared, its_own = Address("127.17.0.1", 9), Address("127.77.0.2", 9)
+    with closing(Browser(interface)) as browser:
+        browser.follow(Service("theirs", (shared, its_own)))
+        assert until(lambda: tried, lambda: "never tried")[0] == (its_own,)
+
+
+@pytest.mark.parametrize(
+    ("asker", "answered"), [("127.0.0.9", True), ("10.77.0.2", False), ("fe80::2", False)]
+)
+def test_confined_to_loopback_only_loopback_is_answered(asker, answered):
+    assert mdns.is_neighbour(asker, 2, [adapters.loopback()]) == answered
+
+
 def test_finding_nothing_says_what_to_try(interface):
     with pytest.raises(Problem, match=r"(?s)No table answered within 0\.2 s.*bulbous join ADDRESS"):
         discovery.search(interface, lambda listing: True, seconds=0.2)
@@ -80,7 +117,7 @@ def test_mdns_that_cannot_start_is_named_as_the_cause(interface, monkeypatch):
     def refuse(*arguments, **options):
         raise OSError("No such device")
 
-    monkeypatch.setattr("zeroconf.Zeroconf", refuse)
+    monkeypatch.setattr("zeroconf.Zeroconf.__init__", refuse)
     with closing(Browser(interface)) as browser:
         until(lambda: browser.failure, lambda: "no failure")
         assert "not working on this computer: No such device" in discovery.nothing_found(browser, 5)
@@ -88,12 +125,12 @@ def test_mdns_that_cannot_start_is_named_as_the_cause(interface, monkeypatch):
 
 def test_the_advert_is_made_again_when_our_addresses_change(interface, monkeypatch):
     own = [interface]
-    monkeypatch.setattr(mdns, "own_hosts", lambda given: [given] if given else list(own))
+    monkeypatch.setattr(adapters, "in_use", lambda given: [adapters.loopback(given or own[0])])
     monkeypatch.setattr(mdns, "_LOOK_FOR_CHANGES", 0.1)
     heard = set()
     with (
-        closing(Mdns(None, (9, None))),
-        closing(Mdns(interface, found=lambda name, found: heard.update(it.host for it in found))),
+        closing(Mdns(None, Announcement(9))),
+        closing(Mdns(interface, found=lambda it: heard.update(at.host for at in it.addresses))),
     ):
         until(lambda: interface in heard, lambda: heard)
         own[:] = ["127.0.0.1"]

@@ -58,7 +58,7 @@ class Wire:
         return self.sockets[-1]
 
     def connections(self):
-        return [it for it in self.host._gate._connections.values() if not it.is_cut]
+        return [it for it in self.host._proxy._connections.values() if not it.is_cut]
 
     def turn(self):
         for end in self.ends:
@@ -99,7 +99,7 @@ def test_a_peer_with_another_key_at_the_address_is_told_nothing(wire):
     guest, expected = wire.end(), wire.end()
     guest.dial(expected.key, [wire.address])
     guest.send(expected.key, b"secret")
-    wire.until(lambda: any(it.is_cut for it in wire.host._gate._connections.values()))
+    wire.until(lambda: any(it.is_cut for it in wire.host._proxy._connections.values()))
     assert not wire.got[wire.host]
 
 
@@ -221,7 +221,7 @@ def test_a_handshake_of_junk_does_not_stop_the_authenticator(wire):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has many loopback addresses")
-def test_nobody_else_gets_round_the_gate(wire):
-    router = wire.host._gate._router
+def test_nobody_else_gets_round_the_proxy(wire):
+    router = wire.host._proxy._router
     with socket.create_connection(router, 60, ("127.0.0.1", 0)) as outsider:
         assert outsider.recv(1) == b""  # libzmq would have greeted it

@@ -7,6 +7,7 @@ import pytest
 from bulbous_p2p import __version__
 from bulbous_p2p.net import table_info
 from bulbous_p2p.net.addresses import Address
+from bulbous_p2p.net.fetching import fetch
 from bulbous_p2p.net.table_info import OtherVersion
 from bulbous_p2p.table.versions import V1, VERSIONS
 from tests.net.cards import Kiosk, a_card, of_protocol
@@ -19,8 +20,24 @@ def test_of_several_addresses_the_one_that_answers_is_kept(interface):
         closing(Kiosk(interface, table_info.to_bytes(a_card()))) as table,
     ):
         candidates = [Address(*mute.getsockname()), other.address, table.address]
-        listing = table_info.fetch(candidates, interface, timeout=1000)
+        listing = fetch(candidates, interface, timeout=1000)
     assert (listing.address, listing.info) == (table.address, a_card())
+
+
+@pytest.mark.parametrize("stranger", [table_info.to_bytes(a_card("Attic")), of_protocol(99)])
+def test_an_answer_counts_only_if_it_is_from_the_peer_that_was_sought(interface, stranger):
+    with (
+        closing(Kiosk(interface, stranger)) as wrong,
+        closing(Kiosk(interface, table_info.to_bytes(a_card()), delay=0.1)) as slow,
+    ):
+        listing = fetch([wrong.address, slow.address], interface, 1000, a_card().key)
+    assert listing.address == slow.address
+
+
+def test_a_refusal_ends_the_attempt_at_once(interface):
+    with socket.create_server((interface, 0)) as closed:
+        address = Address(*closed.getsockname())
+    assert fetch([address], interface, timeout=1000) is None
 
 
 @pytest.mark.parametrize(
@@ -35,7 +52,7 @@ def test_of_several_addresses_the_one_that_answers_is_kept(interface):
 )
 def test_what_is_not_a_card_is_no_table(interface, raw):
     with closing(Kiosk(interface, raw)) as kiosk:
-        assert table_info.fetch([kiosk.address], interface, timeout=1000) is None
+        assert fetch([kiosk.address], interface, timeout=1000) is None
 
 
 @pytest.mark.parametrize(

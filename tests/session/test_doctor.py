@@ -52,6 +52,29 @@ def test_another_version(interface, impatient):
     assert "Upgrade" in failure
 
 
+def test_hearing_only_itself_is_no_proof_that_mdns_works(interface, monkeypatch):
+    monkeypatch.setattr(doctor, "_own_announcement", lambda interface: None)
+    monkeypatch.setattr(doctor, "_ANY_SERVICE", "_nothing._tcp.local.")
+    monkeypatch.setattr(doctor, "_PATIENCE", 0.1)
+    finding = doctor._mdns(interface)
+    assert finding.outcome == "note"
+    assert "may not leave this computer" in finding.text
+
+
+@pytest.mark.parametrize(
+    ("system", "words"),
+    [("win32", "remembers a refusal"), ("darwin", "own Terminal needs no"), ("linux", "ufw")],
+)
+def test_the_advice_is_for_the_system_that_it_runs_on(system, words, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr("sys.platform", system)
+        text = doctor._firewall(28520).text
+    assert [it for it in ("Windows", "Apple", "ufw") if it in text] == [
+        {"win32": "Windows", "darwin": "Apple", "linux": "ufw"}[system]
+    ]
+    assert words in text
+
+
 def test_mdns_that_does_not_start(interface, monkeypatch):
     monkeypatch.setattr(doctor, "_PATIENCE", 0.5)
     monkeypatch.setattr("zeroconf.Zeroconf", None)

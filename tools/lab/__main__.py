@@ -10,7 +10,8 @@ import click
 
 from tools.lab.namespaces import Lan, Unavailable
 from tools.lab.processes import Failure, require
-from tools.lab.scenarios import SCENARIOS, Lab
+from tools.lab.scenarios import SCENARIOS
+from tools.lab.steps import Lab
 
 MEGABYTES = 200
 

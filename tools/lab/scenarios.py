@@ -4,59 +4,12 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from random import Random
 
 from bulbous_p2p.table.limits import SPECTATORS
-from tools.lab.namespaces import Lan, Machine
-from tools.lab.processes import Player, Process, agreed_audit, require
-
-NAMES = ("Ana", "Rui", "Olha", "Taras")
-AUTO = ("--auto", "steady")
-ADDRESS = r"bulbous join (10\.77\.0\.\d+:\d+)"
-
-
-class Lab:
-    def __init__(self, lan: Lan, folder: Path) -> None:
-        self._lan, self._folder = lan, folder
-        self.machines: dict[Player, Machine] = {}
-
-    def player(self, name: str, machine: Machine | None = None) -> Player:
-        machine = machine or self._lan.machine()
-        player = Player(name, self._folder, machine.enter, interface="")
-        self._lan.callback(player.close)
-        self.machines[player] = machine
-        return player
-
-    def players(self, count: int) -> list[Player]:
-        return [self.player(name) for name in NAMES[:count]]
-
-
-def begin(host: Player, *guests: Player, bots: int = 0, pace: float = 0) -> str:
-    """The guests join with no address. Returns the host's, once everyone has been dealt in."""
-    seat = (*AUTO, "--pace", pace)
-    host.sit("host", "--players", 1 + len(guests) + bots, "--bots", bots, *seat)
-    address = host.latest.expect(ADDRESS)[1]
-    for guest in guests:
-        guest.sit("join", *seat)
-    for player in (host, *guests):
-        player.latest.expect(r"Round 1\.")
-    return address
-
-
-def still_playing(*players: Player) -> None:
-    for player in players:
-        require("Audit:" not in player.latest.output, "the game ended before the trouble began")
-
-
-def resume(*players: Player) -> None:
-    for player in players:
-        player.run("resume", *AUTO, "--plain")
-
-
-def outcome(*players: Player) -> str:
-    verdict = agreed_audit(*players)
-    return f"{len(players)} valid transcripts with head {verdict['head'][:8]}"
+from tools.lab import real_networks
+from tools.lab.processes import Process, require
+from tools.lab.steps import ADDRESS, AUTO, Lab, begin, despite, outcome, resume, still_playing
 
 
 def plain(lab: Lab) -> str:
@@ -131,16 +84,16 @@ def one_way(lab: Lab) -> str:
     still_playing(*players)
     rui.latest.kill()
     resume(rui)
-    return _despite(lab.machines[rui], outcome(*players))
+    return despite(lab.machines[rui], outcome(*players))
 
 
 def through_a_third(lab: Lab) -> str:
     """Two guests cannot reach each other at all."""
     _ana, rui, olha = players = lab.players(3)
     for one, other in ((rui, olha), (olha, rui)):
-        lab.machines[one].drop(f"ip saddr {lab.machines[other].address}")
+        lab.machines[one].drop(f"ether saddr {lab.machines[other].mac}")
     begin(*players)
-    return _despite(lab.machines[rui], outcome(*players))
+    return despite(lab.machines[rui], outcome(*players))
 
 
 def lossy(lab: Lab) -> str:
@@ -149,7 +102,7 @@ def lossy(lab: Lab) -> str:
     begin(*players)
     for player in players:
         lab.machines[player].drop("numgen random mod 10 == 0")
-    return _despite(lab.machines[players[0]], outcome(*players))
+    return despite(lab.machines[players[0]], outcome(*players))
 
 
 def no_multicast(lab: Lab) -> str:
@@ -168,19 +121,7 @@ def no_multicast(lab: Lab) -> str:
     still_playing(*players)
     resume(ana)
     rui.run("resume", *AUTO, "--peer", lab.machines[ana].address)
-    return _despite(lab.machines[rui], outcome(*players))
-
-
-def dead_address(lab: Lab) -> str:
-    """Each machine also has a bridge that nobody else can reach, as Docker or a VPN would add."""
-    players = lab.players(2)
-    for number, player in enumerate(players, 17):
-        lab.machines[player].run("ip link add name docker0 up type bridge")
-        lab.machines[player].run(f"ip address add 172.{number}.0.1/16 dev docker0")
-        lab.machines[player].run("ip route add default via 10.77.0.254")
-    begin(*players)
-    require("172.17.0.1" in players[0].latest.output, "the host did not offer every address")
-    return outcome(*players)
+    return despite(lab.machines[rui], outcome(*players))
 
 
 def spectators(lab: Lab) -> str:
@@ -229,16 +170,10 @@ def _seconds(process: Process, pattern: str) -> str:
     return f"{time.monotonic() - began:.1f} s"
 
 
-def _despite(machine: Machine, result: str) -> str:
-    dropped = machine.dropped()
-    require(dropped, "the firewall dropped nothing, so nothing was shown")
-    return f"{dropped} packets dropped at one machine; {result}"
-
-
 SCENARIOS: dict[str, Callable[[Lab], str]] = {
     scenario.__name__.replace("_", "-"): scenario
     for scenario in (
         *(plain, kill, link_down, sleep, new_address, one_way, through_a_third, lossy),
-        *(no_multicast, dead_address, spectators, junk, hoard),
+        *(no_multicast, spectators, junk, hoard, *real_networks.SCENARIOS),
     )
 }

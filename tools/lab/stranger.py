@@ -10,8 +10,8 @@ from random import Random
 import zmq
 from zmq.utils import z85
 
-from bulbous_p2p.net import table_info
 from bulbous_p2p.net.addresses import claimed
+from bulbous_p2p.net.fetching import fetch
 from bulbous_p2p.net.messages import MESSAGES, Knock, Leave, Message, Refuse, Start, Talk
 from bulbous_p2p.net.table_info import Listing
 from bulbous_p2p.table.catch_up import Entries, Status
@@ -66,7 +66,7 @@ def hoard(context: zmq.Context[zmq.Socket[bytes]], table: Listing) -> str:
 
 
 def main(mode: str, address: str) -> None:
-    table = table_info.fetch(claimed([address], None), None, 30)
+    table = fetch(claimed([address]), None, 30)
     if table is None:
         sys.exit(f"No table answered at {address}.")
     context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()

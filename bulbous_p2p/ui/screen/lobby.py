@@ -9,6 +9,7 @@ from textual.containers import Vertical, VerticalScroll
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
+from bulbous_p2p.net.addresses import for_shell
 from bulbous_p2p.session.commands import AddBot, RemoveSeat, Session, SetTimer, SwapSeats
 from bulbous_p2p.session.updates import InLobby
 from bulbous_p2p.ui.screen.bars import Button, draw_buttons, draw_header
@@ -105,7 +106,7 @@ class Lobby(Page):
         if lobby.addresses:
             yield _("Friends nearby see this table. Or they can type:"), "text"
             code = f" --code {lobby.code}" if lobby.code else ""
-            for address in lobby.addresses[:3]:
+            for address in map(for_shell, lobby.addresses[:3]):
                 yield f"bulbous join {address}{code}", "gold bold"
         elif lobby.code:
             yield _("The table's code: {code}").format(code=lobby.code), "gold bold"

@@ -1,0 +1,1 @@
+"""Windows CPython under Wine, on a Linux computer. Run it with `python -m tools.windows`."""
