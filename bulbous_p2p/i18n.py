@@ -28,8 +28,11 @@ def language() -> str:
 def system_language() -> str:
     """The first of our languages that the user's locale asks for."""
     settings = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    for wanted in (next(filter(None, settings), None) or locale.getlocale()[0] or "").split(":"):
-        name = wanted.lower().replace("-", "_").split(".")[0].split("_")[0]
+    # This only reads the setting. `getlocale` would parse it, and raise on Windows's `en-150`.
+    for wanted in (next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)).split(
+        ":"
+    ):
+        name = wanted.lower().translate(str.maketrans("-.@", "___")).split("_")[0]
         if (code := _WINDOWS_NAMES.get(name, name)) in LANGUAGES:
             return code
     return "en"

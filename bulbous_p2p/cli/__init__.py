@@ -107,7 +107,7 @@ def main() -> None:
     streams.prepare()
     streams.leave_on_signals()
     try:
-        bulbous(prog_name="bulbous")
+        bulbous(prog_name="bulbous", windows_expand_args=streams.takes_patterns(sys.argv[1:]))
     except OSError as error:
         from bulbous_p2p.i18n import _, cause_of
         from bulbous_p2p.ui.printing import give_up_on_output

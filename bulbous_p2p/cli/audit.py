@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from bulbous_p2p.cli.options import language_option
+from bulbous_p2p.cli.streams import shows_colour
 
 _COLOURS = {"valid": "green", "cheated": "red", "unfinished": "yellow"}
 
@@ -33,7 +34,6 @@ def command(paths: tuple[str, ...], as_json: bool, html: Path | None, jobs: int 
       bulbous audit game.bulb --html game.html
       bulbous audit --json club/
     """
-    import os
     from collections import Counter
     from contextlib import ExitStack, closing
 
@@ -66,8 +66,7 @@ def command(paths: tuple[str, ...], as_json: bool, html: Path | None, jobs: int 
             else:
                 word = summary.verdict_word(file.verdict).upper()
                 word = click.style(word, fg=_COLOURS.get(file.verdict), bold=True)
-                colour = False if os.environ.get("NO_COLOR") else None
-                click.echo(f"{sources.shown(file.name)}: {word}", color=colour)
+                click.echo(f"{sources.shown(file.name)}: {word}", color=shows_colour())
                 print_wrapped("  " * (form == "brief") + line for line in file.lines)
             if html:
                 add_article(file.article)

@@ -20,6 +20,27 @@ def prepare() -> None:
                 setattr(sys, name, os.fdopen(nowhere, "w", encoding="utf-8", errors="replace"))
         elif name != "stdin" and isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a name must never crash an old console
+            if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
+                stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe would get cp1252
+
+
+def shows_colour() -> bool:
+    """Whether standard output is a terminal that takes escape codes, and the user wants them."""
+    if os.environ.get("NO_COLOR") or not sys.stdout.isatty():
+        return False
+    if sys.platform == "win32":
+        from bulbous_p2p.cli import windows_console
+
+        return windows_console.enable_colours(sys.stdout.fileno())
+    return True
+
+
+def takes_patterns(args: list[str]) -> bool:
+    """Windows's shells leave `*.bulb` and `~` to the program, which must not expand a name."""
+    after_flag = (it.startswith("--") and "=" not in it for it in ["", *args])
+    words = (word for word, skip in zip(args, after_flag, strict=False) if not skip)
+    command = next((word for word in words if not word.startswith("-")), None)
+    return command in ("audit", "export", "league", "replay", "score")
 
 
 def leave_on_signals() -> None:
@@ -31,6 +52,10 @@ def leave_on_signals() -> None:
         number = getattr(signal, name, None)
         if number and (signal.getsignal(number) == signal.SIG_DFL or sys.stdout.isatty()):
             signal.signal(number, _interrupt)
+    if sys.platform == "win32":
+        from bulbous_p2p.cli import windows_console
+
+        windows_console.take_closing_as_sigterm()
 
 
 def _interrupt(number: int, _frame: object) -> None:

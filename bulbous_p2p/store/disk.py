@@ -3,15 +3,38 @@
 import errno
 import os
 import sys
+import time
 from collections.abc import Callable
 from itertools import chain, count
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from bulbous_p2p.i18n import _
 from bulbous_p2p.table.limits import FILE_BYTES
 
 _BINARY = getattr(os, "O_BINARY", 0)
+_SHARING_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
+
+T = TypeVar("T")
+
+
+class InUse(OSError):
+    """Another program, such as a virus scanner or a backup, keeps the file open."""
+
+
+def _when_free(action: Callable[[], T], path: Path) -> T:
+    """Windows denies access to a file that another program has open. That seldom lasts."""
+    for pause in _SHARING_PAUSES:
+        try:
+            return action()
+        except PermissionError:
+            if not (path.is_file() and os.access(path, os.W_OK)):
+                break
+            time.sleep(pause)
+    else:
+        if _SHARING_PAUSES:
+            raise InUse(errno.EBUSY, _("Another program has it open"), str(path))
+    return action()
 
 
 class Appender(Protocol):
@@ -27,7 +50,7 @@ class Disk:
 
     def read(self, path: Path) -> bytes:
         """Stops one byte past the limit on files."""
-        with path.open("rb") as file:
+        with _when_free(lambda: path.open("rb"), path) as file:
             return file.read(min(os.fstat(file.fileno()).st_size, FILE_BYTES) + 1)
 
     def replace(self, path: Path, data: bytes, private: bool = False) -> None:
@@ -43,7 +66,7 @@ class Disk:
                 file.sync()
             finally:
                 file.close()
-            draft.replace(path)
+            _when_free(lambda: draft.replace(path), path if path.exists() else draft)
         finally:
             draft.unlink(missing_ok=True)
         if sys.platform != "win32":
@@ -60,11 +83,11 @@ class Disk:
         return os.path.lexists(path)
 
     def remove(self, path: Path) -> None:
-        path.unlink()
+        _when_free(path.unlink, path)
 
     def move(self, path: Path, to: Path) -> None:
         to.parent.mkdir(parents=True, exist_ok=True)
-        path.rename(to)
+        _when_free(lambda: path.rename(to), path)
 
     def set_aside(self, path: Path, name: Path) -> Path:
         """Move a file to that name or, if it is taken, to a numbered one. Returns which."""
@@ -76,7 +99,7 @@ class Disk:
         return next(name for name in chain([path], numbered) if not self.exists(name))
 
     def append(self, path: Path) -> Appender:
-        return _File(path, os.O_APPEND)
+        return _when_free(lambda: _File(path, os.O_APPEND), path)
 
     def lock(self, path: Path) -> Callable[[], None] | None:
         """Returns how to release the lock, or None if another process holds it."""

@@ -15,7 +15,7 @@ import platformdirs
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import LANGUAGES, _, cause_of
-from bulbous_p2p.store.disk import Disk
+from bulbous_p2p.store.disk import Disk, InUse
 from bulbous_p2p.store.framing import STORED
 from bulbous_p2p.table.limits import NAME_CHARACTERS
 from bulbous_p2p.table.text import clean, is_name, likeness
@@ -42,6 +42,12 @@ def games_folder() -> Path:
 
 
 def cannot_write(error: OSError) -> Problem:
+    if isinstance(error, InUse):
+        text = _(
+            "Another program has {path} open, or the file is not yours to change.\n"
+            "Close whatever reads it, such as a viewer or a backup, and try again."
+        )
+        return Problem(text.format(path=error.filename))
     return Problem(
         _(
             "Cannot write in {folder}: {cause}.\n"

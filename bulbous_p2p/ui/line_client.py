@@ -14,28 +14,10 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.session.commands import Answer, Session
 from bulbous_p2p.session.countdown import Countdown
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Update
+from bulbous_p2p.ui import standard_input
 
-_LONGEST_LINE = 64 * 1024
 _LINES_AHEAD = 64
 _LAST_LOOK = 2.0  # seconds that a finished script waits to see its next prompt
-
-
-def _read_lines() -> Iterator[str]:
-    """Unbuffered, because Python aborts at exit if a thread is blocked in a buffered read."""
-    if sys.stdin is None:
-        return
-    source = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-    rest = b""
-    with suppress(OSError, ValueError):
-        while chunk := source.read(4096):
-            *lines, rest = (rest[:_LONGEST_LINE] + chunk).split(b"\n")
-            yield from (_text(line) for line in lines)
-    if rest:
-        yield _text(rest)
-
-
-def _text(line: bytes) -> str:
-    return line.decode("utf-8-sig", "replace").strip()
 
 
 class LineClient(ABC):
@@ -86,7 +68,8 @@ class LineClient(ABC):
         """Until the game ends or the player leaves. Returns the game as it last stood."""
         threading.Thread(target=self._pass_on_updates, daemon=True).start()
         if self.listens:
-            threading.Thread(target=self._pass_on_lines, daemon=True).start()
+            lines = standard_input.lines()
+            threading.Thread(target=self._pass_on_lines, args=[lines], daemon=True).start()
         try:
             while not self.done:
                 with suppress(Empty):
@@ -110,8 +93,8 @@ class LineClient(ABC):
             self._inbox.put(update)
         self._inbox.put(update)
 
-    def _pass_on_lines(self) -> None:
-        for line in _read_lines():
+    def _pass_on_lines(self, lines: Iterator[str]) -> None:
+        for line in lines:
             self._room.acquire()
             self._inbox.put(line)
         self._inbox.put(None)

@@ -1,8 +1,8 @@
 """Real processes on loopback, out of earshot of other tests."""
 
+import os
 import re
 import secrets
-import sys
 
 import pytest
 
@@ -12,13 +12,13 @@ from tools.lab.processes import Player
 
 AUTO = ("--auto", "steady")
 
+posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals or terminals")
+
 
 class Network:
     """A network namespace if we may make one. If not, an address and a table name of its own."""
 
     def __init__(self, folder):
-        if sys.platform == "win32":
-            pytest.skip("these tests signal and wait for processes as POSIX does")
         self._folder, self._players = folder, []
         self.table = f"T{secrets.token_hex(4)}"
         try:

@@ -4,7 +4,7 @@ import json
 import signal
 from contextlib import closing
 
-from tests.cli.network import AUTO
+from tests.cli.network import AUTO, posix
 from tests.net.cards import Kiosk, of_protocol
 from tools.lab.processes import Player
 
@@ -48,6 +48,7 @@ def test_two_tables_take_two_ports_and_are_listed_and_chosen_between(net):
     olha.sit("join", "hi...").expect("Bakugan.* with Rui and Olha")
 
 
+@posix
 def test_leaving_dying_and_being_removed_each_free_the_seat(net):
     ana, rui = net.players("Ana", "Rui")
     address = net.host(ana)
@@ -71,7 +72,7 @@ def test_bad_options_are_refused_before_anyone_waits(net, tmp_path):
         "room for 3 bots": ana.run("host", "--bots", 4),
         "1 to 24 characters": ana.run("host", "--name", "x" * 25),
         "Cannot write the transcript": ana.run("host", "--out", tmp_path / "no" / "a.bulb"),
-        "not an IPv4 address of this computer": ana.run("join", "--interface", "wlan0"),
+        "not an address of this computer": ana.run("join", "--interface", "wlan0"),
         "not a table's code": ana.run("join", "--code", "1234"),
         "no unfinished game": ana.run("resume"),
     }
@@ -84,7 +85,7 @@ def test_doctor_passes_a_healthy_table_and_fails_a_missing_one(net):
     ana, rui = net.players("Ana", "Rui")
     address = net.host(ana)
     report = rui.run("doctor", address).ends(0)
-    assert "announcement came back" in report
+    assert "Discovery finds it" in report
     assert "You can join or watch" in report
     ana.latest.kill()
     assert f"FAILED  No table answers at {address}" in rui.run("doctor", address).ends(1)

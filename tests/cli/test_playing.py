@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.network import posix
 from tools.lab.processes import BULBOUS, until
 
 ON_A_TERMINAL = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))"
@@ -76,6 +77,7 @@ def test_between_two_tables_a_person_picks(net, terminal):
     olha.latest.expect("Rui joined")
 
 
+@posix
 def test_the_end_of_a_script_saves_the_game_and_resume_shows_the_same_hand(net):
     ana = net.player("Ana")
     game = ana.sit("play", "--players", 2)
@@ -88,6 +90,7 @@ def test_the_end_of_a_script_saves_the_game_and_resume_shows_the_same_hand(net):
     assert SAVED in again.ends()
 
 
+@posix
 def test_a_bot_that_is_interrupted_does_not_report_success(net):
     game = net.player("Ana").sit("play", "--auto", "steady", "--pace", 600)
     game.expect("draws")
@@ -107,6 +110,7 @@ def full_screen(net, monkeypatch):
     return window, pid
 
 
+@posix
 def test_the_full_screen_gives_the_terminal_back_when_told_to_stop(full_screen):
     window, pid = full_screen
     os.kill(pid, signal.SIGTERM)
@@ -126,6 +130,7 @@ def test_the_full_screen_ends_with_its_window(full_screen):
     until(has_ended, lambda: "it outlived its window")
 
 
+@posix
 def test_the_screen_is_not_drawn_into_a_file_of_errors(net, monkeypatch, tmp_path):
     monkeypatch.setenv("TERM", "xterm")
     script = "sh", "-c", f'exec "$@" 2>"{tmp_path}/errors"', "sh", *BULBOUS, "host"

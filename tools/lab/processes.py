@@ -80,7 +80,10 @@ class Process:
         return match
 
     def has_ended(self) -> bool:
-        if self._popen.returncode is None:
+        if sys.platform == "win32":
+            if self._popen.poll() is not None:
+                self.end_input()
+        elif self._popen.returncode is None:
             pid, status, usage = os.wait4(self.pid, os.WNOHANG)
             if pid:
                 self._popen.returncode = os.waitstatus_to_exitcode(status)
@@ -97,11 +100,11 @@ class Process:
 
     def signal(self, number: int) -> None:
         if not self.has_ended():
-            with suppress(ProcessLookupError):
+            with suppress(ProcessLookupError, PermissionError):
                 os.kill(self.pid, number)
 
     def kill(self) -> None:
-        self.signal(signal.SIGKILL)
+        self.signal(getattr(signal, "SIGKILL", signal.SIGTERM))  # on Windows, any signal kills
         until(self.has_ended, lambda: self._report("survived being killed"))
 
     def _report(self, what: str) -> str:
