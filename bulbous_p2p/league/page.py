@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bulbous_p2p import i18n
 from bulbous_p2p.audit import report
-from bulbous_p2p.audit.results import GameResult
+from bulbous_p2p.audit.results import GameResult, SeatResult
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.league import text
 from bulbous_p2p.league.club import SHORT_ID
@@ -45,6 +45,8 @@ def as_html(league: League, bots: bool) -> str:
             text=text,
             plotter=lambda ranking: partial(_plot, ranking, _scale(ranking)),
             day=_day,
+            score=_score,
+            by_place=lambda result: sorted(result.seats, key=lambda it: (not it.place, it.place)),
             listed_games=LISTED_GAMES,
             short=SHORT_ID,
         )
@@ -53,6 +55,18 @@ def as_html(league: League, bots: bool) -> str:
 
 def _day(result: GameResult) -> str:
     return result.date.date().isoformat() if result.date else _("no date")
+
+
+def _score(seat: SeatResult) -> str:
+    """The total, or else why there is none."""
+    reasons = {
+        "resigned": pgettext("in place of a score", "resigned"),
+        "replaced": pgettext("in place of a score", "replaced"),
+        "cheated": pgettext("in place of a score", "cheated"),
+        "stopped": pgettext("a game, by an offence", "stopped"),
+        "unfinished": _("unfinished"),
+    }
+    return reasons.get(seat.outcome, "") if seat.total is None else str(seat.total)
 
 
 def _scale(ranking: Ranking) -> Sequence[int]:
