@@ -5,12 +5,13 @@ from collections.abc import Generator, Sequence
 from bulbous_p2p.audit import cache, copies, sources
 from bulbous_p2p.audit.results import GameResult
 from bulbous_p2p.i18n import _
-from bulbous_p2p.store.home import games_folder
+from bulbous_p2p.store.home import games_folder, tournaments_folder
 from bulbous_p2p.wording.self_test import require_self_test
 
 
 def own_folders() -> list[str]:
-    return [str(games_folder())] if games_folder().is_dir() else []
+    """A tournament leaves every table's transcript with each entrant, so those count too."""
+    return [str(it) for it in (games_folder(), tournaments_folder()) if it.is_dir()]
 
 
 class Gathering:

@@ -41,6 +41,10 @@ def games_folder() -> Path:
     return folder() / "games"
 
 
+def tournaments_folder() -> Path:
+    return folder() / "tournaments"
+
+
 def cannot_write(error: OSError) -> Problem:
     if isinstance(error, InUse):
         text = _(

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from bulbous_p2p.audit import forks
-from bulbous_p2p.store.home import games_folder
+from bulbous_p2p.store.home import games_folder, tournaments_folder
 from bulbous_p2p.table.bodies import Pledge
 from tests.audit.games import bakugan, duel, played, run, two_results
 
@@ -146,7 +146,7 @@ def test_a_bad_file_is_named_and_stops_nothing(tmp_path):
 def test_with_no_path_your_own_games_count_and_one_game_can_be_picked():
     assert "No games were found" in run("league").stdout
     bakugan().save(games_folder() / "a.bulb")
-    duel().save(games_folder() / "b.bulb")
+    duel().save(tournaments_folder() / "friday" / "b.bulb")
     assert (league()["tables"], league("--game", "bakugan")["tables"]) == (2, 1)
 
 

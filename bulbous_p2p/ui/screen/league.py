@@ -14,6 +14,7 @@ from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.league import text
 from bulbous_p2p.league.club import club_in
 from bulbous_p2p.league.gathering import Gathering, own_folders
+from bulbous_p2p.league.ratings import Rating
 from bulbous_p2p.league.stats import Stats, no_record_text, own_keys
 from bulbous_p2p.league.tables import Entry, League, Ranking, Season
 from bulbous_p2p.store.home import typed_path
@@ -151,7 +152,7 @@ class LeaguePage(_Checking):
             title=_("{name}'s rating, game by game").format(name=chosen.member.name)
         )
         if chosen.history:
-            _draw_columns(inside, [rating.points for _game, rating in chosen.history])
+            _draw_columns(inside, [Rating().points, *(it.points for _game, it in chosen.history)])
         else:
             reason = _("A rating needs a finished game against a player on another computer.")
             inside.passage(1, [(reason, "faint")])
