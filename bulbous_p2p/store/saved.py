@@ -13,8 +13,11 @@ from bulbous_p2p.store import seat_file, transcript
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.home import games_folder
 from bulbous_p2p.store.journal import read_seat
-from bulbous_p2p.store.seat_file import Copy, Ended
+from bulbous_p2p.store.seat_file import Copy, Ended, Own, Record
+from bulbous_p2p.table.bodies import Key, bodies_of
 from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.codec import Malformed
+from bulbous_p2p.table.entry import Entry, Unsigned
 from bulbous_p2p.table.text import likeness
 
 
@@ -28,6 +31,8 @@ class SavedGame:
     played: float
     """When its transcript last gained an entry, by `time.time`."""
     ended: Ended | None
+    began: int | None = None
+    """The time that our first entry gives. Unlike a file's, it survives a backup."""
 
     def is_of(self, name: str) -> bool:
         return likeness(self.charter.names[self.seat]) == likeness(name)
@@ -52,7 +57,19 @@ def saved_game(path: Path) -> SavedGame:
     keys, records, charter = read_seat(Disk(), path)
     ended = next((record for record in reversed(records) if isinstance(record, Ended)), None)
     seat = keys.seats[0].seat_in(charter) or 0
-    return SavedGame(charter, seat, path.with_suffix(transcript.SUFFIX), _played(path), ended)
+    began = _began(charter, records)
+    return SavedGame(
+        charter, seat, path.with_suffix(transcript.SUFFIX), _played(path), ended, began
+    )
+
+
+def _began(charter: Charter, records: Iterable[Record]) -> int | None:
+    """Protocol 1 has no clock."""
+    if first := next((it.signed for it in records if isinstance(it, Own)), None):
+        with suppress(Malformed, Unsigned):
+            body = bodies_of(charter.version).decode(Entry.parse(charter.domain, first.entry).body)
+            return body.clock or None if isinstance(body, Key) else None
+    return None
 
 
 def saved_games() -> Iterator[SavedGame]:
@@ -60,10 +77,10 @@ def saved_games() -> Iterator[SavedGame]:
     return _each_readable(seat_files())
 
 
-def _maybe_unfinished() -> Iterator[SavedGame]:
+def _maybe_unfinished() -> list[Path]:
     """The latest first. Finished games pile up for years, so they get only a quick look."""
     paths = filterfalse(seat_file.tail_shows_end, games_folder().glob(f"*{seat_file.SUFFIX}"))
-    return _each_readable(sorted(paths, key=_played, reverse=True))
+    return sorted(paths, key=_played, reverse=True)
 
 
 def _each_readable(paths: Iterable[Path]) -> Iterator[SavedGame]:
@@ -111,8 +128,8 @@ def seats_to_resume(
 
 def _latest_unfinished(name: str | None, busy: Collection[Path]) -> list[SavedGame]:
     """The unfinished seats of the latest table, or of the latest with that name at it."""
-    first = None
-    for game in _maybe_unfinished():
+    first, paths = None, _maybe_unfinished()
+    for game in _each_readable(paths):
         if game.ended or game.transcript.with_suffix(seat_file.SUFFIX) in busy:
             continue
         first = first or game
@@ -120,7 +137,7 @@ def _latest_unfinished(name: str | None, busy: Collection[Path]) -> list[SavedGa
             first = game
             break
     if first is None:
-        _readable(seat_files()[:1])  # if the latest is damaged, that is the answer
+        _readable(seat_files()[:1] if paths else [])  # if the latest is damaged, that is the answer
         raise Problem(
             _("There is no unfinished game in {folder}.\nStart one with: bulbous play").format(
                 folder=games_folder()

@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.league.tables import League
+from bulbous_p2p.store.saved import SavedGame
 from bulbous_p2p.store.seat_file import Ended
 from bulbous_p2p.ui.screen import league
 from bulbous_p2p.ui.screen.past import PastGames
@@ -25,7 +26,7 @@ async def tour(size, look, names, transcript):
     charter = SimpleNamespace(names=list(names), setup=GAME.setup())
     played = datetime(2026, 3, 14, 21, 5).timestamp()
     games = [
-        SimpleNamespace(charter=charter, seat=0, transcript=transcript, played=played, ended=ended)
+        SavedGame(charter, 0, transcript, played, ended)
         for ended in (Ended((31, 24, 12, 9), (0,)), None, Ended((), ()))
     ]
     with (

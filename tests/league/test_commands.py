@@ -1,12 +1,16 @@
 """The page, the seasons and `stats`, from the command line."""
 
 import json
+import os
 import re
+import time
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
 
 from bulbous_p2p.store import home
+from bulbous_p2p.store.saved import saved_games
 from tests.audit.games import bakugan, played, run
 
 DOCS = (Path(__file__).parents[2] / "docs" / "league.md").read_text("utf-8")
@@ -80,3 +84,15 @@ def test_the_docs_name_every_json_field():
     bakugan().save(home.games_folder() / "game.bulb")
     printed = run("league", "--json").stdout + run("stats", "--json").stdout
     assert [it for it in re.findall(r'"(\w+)":', printed) if f"`{it}`" not in DOCS] == []
+
+
+def test_a_real_game_has_its_date_in_a_season_and_among_the_saved_games():
+    before = time.time()
+    run("play", "--game=bakugan", "--players=2", "--auto=casual", "--level=casual", "--pace=0")
+    [game] = saved_games()
+    os.utime(game.transcript, (0, 0))  # as a careless backup leaves it
+    assert before - 1 <= next(saved_games()).began <= time.time()
+    days = [f"--{end}={date.today() + timedelta(n)}" for end, n in (("since", -2), ("until", 2))]
+    assert json.loads(run("league", "--json", *days).stdout)["tables"] == 1
+    assert json.loads(run("league", "--json", "--until=2020-01-01").stdout)["tables"] == 0
+    assert [it["name"] for it in json.loads(run("stats", "--json").stdout)["bots"]] == ["Casual"]

@@ -138,7 +138,7 @@ class PastGames(Page):
 
 
 def _when(game: SavedGame, form: str) -> str:
-    return time.strftime(form, time.localtime(game.played))
+    return time.strftime(form, time.localtime(game.began or game.played))
 
 
 def _stem(game: SavedGame) -> str:
