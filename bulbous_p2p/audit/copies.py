@@ -28,22 +28,14 @@ def audit_together(copies: Sequence[Transcript]) -> Verdict:
     merged = audit(replace(copies[0], entries=list(entries), torn=False, junk=False))
     # Another order of the same entries has the same verdict.
     distinct = {frozenset(copy.entries): copy for copy in copies}.values()
-    if merged.replaced and len(distinct) > 1:
-        return _of_the_line_that_counts(merged, map(audit, distinct))
+    # A network that is cut in two can leave both halves playing on. Each half's line is rated in
+    # its own files, and together neither counts.
+    may_have_rival = merged.winners is not None and not merged.rated and len(distinct) > 1
+    if may_have_rival and any(it.rated and it.winners is not None for it in map(audit, distinct)):
+        return replace(merged, totals=None, winners=None, replaced=())
     if merged.winners is None and 1 < len(merged.equivocators) < len(merged.players):
         return _with_agreed_result(merged, map(audit, distinct))
     return merged
-
-
-def _of_the_line_that_counts(merged: Verdict, each: Iterable[Verdict]) -> Verdict:
-    """A network that is cut in two can leave both halves playing on, each with its own files."""
-    finished = [it for it in (merged, *each) if it.winners is not None]
-    rated = [it for it in finished if it.rated]
-    if len({(it.replaced, it.totals, it.winners) for it in rated}) > 1:
-        return replace(merged, totals=None, winners=None, replaced=(), rated=False)
-    line = next(iter(rated or finished), merged)
-    convicted = {it.seat: it for it in (*merged.offences, *line.offences)}
-    return replace(line, offences=tuple(convicted.values()), equivocators=merged.equivocators)
 
 
 def _with_agreed_result(merged: Verdict, each: Iterable[Verdict]) -> Verdict:

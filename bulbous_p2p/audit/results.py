@@ -96,7 +96,7 @@ def _sides(charter: Charter) -> Sequence[Sequence[int]]:
 def _cheats(verdict: Verdict) -> set[int]:
     """Nobody answers for the offence of a newcomer who took their seat."""
     first_why = {it.seat: it.why for it in reversed(verdict.replaced)}
-    return set(verdict.equivocators) | {
+    return {seat for seat in verdict.equivocators if seat not in first_why} | {
         offence.seat
         for offence in verdict.offences
         if first_why.get(offence.seat, CONVICTED) == CONVICTED

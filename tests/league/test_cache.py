@@ -2,7 +2,7 @@
 
 import pytest
 
-from bulbous_p2p.audit import cache, verdict
+from bulbous_p2p.audit import cache, copies, verdict
 from bulbous_p2p.store import home
 from tests.audit.games import bakugan, played, run
 
@@ -10,8 +10,9 @@ from tests.audit.games import bakugan, played, run
 @pytest.fixture
 def audits(monkeypatch):
     """The charter of each audit that is really made."""
-    made, walk = [], verdict._Walk
-    monkeypatch.setattr(verdict, "_Walk", lambda *given: made.append(given[0]) or walk(*given))
+    made, audit = [], verdict.audit
+    for module in (verdict, copies):
+        monkeypatch.setattr(module, "audit", lambda it: made.append(it.charter) or audit(it))
     return made
 
 

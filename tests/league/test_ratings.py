@@ -126,12 +126,13 @@ def test_a_cheat_who_stops_a_game_loses_rating_and_hands_out_none():
     assert table["Ana"] is None and table["Rui"] < 1000
 
 
-@pytest.mark.parametrize(("other_is_rated", "winners"), [(True, None), (False, (0,))])
-def test_of_two_rated_lines_that_finish_neither_counts(monkeypatch, other_is_rated, winners):
-    one = four(replaced=replaced(3))
-    other = four(replaced=replaced(0), totals=(0, 1, 2, 3), winners=(3,), rated=other_is_rated)
-    monkeypatch.setattr(copies, "audit", lambda it: one if it.entries == [b"one"] else other)
-    files = [Transcript(one.charter, [entry], False, False) for entry in (b"one", b"other")]
+@pytest.mark.parametrize(("rated_apart", "winners"), [(True, None), (False, (0,))])
+def test_of_two_rated_lines_that_finish_neither_counts(monkeypatch, rated_apart, winners):
+    def audit(transcript):
+        return four(replaced=replaced(3), rated=rated_apart and len(transcript.entries) == 1)
+
+    monkeypatch.setattr(copies, "audit", audit)
+    files = [Transcript(four().charter, [entry], False, False) for entry in (b"one", b"other")]
     assert copies.audit_together(files).winners == winners
 
 
