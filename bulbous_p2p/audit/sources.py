@@ -1,4 +1,4 @@
-"""The files that a command was given: by name, in folders, or on standard input."""
+"""The files that a command was given: by name, in folders or archives, or on standard input."""
 
 # ruff: noqa: PTH110, PTH112, PTH113 (for a name that is too long, Path raises and os.path says no)
 
@@ -13,6 +13,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
+from bulbous_p2p.audit import archives
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.store import transcript
@@ -31,6 +32,8 @@ class Source:
 
     name: str
     data: bytes | None = field(default=None, repr=False)
+    refusal: str = ""
+    """Why an archive gives no transcript."""
 
     def opening(self) -> bytes:
         """The first few bytes, or none if they cannot be read."""
@@ -40,6 +43,8 @@ class Source:
 
     def read(self) -> Transcript:
         """Raises `NotATranscript`."""
+        if self.refusal:
+            raise NotATranscript(self.refusal)
         if re.match(rb"\s*(\[\s*)?\{", self.opening().translate(None, _MARKS)):
             raise NotATranscript(
                 _(
@@ -60,12 +65,42 @@ class Source:
 
 def source(name: str) -> Source:
     """Raises nothing: what is wrong with a file is said when it is read."""
+    if (data := _in_archive(name)) is not None:
+        return Source(name, data)
     # A worker has other descriptors than ours, so it cannot open /dev/stdin or /dev/fd/3.
     if name == STANDARD_INPUT or name.startswith("/dev/") or not os.path.isfile(name):
         with suppress(OSError), opened(name) as pipe:
             data = pipe.read(OPENING_BYTES)
+            if archives.kind_of(data):
+                data += pipe.read(archives.UNPACKED_BYTES)
+                return _only_transcript(name, archives.unpack(data, name))
             return Source(name, data + pipe.read(FILE_BYTES * data.startswith(MAGIC)))
+    elif contents := _archive(name):
+        return _only_transcript(name, contents)
     return Source(name)
+
+
+def _archive(name: str) -> archives.Contents | None:
+    is_file = name != STANDARD_INPUT and not name.startswith("/dev/") and os.path.isfile(name)
+    with suppress(OSError):
+        if is_file and archives.kind_of(Source(name).opening()):
+            return archives.contents_of(Path(name))
+    return None
+
+
+def _in_archive(name: str) -> bytes | None:
+    """An archive is named like a folder: `games.zip/friday/final.bulb`."""
+    if not _is_there(name):
+        for parent in Path(name).parents:
+            if contents := _archive(str(parent)):
+                return contents.transcripts.get(Path(name).relative_to(parent).as_posix())
+    return None
+
+
+def _only_transcript(name: str, contents: archives.Contents) -> Source:
+    if len(contents.transcripts) == 1 and not contents.fault:
+        return Source(name, next(iter(contents.transcripts.values())))
+    return Source(name, b"", contents.reason())
 
 
 def opened(name: str) -> AbstractContextManager[BinaryIO]:
@@ -76,17 +111,29 @@ def opened(name: str) -> AbstractContextManager[BinaryIO]:
 
 
 def names_in(paths: Iterable[str]) -> Iterator[str]:
-    """Each path that is no folder, and the transcripts at any depth of each that is."""
+    """Each path that is no folder, and the transcripts at any depth of each that is.
+
+    An archive gives its transcripts, and then its own name if some of it cannot be read.
+    """
     for path in paths:
         if path == STANDARD_INPUT or not os.path.isdir(path):
-            yield path
+            yield from _unpacked(path, named=True)
             continue
         closed: list[OSError] = []
         for folder, folders, files in os.walk(path, onerror=closed.append):
             folders.sort()
             names = (str(Path(folder, file)) for file in sorted(files))
-            yield from filter(_is_transcript, names)
+            yield from (it for name in filter(_is_wanted, names) for it in _unpacked(name))
         yield from (error.filename for error in closed)
+
+
+def _unpacked(name: str, named: bool = False) -> Iterator[str]:
+    """One that was `named` is never passed over in silence."""
+    contents = _archive(name)
+    if contents:
+        yield from (f"{name}/{member}" for member in contents.transcripts)
+    if not contents or contents.fault or (named and not contents.transcripts):
+        yield name
 
 
 def count_in(paths: Sequence[str]) -> int:
@@ -107,15 +154,20 @@ def require(paths: Iterable[str]) -> None:
 
 
 def _exists(path: str) -> bool:
+    return _is_there(path) or _in_archive(path) is not None
+
+
+def _is_there(path: str) -> bool:
     return path == STANDARD_INPUT or os.path.exists(path)
 
 
-def _is_transcript(name: str) -> bool:
+def _is_wanted(name: str) -> bool:
     """By its suffix or its first bytes: mail and chat programs rename what they carry."""
     # macOS leaves a ._ twin beside each file that it copies to a stick or into an archive.
     if not os.path.isfile(name) or Path(name).name.startswith("."):
         return False
-    return name.lower().endswith(SUFFIX) or Source(name).opening().startswith(MAGIC)
+    known = Path(name).suffix.lower() in (SUFFIX, *archives.SUFFIXES)
+    return known or Source(name).opening().startswith(MAGIC)
 
 
 def cannot_read(error: OSError) -> str:

@@ -1,5 +1,6 @@
 """Who is taking a seat, and how they want to play."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,8 +35,13 @@ class SeatOptions:
         return 0.0 if self.auto else 0.6
 
 
+def composed(text: str, limit: int) -> str:
+    """As typed if it fits. If not, accents that came apart from their letters are joined."""
+    return text if len(text) <= limit else min(text, unicodedata.normalize("NFC", text), key=len)
+
+
 def checked_name(text: str) -> str:
-    name = clean(text)
+    name = composed(clean(text), NAME_CHARACTERS)
     if not is_name(name):
         raise Problem(
             _(

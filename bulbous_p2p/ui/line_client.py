@@ -6,7 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from queue import Empty, SimpleQueue
 
 from bulbous_p2p.engine.contract import Decide, Event, Move
@@ -15,6 +15,8 @@ from bulbous_p2p.session.commands import Answer, Session
 from bulbous_p2p.session.countdown import Countdown
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Update
 from bulbous_p2p.ui import standard_input
+from bulbous_p2p.ui.keys import Input, ModeReport, Mouse, Pasted, Press, Typed
+from bulbous_p2p.ui.line_editor import LineEditor, keys_one_by_one, read_keys
 
 _LINES_AHEAD = 64
 _LAST_LOOK = 2.0  # seconds that a finished script waits to see its next prompt
@@ -34,7 +36,9 @@ class LineClient(ABC):
         self.table: AtTable | None = None
         self.prompt: Prompt | None = None
         self.done = False
-        self._inbox = SimpleQueue[Update | str | None]()  # None is the end of input
+        self.editor: LineEditor | None = None
+        """If a subclass sets one, input is read key by key."""
+        self._inbox = SimpleQueue[Update | Input | str | None]()  # None is the end of input
         self._lines = deque[str]()
         self._room = threading.Semaphore(_LINES_AHEAD)
         self._input_ended: float | None = None
@@ -67,17 +71,18 @@ class LineClient(ABC):
     def run(self) -> AtTable | None:
         """Until the game ends or the player leaves. Returns the game as it last stood."""
         threading.Thread(target=self._pass_on_updates, daemon=True).start()
-        if self.listens:
-            lines = standard_input.lines()
-            threading.Thread(target=self._pass_on_lines, args=[lines], daemon=True).start()
-        try:
+        with ExitStack() as stack:
+            stack.callback(self.session.leave)
+            if self.editor:
+                stack.enter_context(keys_one_by_one())
+            if self.listens:
+                lines = read_keys() if self.editor else standard_input.lines()
+                threading.Thread(target=self._pass_on_lines, args=[lines], daemon=True).start()
             while not self.done:
                 with suppress(Empty):
                     self._take(self._inbox.get(timeout=0.5))
                 self._use_lines()
                 self._mind_the_time()
-        finally:
-            self.session.leave()
         return self.table
 
     def answer(self, move: Move) -> None:
@@ -93,18 +98,20 @@ class LineClient(ABC):
             self._inbox.put(update)
         self._inbox.put(update)
 
-    def _pass_on_lines(self, lines: Iterator[str]) -> None:
+    def _pass_on_lines(self, lines: Iterator[str | Input]) -> None:
         for line in lines:
             self._room.acquire()
             self._inbox.put(line)
         self._inbox.put(None)
 
-    def _take(self, item: Update | str | None) -> None:
+    def _take(self, item: Update | Input | str | None) -> None:
         match item:
             case None:
                 self._input_ended = time.monotonic()
             case str():
                 self._lines.append(item)
+            case Press() | Typed() | Pasted() | Mouse() | ModeReport():
+                self._edit(item)
             case Closed(problem):
                 self.done = True
                 if problem:
@@ -117,6 +124,18 @@ class LineClient(ABC):
                 self._sit(item)
             case _:
                 self.show(item, self.table)
+
+    def _edit(self, key: Input) -> None:
+        assert self.editor
+        try:
+            line = self.editor.take(key)
+        except EOFError:
+            self._take(None)
+            return
+        if line is None:
+            self._room.release()
+        else:
+            self._lines.append(line)
 
     def _sit(self, table: AtTable) -> None:
         before = self.table

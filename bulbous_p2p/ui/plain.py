@@ -23,6 +23,7 @@ from bulbous_p2p.ui import coaching, narration
 from bulbous_p2p.ui.idle_moves import IdleMoves
 from bulbous_p2p.ui.last_prepared import LastPrepared
 from bulbous_p2p.ui.line_client import LineClient, new_events
+from bulbous_p2p.ui.line_editor import LineEditor, can_edit
 from bulbous_p2p.ui.printing import print_wrapped
 from bulbous_p2p.wording import table as words
 from bulbous_p2p.wording.game_text import NotUnderstood, text_of
@@ -36,6 +37,7 @@ class PlainClient(LineClient):
 
     def __init__(self, session: Session, listens: bool = True, narrates: bool = True) -> None:
         super().__init__(session, listens)
+        self.editor = LineEditor() if self.is_live and can_edit() else None
         self._narrates = narrates
         self._idle, self._last_prepared = IdleMoves(), LastPrepared()
         self._waited_for: tuple[int, ...] = ()
@@ -62,6 +64,8 @@ class PlainClient(LineClient):
 
     def _print(self, *lines: str) -> None:
         if lines:
+            if self.editor:
+                self.editor.hide()
             if self._cursor:
                 print()
             self._cursor = False
@@ -72,6 +76,8 @@ class PlainClient(LineClient):
         if self.is_live and self.prompt and not self._cursor and not self.done:
             self._cursor = True
             print("> ", end="", flush=True)
+        if self.editor and not self.done:
+            self.editor.show(margin=2 * self._cursor)
 
     # Telling
 

@@ -1,5 +1,6 @@
 """A grid of cells to draw on. It knows no markup, so any text is safe to write."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -7,7 +8,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Literal, Self
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len, chop_cells, split_graphemes
 from rich.segment import Segment
 
 from bulbous_p2p.ui.screen.look import TO_ASCII, Look, cell_style
@@ -17,22 +18,25 @@ Span = tuple[str, str]
 """A text and its style."""
 
 ROUND, DOUBLE = "╭╮╰╯─│", "╔╗╚╝═║"
-_SELECTORS = "\ufe0e\ufe0f"
+_LOOSE_JOINERS = re.compile("(?<![^\x00-\u05ff])\u200d+|\u200d+(?![^\x00-\u05ff\u200d])")
+"""Those beside a letter that never joins. Rich would give the next letter no column."""
 
 
 @lru_cache(maxsize=4096)
 def _cells(text: str) -> tuple[str, ...]:
     """One entry for each column. The second column of a wide character is empty."""
     cells: list[str] = []
-    for letter in unicodedata.normalize("NFC", text):
-        # Terminals disagree on the width of joiners and selectors, and control codes must not pass.
-        if unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp") or letter in _SELECTORS:
-            continue
-        if width := cell_len(letter):
-            cells += (letter, "")[:width]
-        elif cells:  # a combining mark shares the cell of its letter
-            cells[-1 if cells[-1] else -2] += letter
+    text = "".join(filter(_is_harmless, unicodedata.normalize("NFC", text)))
+    text = _LOOSE_JOINERS.sub("", text)
+    for start, end, width in split_graphemes(text)[0]:  # as Textual will measure them
+        cells += (text[start:end], "")[:width]
     return tuple(cells)
+
+
+def _is_harmless(letter: str) -> bool:
+    """Control codes and direction marks must not pass. Joiners are part of spelling."""
+    unsafe = unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return not unsafe or letter in "\u200c\u200d"
 
 
 def printable(text: str) -> str:

@@ -1,10 +1,12 @@
 """A line to type, in the footer's place."""
 
+import unicodedata
 from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.widgets import Input, Label
 
+from bulbous_p2p.session.options import composed
 from bulbous_p2p.ui.screen.canvas import Canvas
 from bulbous_p2p.ui.screen.page import Key, Page
 from bulbous_p2p.ui.screen.widgets import Drawing
@@ -19,8 +21,10 @@ class Field(Input):
 
     def type_in(self, letters: str) -> None:
         start, end = sorted(self.selection)
-        room = self._longest - len(self.value) + end - start
-        self.replace("".join(it if it.isprintable() else " " for it in letters)[:room], start, end)
+        after, room = self.value[end:], self._longest - len(self.value[end:])
+        safe = (" " if unicodedata.category(it) == "Cc" else it for it in letters[: 4 * room + 4])
+        before = composed(self.value[:start] + "".join(safe), room)[:room]
+        self.value, self.cursor_position = before + after, len(before)
 
 
 class Entry(Page):

@@ -9,6 +9,7 @@ from pathlib import Path
 from threading import Thread
 from typing import TypeVar
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual import events
 from textual.actions import SkipAction
@@ -18,7 +19,9 @@ from textual.timer import Timer
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.store.home import Preferences
+from bulbous_p2p.ui.layouts import command_of
 from bulbous_p2p.ui.screen.dialogs import Dialog
+from bulbous_p2p.ui.screen.driver import driver_class, go_to_shell
 from bulbous_p2p.ui.screen.look import INKS, Look, terminal_look
 from bulbous_p2p.ui.screen.page import Page
 from bulbous_p2p.ui.screen.widgets import Pressed
@@ -30,9 +33,7 @@ AWAY = 4.0
 """The bell is for a player who has touched nothing for this many seconds."""
 BURST = 0.05
 """Updates that come within this many seconds of a drawing wait for the next."""
-
-# A Ukrainian keyboard gives the same commands from the same keys.
-_BY_PLACE = dict(zip("йцукенгшщзфівапролдячсмить", "qwertyuiopasdfghjklzxcvbnm", strict=True))
+_CONTROLS = "".join(map(chr, [*range(32), 127]))
 
 
 class Terminal(App[None], inherit_bindings=False):
@@ -42,7 +43,8 @@ class Terminal(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, first: Page, preferences: Preferences) -> None:
-        super().__init__(ansi_color=True)  # the look chooses every colour, which must stay as is
+        # The look chooses every colour, which must stay as it is.
+        super().__init__(driver_class(), ansi_color=True)
         self.animation_level = "none"
         self.windows: list[Window] = []
         self._first = first
@@ -69,6 +71,10 @@ class Terminal(App[None], inherit_bindings=False):
     def _fatal_error(self) -> None:
         # Textual's own report prints local variables, and a hand would be among them.
         self.panic(Text(traceback.format_exc()))
+
+    def panic(self, *renderables: RenderableType) -> None:
+        self._return_code = 1  # Textual would leave 0 after a crash on the keyboard's thread
+        super().panic(*renderables)
 
     # The stack
 
@@ -180,14 +186,18 @@ class Terminal(App[None], inherit_bindings=False):
         if isinstance(event, events.Paste):
             key, text = "", event.text
         else:
-            key, text = event.key, event.character or "" if event.is_printable else ""
+            key, text = event.key, (event.character or "").strip(_CONTROLS)
         if key in ("ctrl+c", "ctrl+q"):
             self.exit()
+        elif key == "ctrl+z":
+            self._set_title("")
+            go_to_shell(self.suspend)
+            self.redraw()
         elif text and (type_in := getattr(self.focused, "type_in", None)):
             self._touched = time.monotonic()
             type_in(text)
         elif key and text.strip():
-            await self.hear(_BY_PLACE.get(text.lower(), text.lower()))
+            await self.hear(command_of(text))
         else:
             await self.hear("?" if key == "f1" else key)
 

@@ -12,6 +12,7 @@ from unittest.mock import patch
 from textual import events
 from textual.cache import LRUCache
 from textual.keys import _character_to_key
+from textual.pilot import Pilot
 from textual.screen import Screen
 
 from bulbous_p2p.bots.registry import make_bot
@@ -184,6 +185,11 @@ class Player:
         return self.table.board.keys_for(move, self.table.scene())
 
 
+async def _settle(pilot):
+    """The pilot's own wait never ends if a widget is removed meanwhile."""
+    await Player(pilot.app, pilot).settle()
+
+
 def _skip_frame(screen):
     """Nobody sees a headless app's frames. A `Shot` renders the one that is wanted."""
     screen._dirty_widgets.clear()
@@ -236,6 +242,7 @@ async def at(page, size=(80, 24), look=None, preferences=None, reaction=0):
             patch("bulbous_p2p.ui.screen.page.REACTION", reaction),
             patch.object(Screen, "_compositor_refresh", _skip_frame),
             patch.object(Drawing, "reread", _paint_when_seen),
+            patch.object(Pilot, "_wait_for_screen", _settle),
             _collecting_seldom(),
         ):
             async with app.run_test(size=size) as pilot:

@@ -221,7 +221,7 @@ async def test_a_name_in_any_script_shows_as_typed(name):
         assert f"1  {name}  you" in player.text
         asked = next(it for it in updates_of(practice(names=(name, "B", "C", "D")))[0] if it.prompt)
         await player.receive(asked)
-        assert name in player.table.surface.canvas.text().split("» B")[0]
+        assert name in player.text.split("» B")[0]
 
 
 @in_a_loop

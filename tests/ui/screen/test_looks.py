@@ -57,6 +57,14 @@ def test_text_can_be_shortened_to_no_room_at_all(width):
     assert abridge("some words", width, 0) == ()
 
 
+@pytest.mark.parametrize("text", ["👩\u200d💻", "❤\ufe0f", "👍🏽", "🇵🇹", "प्रियंका", "می\u200cخواهم"])
+def test_joined_letters_are_drawn_as_typed_and_keep_the_row_in_place(text):
+    canvas = Canvas(20, 1, Look())
+    canvas.write(canvas.write(0, 0, f"{text}\u200d"), 0, "|")
+    row = "".join(segment.text for segment in canvas.segments(0))
+    assert row.rstrip() == f"{text}|" and cell_len(row) == 20
+
+
 @pytest.mark.parametrize("size", [(81, 27), (113, 24), (100, 31), (250, 70)])
 @in_a_loop
 async def test_larger_windows_lose_no_text(size):

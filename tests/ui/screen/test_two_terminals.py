@@ -44,8 +44,10 @@ class Pane:
         """Do what the screen asks, simply: bet the first marked card, or else pass."""
         text = self.text
         if "Your turn on" in text:
-            hand = re.findall(r"([+#])([RBGYJ](?:\d|x2|C|T))[-=]", text)
-            marked = [str(place) for place, (edge, _) in enumerate(hand, 1) if edge == "#"]
+            card, rows = re.compile(r"([+#])[RBGYJ](?:\d|x2|C|T)[-=]"), text.splitlines()
+            # By column, since a picked card stands a row higher.
+            hand = sorted((it.start(), it[1]) for row in rows for it in card.finditer(row))
+            marked = [str(place % 10) for place, (_, edge) in enumerate(hand, 1) if edge == "#"]
             self.press("BSpace", *([marked[0], "b"] if marked else ["p"]))
         elif "Discard one" in text:
             self.press("BSpace", "1", "Enter")
