@@ -11,11 +11,14 @@ from io import BytesIO
 from pathlib import Path
 from string import Formatter
 
+import click
 from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from bulbous_p2p import i18n
+from bulbous_p2p import cli, i18n
+from bulbous_p2p.cli.language import CONTEXT, translated
+from bulbous_p2p.engine import registry
 
 PACKAGE = Path(i18n.__file__).parent
 LOCALES = {
@@ -37,6 +40,22 @@ _MARKERS = {
     "Unreadable": ("text",),
 }
 """What the first arguments of each call that marks a text stand for."""
+CLICK_TEXTS = (
+    *("Usage:", "Options", "Commands", "Show this message and exit.", "required"),
+    *("default: {default}", "env var: {var}", "Aborted!", "Error: {message}"),
+    *("Try '{command} {option}' for help.", "No such option {name!r}.", "Missing command."),
+    *("No such command {name!r}.", "Missing argument", "Missing option", "file", "directory"),
+    *("Invalid value for {param_hint}: {message}", "Invalid value: {message}", "path"),
+    *("Option {name!r} does not take a value.", "Choose from:\n\t{choices}"),
+    *("{value} is not in the range {range}.", "{value!r} is not a valid {number_type}."),
+    *("{name} {filename!r} is a file.", "{name} {filename!r} is a directory."),
+    *("{name} {filename!r} is not readable.", "{name} {filename!r} does not exist."),
+    ("Got unexpected extra argument ({args})", "Got unexpected extra arguments ({args})"),
+    ("Did you mean {possibility}?", "(Did you mean one of: {possibilities}?)"),
+    ("Option {name!r} requires an argument.", "Option {name!r} requires {nargs} arguments."),
+    ("{value!r} is not {choice}.", "{value!r} is not one of {choices}."),
+)
+"""Those of click's own texts that our commands can show. A pair is a singular and a plural."""
 _NO_DATE = datetime(2026, 1, 1, tzinfo=UTC)  # so that an unchanged catalogue stays the same file
 
 
@@ -59,6 +78,19 @@ def marked() -> Iterator[Message]:
                 yield Message(key, locations=where, context=given.get("context"))
 
 
+def help_texts() -> Iterator[Message]:
+    """Every command's, the flags' of the games in this package, and click's own."""
+    texts: list[str] = []
+    context = click.Context(cli.bulbous)
+    for command in [cli.bulbous, *(cli.bulbous.get_command(context, it) for it in cli.COMMANDS)]:
+        translated(command, lambda text: texts.append(text) or text)
+    for game in registry.games():
+        if type(game).__module__.startswith(f"{PACKAGE.name}."):
+            texts += [it.help for it in (*game.options, game.prepared) if it and it.help]
+    yield from (Message(text, context=CONTEXT) for text in texts)
+    yield from map(Message, CLICK_TEXTS)
+
+
 def updated(language: str) -> Catalog:
     """Every text of the source, with the translation that the catalogue has for it."""
     locale, plural_forms = LOCALES[language]
@@ -78,7 +110,7 @@ def updated(language: str) -> Catalog:
     old = Catalog()
     if po_path(language).exists():
         old = read_po(BytesIO(po_path(language).read_bytes()))
-    for message in marked():
+    for message in (*marked(), *help_texts()):
         known = old.get(message.id, message.context)
         if known and known.id == message.id and not known.fuzzy:
             message.string, message.user_comments = known.string, known.user_comments

@@ -2,13 +2,14 @@
 
 import gc
 import sys
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 import click
 
 from bulbous_p2p import __version__
-from bulbous_p2p.cli import debug_log, options, streams
+from bulbous_p2p.cli import debug_log, language, options, streams
 from bulbous_p2p.errors import Problem
 
 COMMANDS = (
@@ -30,7 +31,7 @@ class _Commands(click.Group):
         command: click.Command = import_module(module).command
         if debug_log.OPTION not in command.params:
             command.params.append(debug_log.OPTION)
-        return command
+        return _in_the_language(command) if ctx.meta.get("translated") else command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -42,13 +43,38 @@ class _Commands(click.Group):
             command = expand(command, list(declared))
         return name, command, args
 
+    def make_context(
+        self,
+        info_name: str | None,
+        args: list[str],
+        parent: click.Context | None = None,
+        **extra: Any,
+    ) -> click.Context:
+        """The language is settled first, since help or a usage error may come at any argument."""
+        try:
+            chosen = language.given(args) or (
+                "en" if language.surely_english() else language.usual()
+            )
+            if chosen != "en" or "bulbous_p2p.i18n" in sys.modules:
+                language.speak(chosen)
+            group = self if chosen == "en" else _in_the_language(self)
+            ctx = click.Context(group, parent, info_name, **{**self.context_settings, **extra})
+            ctx.meta["translated"] = chosen != "en"
+            if language.given(args) or {"-h", "--help"} & set(args):
+                ctx.meta["language"] = chosen
+            with ctx.scope(cleanup=False):
+                group.parse_args(ctx, args)
+        except KeyboardInterrupt:
+            sys.exit(130)  # click would give 1, which for `audit` accuses
+        return ctx
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """An unset shell variable must not pass for an argument that was left out."""
         if "" in args and not ctx.resilient_parsing:
-            before = ["bulbous", *args][args.index("")]
-            ctx.fail(f"The argument after {before!r} is empty. Give a value, or leave it out.")
-        if args[-1:] in (["-h"], ["--help"]):
-            ctx.meta["language"] = "en"  # help is in English, so it need not wait for preferences
+            from bulbous_p2p.i18n import _
+
+            text = _("The argument after {before!r} is empty. Give a value, or leave it out.")
+            ctx.fail(text.format(before=["bulbous", *args][args.index("")]))
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -60,6 +86,12 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo(err=True)
             ctx.exit(130)
+
+
+def _in_the_language(command: click.Command) -> click.Command:
+    from bulbous_p2p.i18n import pgettext
+
+    return language.translated(command, partial(pgettext, language.CONTEXT))
 
 
 @click.group(

@@ -24,7 +24,7 @@ _COLOURS = {"valid": "green", "cheated": "red", "unfinished": "yellow"}
 def command(paths: tuple[str, ...], as_json: bool, html: Path | None, jobs: int | None) -> None:
     """Check transcripts, offline.
 
-    Each FILE is a transcript, a folder to search for them, or - for standard input.
+    Each FILE is a transcript, a folder or an archive to search for them, or - for standard input.
 
     Exit status: 0 valid, 1 cheated, 2 wrong usage, 3 unfinished, 4 damaged, 70 a fault of this
     program or its libraries. For several files, the first that applies of 1, 70, 4, 3, 0.

@@ -4,10 +4,11 @@ from copy import copy
 
 import click
 
+from bulbous_p2p.cli.language import CONTEXT
 from bulbous_p2p.engine import plugins, registry
 from bulbous_p2p.engine.contract import Illegal, Setup
 from bulbous_p2p.engine.options import Option
-from bulbous_p2p.i18n import _
+from bulbous_p2p.i18n import _, pgettext
 
 
 def expand(command: click.Command, declared: list[click.Parameter]) -> click.Command:
@@ -26,13 +27,15 @@ def _flags(declared: click.Parameter, taken: set[str]) -> list[click.Parameter]:
     games = registry.games()
     if declared.name == "game":
         declared = copy(declared)
+        declared.metavar = None  # so that the choices are shown
         declared.type = click.Choice([game.name for game in games], case_sensitive=False)
         return [declared]
     if declared.name == "prepared":
         moves = [(game.title, game.prepared) for game in games if game.prepared]
         flags = [it.flag for _title, it in moves if _is_free(it.flag, taken)]
-        about = " ".join(f"{title}: {it.help}" for title, it in moves)
-        return [click.Option(["prepared", *flags], metavar="NAME|FILE", help=about)]
+        about = " ".join(f"{title}: {pgettext(CONTEXT, it.help)}" for title, it in moves)
+        metavar = "|".join(pgettext(CONTEXT, word) for word in ("NAME", "FILE"))
+        return [click.Option(["prepared", *flags], metavar=metavar, help=about)]
     shared: dict[str, list[tuple[str, Option]]] = {}
     for game in games:
         for option in game.options:
@@ -44,8 +47,12 @@ def _flags(declared: click.Parameter, taken: set[str]) -> list[click.Parameter]:
             ):
                 shared.setdefault(option.flag, []).append((game.title, option))
     counts = (
-        f"{game.title}: {min(game.player_counts)} to {max(game.player_counts)}, "
-        f"by default {game.player_counts[0]}."
+        _("{game}: {least} to {most}, by default {usual}.").format(
+            game=game.title,
+            least=min(game.player_counts),
+            most=max(game.player_counts),
+            usual=game.player_counts[0],
+        )
         for game in games
     )
     players = click.Option(["--players"], type=int, metavar="N", help=" ".join(counts))
@@ -77,7 +84,10 @@ def _flag(flag: str, users: list[tuple[str, Option]]) -> click.Option:
         [flag, f"option_{flag[2:].replace('-', '_')}"],
         is_flag=is_switch or None,
         type=None if is_switch else click.Choice(typed, case_sensitive=False),
-        help=" ".join(f"{title}: {it.help or it.label}" for title, it in users),
+        help=" ".join(
+            f"{title}: {pgettext(CONTEXT, it.help) if it.help else _(it.label)}"
+            for title, it in users
+        ),
         expose_value=False,
         callback=keep,
     )

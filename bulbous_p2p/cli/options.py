@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
+from bulbous_p2p.cli import language
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 LEVELS = "random, casual, steady or strong"
@@ -29,18 +31,9 @@ def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
-def _speak(ctx: click.Context, _option: click.Parameter, language: str | None) -> None:
-    if ctx.resilient_parsing:
-        return
-    from bulbous_p2p import i18n
-
-    if language:
-        ctx.meta["language"] = language
-    if not (language := ctx.meta.get("language")):
-        from bulbous_p2p.store.home import Preferences
-
-        language = Preferences.load().language or i18n.system_language()
-    i18n.speak(language)
+def _speak(ctx: click.Context, _option: click.Parameter, given: str | None) -> None:
+    if not ctx.resilient_parsing:
+        language.speak(given or ctx.meta.get("language") or language.usual())
 
 
 def _or_given_earlier(ctx: click.Context, option: click.Parameter, value: str | None) -> str | None:
@@ -56,7 +49,7 @@ def _or_given_earlier(ctx: click.Context, option: click.Parameter, value: str | 
 
 language_option = click.option(
     "--lang",
-    type=click.Choice(["en", "pt", "uk"], case_sensitive=False),
+    type=click.Choice(language.LANGUAGES, case_sensitive=False),
     expose_value=False,
     callback=_speak,
     help="The language. By default the one you chose last, or your locale's.",

@@ -33,7 +33,7 @@ def has_terminal() -> bool:
 def check_seconds(option: str, seconds: float | None) -> None:
     """`nan` passes every range, and would be waited for without end."""
     if seconds is not None and math.isnan(seconds):
-        raise click.BadParameter("nan is not a number of seconds.", param_hint=option)
+        raise click.BadParameter(i18n._("nan is not a number of seconds."), param_hint=option)
 
 
 def who(name: str | None = None, out: str | None = None, **rest: Any) -> SeatOptions:
