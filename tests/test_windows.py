@@ -118,7 +118,7 @@ def test_numpy_loads_while_a_pipe_is_being_read_and_a_name_stays_text(ana):
     host = ana.sit("host", "--players", 2, "--table", "~")
     host.expect("Table ~:")
     host.type("bot strong")
-    host.expect(r"Round 1\.")
+    host.expect("Your hand")
 
 
 @on_windows
@@ -148,7 +148,7 @@ def test_closing_the_console_is_leaving(ana, tmp_path):
     rui, closed = Player("Rui", tmp_path), tmp_path / "closed"
     try:
         guest = rui.launch(sys.executable, "-c", _CLOSES_ITS_WINDOW, closed, "join", address)
-        guest.expect(r"Round 1\.")
+        guest.expect("Your hand")
         closed.touch()
         assert ana.latest.expect("left|No signal")[0] == "left"
         until(guest.has_ended, lambda: "it never ended")

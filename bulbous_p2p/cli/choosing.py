@@ -10,6 +10,7 @@ from bulbous_p2p.engine import registry
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net import access, discovery
+from bulbous_p2p.net.discovery import Browser
 from bulbous_p2p.net.table_info import Listing, OtherVersion, TableInfo
 from bulbous_p2p.net.typed_address import looks_like_address
 from bulbous_p2p.session.options import SeatOptions
@@ -32,7 +33,12 @@ def describe(listing: Listing) -> str:
 
 
 def choose(
-    wanted: str | None, me: SeatOptions, to_sit: bool, code: str | None, quiet: bool
+    wanted: str | None,
+    me: SeatOptions,
+    to_sit: bool,
+    code: str | None,
+    quiet: bool,
+    browser: Browser | None,
 ) -> Listing:
     """Finds the table, and shows what is played there before anyone sits down.
 
@@ -43,7 +49,7 @@ def choose(
     may_ask = has_terminal() and not (quiet or me.auto)
     if may_ask:
         click.echo(_("Looking for the table..."))
-    listing = _find(wanted, me, to_sit, bool(code), may_ask)
+    listing = _find(wanted, me, to_sit, bool(code), may_ask, browser)
     if not quiet:
         click.echo(_("Found {table}.").format(table=describe(listing)))
     if to_sit and may_ask and _starts_unseen(listing.info):
@@ -60,7 +66,12 @@ def _starts_unseen(info: TableInfo) -> bool:
 
 
 def _find(
-    wanted: str | None, me: SeatOptions, to_sit: bool, private: bool, may_ask: bool
+    wanted: str | None,
+    me: SeatOptions,
+    to_sit: bool,
+    private: bool,
+    may_ask: bool,
+    browser: Browser | None,
 ) -> Listing:
     def is_named(listing: Listing) -> bool:
         return not wanted or likeness(listing.info.name) == likeness(clean(wanted))
@@ -80,7 +91,7 @@ def _find(
             if not any(map(is_named, tables)):
                 raise
     else:
-        tables = discovery.search(me.interface, suits)
+        tables = discovery.search(me.interface, suits, browser=browser)
     found = [it for it in tables if suits(it)] or [it for it in tables if is_named(it)][:1]
     found = [it for it in found if it.info.private == private] or found
     if not found:

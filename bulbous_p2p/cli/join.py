@@ -22,9 +22,13 @@ def command(wanted: str | None, code: str | None, **seat: Any) -> None:
       bulbous join --name Rui
       bulbous join 192.168.1.20:28520
     """
+    from bulbous_p2p.cli.head_start import begin_browsing
+
+    quiet = seat["as_json"]
+    browser = begin_browsing(wanted, seat["interface"], quiet)
+
     from bulbous_p2p.cli.choosing import choose
     from bulbous_p2p.cli.seating import sit
     from bulbous_p2p.session import start
 
-    quiet = seat["as_json"]
-    sit(lambda me: start.join(choose(wanted, me, True, code, quiet), me, code), **seat)
+    sit(lambda me: start.join(choose(wanted, me, True, code, quiet, browser), me, code), **seat)

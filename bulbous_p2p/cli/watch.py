@@ -19,9 +19,13 @@ def command(wanted: str | None, code: str | None, **client: Any) -> None:
     Example:
       bulbous watch Kitchen
     """
+    from bulbous_p2p.cli.head_start import begin_browsing
+
+    quiet = client["as_json"]
+    browser = begin_browsing(wanted, client["interface"], quiet)
+
     from bulbous_p2p.cli.choosing import choose
     from bulbous_p2p.cli.seating import sit
     from bulbous_p2p.session import start
 
-    quiet = client["as_json"]
-    sit(lambda me: start.watch(choose(wanted, me, False, code, quiet), me, code), **client)
+    sit(lambda me: start.watch(choose(wanted, me, False, code, quiet, browser), me, code), **client)

@@ -20,6 +20,7 @@ PATIENCE = 5.0
 _REFRESH = 2.0
 _STRAGGLERS = 1.2  # a responder may hold back a repeated multicast answer for a second
 _ONE_SHOT = 0.35  # for answers that are not held back; Wi-Fi may keep a multicast for three beacons
+_AGAIN_AFTER = 0.05  # Wi-Fi never sends a lost multicast again, so we ask twice
 _LONGEST_PAUSE = 60.0
 
 
@@ -35,7 +36,7 @@ class Browser:
         self._prompt: set[str] = set()  # the services that answered our first one-shot question
         self._changed = threading.Condition()
         self._closed = threading.Event()
-        self._asked_at = time.monotonic()
+        self._questioned = threading.Event()
         threading.Thread(target=self._keep_questioning, name="one-shot", daemon=True).start()
         self._mdns = Mdns(interface, found=self.follow, failed=self._failed)
 
@@ -76,7 +77,7 @@ class Browser:
         If all have answered the one-shot question, it gets through, and nobody holds that back.
         """
         deadline = time.monotonic() + _STRAGGLERS
-        time.sleep(max(0.0, self._asked_at + _ONE_SHOT - time.monotonic()))
+        self._questioned.wait(_STRAGGLERS)
         with self._changed:
             self._changed.wait_for(
                 lambda: all(it in self._prompt and it in self._answers for it in self._services),
@@ -118,18 +119,22 @@ class Browser:
     def _keep_questioning(self) -> None:
         pause = 0.0
         while not self._closed.wait(pause):
-            with (
-                suppress(Problem, OSError),
-                Question(mdns.SERVICE, adapters.in_use(self._interface)) as question,
-            ):
-                for seconds in (0.1, 1.0):  # twice, as Wi-Fi never sends a lost multicast again
-                    question.ask()
-                    for answer in question.answers(seconds):
-                        for service in answer.services():
-                            if not pause and len(self._prompt) < MOST_SERVICES:
-                                self._prompt.add(service.name)
-                            self.follow(service)
+            with suppress(Problem, OSError):
+                self._question()
+            self._questioned.set()
             pause = min(2 * pause + 1, _LONGEST_PAUSE)
+
+    def _question(self) -> None:
+        with Question(mdns.SERVICE, adapters.in_use(self._interface)) as question:
+            question.ask()
+            deadline = time.monotonic() + _ONE_SHOT
+            time.sleep(_AGAIN_AFTER)
+            question.ask()
+            for answer in question.answers(deadline - time.monotonic()):
+                for service in answer.services():
+                    if not self._questioned.is_set() and len(self._prompt) < MOST_SERVICES:
+                        self._prompt.add(service.name)
+                    self.follow(service)
 
     def _keep_asking(self, name: str) -> None:
         asked = None
@@ -161,11 +166,17 @@ class Browser:
 
 
 def search(
-    interface: str | None, wanted: Callable[[Listing], bool], seconds: float = PATIENCE
+    interface: str | None,
+    wanted: Callable[[Listing], bool],
+    seconds: float = PATIENCE,
+    browser: Browser | None = None,
 ) -> list[Listing]:
-    """The live tables, soon after a wanted one answers. If none at all does, `Problem`."""
+    """The live tables, soon after a wanted one answers. If none at all does, `Problem`.
+
+    It takes over a `browser` that was started earlier, and closes it.
+    """
     addresses.check_interface(interface)
-    with closing(Browser(interface)) as browser:
+    with closing(browser or Browser(interface)) as browser:
         if browser.wait_for(wanted, seconds):
             browser.wait_for_the_rest()
         if browser.other_versions() and not any(map(wanted, browser.peers())):

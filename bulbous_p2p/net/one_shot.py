@@ -22,6 +22,7 @@ from bulbous_p2p.net.mdns import Service
 
 _PORT = 5353
 _LONGEST = 9000
+_MOST_ANSWERS = 512  # at each of our addresses
 _PTR, _INTERNET = 12, 1
 
 
@@ -92,9 +93,12 @@ class Question(ExitStack):
                 self.refusals[own] = error
 
     def answers(self, seconds: float) -> Iterator[Answer]:
+        """All that come within so long, even if we are too busy to read them until later."""
         deadline = time.monotonic() + seconds
-        while self._selector.get_map() and (left := deadline - time.monotonic()) > 0:
-            for key, _events in self._selector.select(left):
+        for _turn in range(_MOST_ANSWERS if self._selector.get_map() else 0):
+            if not (ready := self._selector.select(deadline - time.monotonic())):
+                return
+            for key, _events in ready:
                 try:
                     packet, (host, port, *scope) = key.data[0].recvfrom(_LONGEST)
                 except OSError:

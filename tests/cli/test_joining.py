@@ -27,6 +27,17 @@ def test_a_taken_name_a_busy_port_and_a_full_table(net):
     assert "The table is full" in olha.sit("join", address).ends(1)
 
 
+def test_an_address_a_name_and_a_code_are_taken_as_people_type_them(net):
+    net.needs_silence()
+    ana, rui, olha = net.players("Ana", "Rui", "Olha")
+    shown = ana.sit("host", "--table", "Round:2", "--private").expect(
+        r"join (\S+):(\d+) --code (\S+)"
+    )
+    code = "--code", *shown[3].lower().split("-")
+    rui.sit("join", *code, shown[1], shown[2]).expect("Seats: 1 Ana, 2 Rui")
+    olha.sit("join", "round:2", *code).expect("3 Olha")
+
+
 def test_another_version(net, tmp_path):
     with closing(Kiosk("127.0.0.1", of_protocol(99))) as kiosk:
         answer = Player("Rui", tmp_path).sit("join", kiosk.address).ends(1)

@@ -80,6 +80,7 @@ def test_two_tables_are_seen_without_waiting_for_held_back_answers(
     with closing(Browser(interface)) as browser:
         until(lambda: len(browser.tables()) == 2, browser.tables)
     monkeypatch.setattr(discovery, "_STRAGGLERS", 1000)
+    monkeypatch.setattr(discovery, "_ONE_SHOT", 2)  # the responders share this busy process
     monkeypatch.setattr(Mdns, "_on_change", lambda *arguments, **named: None)
     found = discovery.search(interface, lambda listing: True, seconds=100)
     assert [it.info.name for it in found] == ["Attic", "Kitchen"]
