@@ -77,7 +77,8 @@ def windows(folder: Path) -> Iterator[Windows]:
     folder.mkdir(parents=True, exist_ok=True)
     prefix = folder / "prefix"
     settings = (
-        *("env", f"WINEPREFIX={prefix}", "WINEDEBUG=-all", "BULBOUS_INTERFACE=127.0.0.1"),
+        *("env", "-u", "PYTHONDONTWRITEBYTECODE"),  # or each process would compile every library
+        *(f"WINEPREFIX={prefix}", "WINEDEBUG=-all", "BULBOUS_INTERFACE=127.0.0.1"),
         f"WINEPATH={_windows_path(folder / 'py' / 'Library' / 'bin')}",
         # numpy needs Microsoft's C runtime, which conda-forge brings, and not Wine's.
         "WINEDLLOVERRIDES=mscoree,mshtml=;ucrtbase=n,b;winedbg.exe=d",
