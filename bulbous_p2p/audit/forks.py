@@ -13,7 +13,6 @@ from math import prod
 
 from bulbous_p2p.engine.contract import Illegal, Over
 from bulbous_p2p.table.bodies import Body
-from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.entry import Entry, next_head
 from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.referee import Referee
@@ -65,8 +64,8 @@ def agreed_result(endings: Collection[Ending], steady: set[int]) -> Over | None:
 class Forks:
     """The signed entries of one table, each once, arranged by the head that they build on."""
 
-    def __init__(self, charter: Charter, entries: Collection[Entry]) -> None:
-        self._charter, self._count = charter, len(entries)
+    def __init__(self, referee: Referee, entries: Collection[Entry]) -> None:
+        self._referee, self._charter, self._count = referee, referee.charter, len(entries)
         self._on = defaultdict[_Place, dict[int, list[Entry]]](dict)  # by place, and then by seat
         self._checked_bodies: dict[bytes, CheckedBody[Body] | None] = {}  # by digest
         self._budget = UNTRODDEN_BYTES
@@ -95,9 +94,13 @@ class Forks:
         )
         return list(chains), self._followed(chains[counts]) if counts else None
 
-    def _trodden(self) -> dict[_Place, list[_Step]]:
+    def leading_to(self, step: int, head: bytes) -> set[bytes]:
+        """The digests of the entries on the way to a head, by hashes alone."""
+        steps = (it for steps in self._trodden({(step, head)}).values() for it in steps)
+        return {entry.digest for entries in steps for entry in entries}
+
+    def _trodden(self, wanted: set[_Place]) -> dict[_Place, list[_Step]]:
         """Works back from the last step. Who was owed is not known yet, so any seats may close."""
-        wanted = {place for place, on in self._on.items() if on.keys() - self.equivocators}
         each = max(_HASHES_EACH, _HASHES // self._count)
         trodden = defaultdict[_Place, list[_Step]](list)
         for (number, head), on in sorted(self._on.items(), reverse=True):
@@ -111,8 +114,10 @@ class Forks:
 
     def _search(self) -> Iterator[tuple[Ending, _Chain]]:
         """The ending and the chain of each branch that ends the game, depth first."""
-        trodden = self._trodden()
-        start = TableState(self._charter)
+        trodden = self._trodden(
+            {it for it, on in self._on.items() if on.keys() - self.equivocators}
+        )
+        start = self._referee.restarted().state
         pending: list[tuple[TableState, _Chain | None, Iterator[_Step]]]
         pending = [(start, None, self._steps(start, trodden))]
         while pending:
@@ -172,7 +177,7 @@ class Forks:
         while chain:
             entries += reversed(chain.last)
             chain = chain.earlier
-        referee = Referee(self._charter)
+        referee = self._referee.restarted()
         for entry in reversed(entries):
             referee.accept(entry, self._passed(entry))
         for closings in self._rivals(referee.state):

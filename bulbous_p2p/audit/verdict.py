@@ -1,21 +1,22 @@
 """The verdict on a transcript and, apart from it, the result of its game."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from bulbous_p2p.audit.forks import Ending, Forks
+from bulbous_p2p.audit.forks import Ending
+from bulbous_p2p.audit.walk import Walk
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store import transcript as transcripts
 from bulbous_p2p.store.transcript import NotATranscript, Transcript
+from bulbous_p2p.table import lines
 from bulbous_p2p.table.charter import Charter
-from bulbous_p2p.table.entry import Entry, Unsigned
 from bulbous_p2p.table.offences import CheckCounts, Offence
 from bulbous_p2p.table.referee import Referee
+from bulbous_p2p.table.tables import Tables
 from bulbous_p2p.wording.offences import offence_text
 from bulbous_p2p.wording.table import as_date, listed
 
@@ -89,13 +90,15 @@ def audit_of(read: Callable[[], Transcript]) -> Verdict:
 
 def audit(transcript: Transcript) -> Verdict:
     """Any exception from here is a fault of ours, and says nothing about the file."""
-    charter = transcript.charter
-    walk = _Walk(charter, transcript.entries)
-    forks = Forks(charter, walk.signed.values())
-    # Past an equivocation, the walk may have taken a dead branch, or a false ending.
-    endings, settled = forks.settle() if forks.equivocators else ([], None)
-    referee = settled or walk.referee
-    result = None if endings and not settled else referee.result
+    charter, walk = transcript.charter, Walk(transcript.charter, transcript.entries)
+    tables, referee = walk.tables, lines.best(walk.tables)
+    forks, endings = walk.forks[referee.charter.table_id], walk.endings(referee)
+    result = None if walk.is_unsettled(referee) else referee.result
+    is_final = result is not None and not referee.first_step
+    resigned = tables.resigned(charter) - set(
+        _stayed_to_the_end(tables, referee) if is_final else ()
+    )
+    signers = forks.signers(referee.step, referee.state.head) if result else ()
     verdict = Verdict(
         "valid",
         table_id=charter.table_id,
@@ -104,23 +107,29 @@ def audit(transcript: Transcript) -> Verdict:
         totals=result.totals if result else None,
         winners=result.winners if result else None,
         checked=referee.checked,
-        signers=forks.signers(referee.step, referee.state.head) if result else (),
+        signers=signers,
         revealed=tuple(sorted(referee.closings)),
-        speakers=tuple(sorted({entry.seat for entry in walk.signed.values()})),
+        speakers=walk.speakers,
         equivocators=tuple(sorted(forks.equivocators)),
         date=as_date(referee.state.date),
+        resigned=tuple(sorted(resigned)),
+        replaced=tuple(_replacements(tables, referee)),
+        rated=lines.is_rated(tables, referee) and not lines.has_rival_result(tables, referee),
         charter=charter,
         referee=referee,
         rival_endings=tuple(endings) if len(endings) > 1 else (),
     )
-    if offence := walk.referee.offence:
+    if offences := tables.offences:
+        where = offences[0].entries[-1].table_id, offences[0].step
+        is_on_line = tables.referees[where[0]] in tables.line(referee)
+        told = walk.told.get(where) if is_on_line else None
         return replace(
             verdict,
             verdict="cheated",
-            reason=offence_text(offence, charter.names, charter.setup),
-            offence=offence,
-            offences=walk.referee.offences,
-            told_before_offence=walk.told.get(offence.step),
+            reason=offence_text(offences[0], charter.names, charter.setup),
+            offence=offences[0],
+            offences=offences,
+            told_before_offence=told if told is None or told <= len(referee.state.served) else None,
         )
     if transcript.junk or walk.unsigned:
         reason = _("The file holds bytes that nobody at this table signed. That blames nobody.")
@@ -130,40 +139,19 @@ def audit(transcript: Transcript) -> Verdict:
         reason = _(
             "All is correct so far, and the game waits for {names}. "
             "That accuses nobody: anyone can cut a file short."
-        ).format(names=listed([charter.names[seat] for seat in waiting]))
+        ).format(names=listed([referee.charter.names[seat] for seat in waiting]))
         return replace(verdict, verdict="unfinished", reason=reason, waiting_for=waiting)
     return verdict
 
 
-class _Walk:
-    """One referee's pass over all the entries, in an order that owes nothing to the file's."""
+def _stayed_to_the_end(tables: Tables, referee: Referee) -> Iterator[int]:
+    for seat in referee.state.everyone:
+        if tables.occupant(referee.charter, seat)[0] == referee.charter.game_id:
+            yield seat
 
-    def __init__(self, charter: Charter, records: list[bytes]) -> None:
-        self.referee = Referee(charter)
-        self.signed: dict[bytes, Entry] = {}  # by digest
-        self.unsigned = False
-        self.told = {0: 0}  # how many resolutions precede each step
-        entries = []
-        for record in records:
-            try:
-                entries.append(self.referee.parse(record))
-            except Unsigned:
-                self.unsigned = True
-        entries.sort(key=lambda entry: (entry.step, entry.seat, entry.raw))
-        for _turn, rivals in groupby(entries, key=lambda entry: (entry.step, entry.seat)):
-            self._take(rivals)
-            self.told.setdefault(self.referee.step, len(self.referee.state.served))
 
-    def _take(self, rivals: Iterable[Entry]) -> None:
-        """Two contents prove an equivocation, so the referee is spared the proofs of any more."""
-        before = len(self.signed)
-        for entry in rivals:
-            try:
-                if entry.digest in self.signed or len(self.signed) >= before + 2:
-                    entry.authenticate(self.referee.charter)
-                else:
-                    self.referee.receive(entry)
-            except Unsigned:
-                self.unsigned = True
-            else:
-                self.signed.setdefault(entry.digest, entry)
+def _replacements(tables: Tables, referee: Referee) -> Iterator[Replacement]:
+    for charter in (table.charter for table in tables.line(referee)):
+        for seat, why in enumerate(charter.continues.reasons if charter.continues else ()):
+            if why and charter.continues:
+                yield Replacement(seat, charter.continues.step, charter.names[seat], why)

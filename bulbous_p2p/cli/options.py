@@ -107,6 +107,12 @@ client_options = _all_of(
 seat_options = _all_of(
     name_option,
     click.option(
+        "--replace-after",
+        type=click.FloatRange(0, 86400),
+        metavar="SECONDS",
+        help="With --auto or --json: vote for a bot in a seat that has been away this long.",
+    ),
+    click.option(
         "--auto", metavar="BOT", help=f"A bot plays your seat: {LEVELS}, or module:Class."
     ),
     click.option(

@@ -38,6 +38,7 @@ def check_seconds(option: str, seconds: float | None) -> None:
 
 def who(name: str | None = None, out: str | None = None, **rest: Any) -> SeatOptions:
     check_seconds("--pace", rest.get("pace"))
+    check_seconds("--replace-after", rest.get("replace_after"))
     if rest.get("pace") is None and not has_terminal():
         rest["pace"] = 0.0
     chosen = usual_name() if name is None else checked_name(name)
@@ -78,7 +79,7 @@ def _as_program(
     with output_kept_for_this_thread():
         try:
             require_self_test()
-            me = who(**seat)
+            me = who(**seat, is_program=True)
             with redirect_stdout(sys.stderr):  # the bot is loaded on this thread
                 session = open_session(me)
             return JsonClient(session, listens=not me.auto).run()

@@ -166,6 +166,13 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
+class SeatReplaced(Event):
+    """A newcomer has taken this seat. `State.replace` logs it, before anything that follows."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class Setup:
     """Which game is played, and how. The options are sorted by name, defaults included."""
 
@@ -224,6 +231,27 @@ class State(ABC):
     def forced(self, seat: int) -> Move | None:
         """A move to make unasked, when anyone can tell that the seat has no choice that matters."""
         return None
+
+    def can_continue(self) -> bool:
+        """False once the result is being proved, since who won must not change then."""
+        return not isinstance(self.need, Over)
+
+    def replace(self, seats: Sequence[int]) -> None:
+        """Newcomers take these seats, whose unopened seals are void and whose slots start again.
+
+        Log `SeatReplaced`, and see to it that `need` can be met without those seals. Each newcomer
+        is then dealt as many cards as the seat held, sealed ones included, from a pile that has
+        the old hands mixed into it. A game without this method waits for whoever is gone.
+        """
+        raise TypeError(f"{self.setup.game} cannot replace a seat")
+
+    def sides(self) -> Sequence[tuple[int, ...]]:
+        """The seats that win or lose together."""
+        return [(seat,) for seat in range(self.setup.players)]
+
+    def concede(self, winners: tuple[int, ...]) -> None:
+        """All the others have resigned. `check_opening` is then given the winners' last seals."""
+        self.need = Over(self.standing(), winners)
 
     @abstractmethod
     def standing(self) -> tuple[int, ...]:

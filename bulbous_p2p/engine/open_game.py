@@ -52,7 +52,21 @@ class Opened:
     pass
 
 
-Resolution = Tossed | Shuffled | Dealt | Decided | Opened
+@dataclass(frozen=True, slots=True)
+class Replaced:
+    """Newcomers took these seats, and were dealt these hands. The old ones rejoined the pile."""
+
+    hands: Mapping[int, tuple[Card, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Conceded:
+    """Everyone else resigned."""
+
+    winners: tuple[int, ...]
+
+
+Resolution = Tossed | Shuffled | Dealt | Decided | Opened | Replaced | Conceded
 """How one need was served. A list of them tells a whole game."""
 
 NEVER_OPENED = Secret((UNKNOWN,))
@@ -93,11 +107,7 @@ class OpenGame(Generic[S]):
         need = self.state.need
         assert isinstance(need, Deal)
         for seat, card in zip(need.to, cards or self.pile[: len(need.to)], strict=True):
-            if card in self.pile:
-                self.pile.remove(card)
-            elif card != UNKNOWN:
-                raise Illegal("not-in-pile", "{card} is not in the pile.", card=card)
-            self.hands[seat].append(card)
+            self._draw(seat, card)
         self.state.dealt()
 
     def decide(self, moves: Mapping[int, Move]) -> None:
@@ -120,6 +130,24 @@ class OpenGame(Generic[S]):
             self.state.check_opening(seat, own)
         self.state.opened(secrets)
 
+    def replace(self, hands: Mapping[int, Sequence[Card]]) -> None:
+        """Seat newcomers. The old hands go to the bottom of the pile, and these come out of it."""
+        for seat in hands:
+            sealed = (card for secret in self.seals[seat].values() for card in secret.cards)
+            self.pile += (card for card in (*self.hands[seat], *sealed) if card != UNKNOWN)
+            self.hands[seat], self.seals[seat], self._slots[seat] = [], {}, 0
+        for seat, cards in hands.items():
+            for card in cards:
+                self._draw(seat, card)
+        self.state.replace(sorted(hands))
+
+    def _draw(self, seat: int, card: Card) -> None:
+        if card in self.pile:
+            self.pile.remove(card)
+        elif card != UNKNOWN:
+            raise Illegal("not-in-pile", "{card} is not in the pile.", card=card)
+        self.hands[seat].append(card)
+
     def resolve(self, resolution: Resolution) -> None:
         """Repeat a step that a referee has already accepted."""
         match resolution:
@@ -133,6 +161,10 @@ class OpenGame(Generic[S]):
                 self._make(moves)
             case Opened():
                 self.open()
+            case Replaced(hands):
+                self.replace(hands)
+            case Conceded(winners):
+                self.state.concede(winners)
 
     def advance(self, chance: Chance) -> Decide | Over:
         """Serve every need up to the next decision, or the end."""

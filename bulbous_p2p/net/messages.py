@@ -8,7 +8,7 @@ from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net.access import LOBBY
 from bulbous_p2p.net.addresses import MOST_ADDRESSES
 from bulbous_p2p.net.room_messages import RoomMessage
-from bulbous_p2p.table.catch_up import Entries, Status
+from bulbous_p2p.table.catch_up import Entries, Report, Status
 from bulbous_p2p.table.charter import Player, Timer
 from bulbous_p2p.table.codec import Family, Hash, Line, Name, Signature, Word, at_most
 from bulbous_p2p.table.limits import SEATS
@@ -138,6 +138,7 @@ Message = (
     | Leave
     | Talk
     | Status
+    | Report
     | Entries
     | Note
     | RoomMessage

@@ -127,7 +127,9 @@ class Visit:
             raise TurnedAway("charter") from None
         sound = charter == shown and same_choices(charter.setup, self._setup)
         sound &= not charter.continues
-        if not (sound and self._keys[1] in charter.peers and self._is_mine(charter)):
+        may_be_newcomer = self.applicant is None and charter.version.plays_on
+        sound &= self._keys[1] in charter.peers or may_be_newcomer
+        if not (sound and self._is_mine(charter)):
             raise TurnedAway("charter")
         return charter
 

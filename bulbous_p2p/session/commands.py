@@ -6,7 +6,7 @@ from typing import Protocol
 
 from bulbous_p2p.engine.contract import Move
 from bulbous_p2p.session.room import RoomCommand
-from bulbous_p2p.session.updates import Prompt, Update
+from bulbous_p2p.session.updates import Choice, Prompt, Update
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +59,50 @@ class AskRematch:
     """Once `finished`: play the same people again. Updates go on, from `InLobby`."""
 
 
+@dataclass(frozen=True, slots=True)
+class CastVote:
+    """On the vacant seats of `AtTable.poll`."""
+
+    choice: Choice
+
+
+@dataclass(frozen=True, slots=True)
+class Resign:
+    """For good. We go on watching, until we leave."""
+
+
+@dataclass(frozen=True, slots=True)
+class HandToBot:
+    """A bot on this computer plays our seat from now on. With no level, we take it back."""
+
+    level: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class TakeSeat:
+    """For a spectator: ask for a vacant seat, until it is given or refused."""
+
+
+@dataclass(frozen=True, slots=True)
+class Nudge:
+    """Tell those whom the table waits for."""
+
+
 Command = (
-    RoomCommand | Answer | Say | AddBot | RemoveSeat | SwapSeats | SetTimer | SetClock | AskRematch
+    RoomCommand
+    | Answer
+    | Say
+    | AddBot
+    | RemoveSeat
+    | SwapSeats
+    | SetTimer
+    | SetClock
+    | AskRematch
+    | CastVote
+    | Resign
+    | HandToBot
+    | TakeSeat
+    | Nudge
 )
 
 

@@ -36,6 +36,8 @@ class SessionContext:
     level: str = USUAL_LEVEL
     protocol: int | None = None
     """The one that our lobbies insist on."""
+    wants_seat: bool = False
+    """We watch a running game, and ask for a seat in it."""
     false_starts: int = 0
 
     def __post_init__(self) -> None:

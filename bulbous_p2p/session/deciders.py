@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from math import ceil
 
-from bulbous_p2p.bots.registry import ALL_LEVELS, make_bot, thinking_time
+from bulbous_p2p.bots.registry import ALL_LEVELS, Bot, make_bot, thinking_time
 from bulbous_p2p.engine.contract import Decide, Move
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.context import SessionContext
+from bulbous_p2p.session.updates import USUAL_LEVEL
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.table.seat import Seat
 
@@ -33,13 +34,31 @@ class Deciders:
     def __init__(
         self, context: SessionContext, peer: Peer, levels: Mapping[int, str], prepared: Move | None
     ) -> None:
-        self._context, self._peer, self._levels, self._prepared = context, peer, levels, prepared
-        self._game = game = peer.referee.charter.setup.game
-        self._bots = {seat: make_bot(level, game, context.rng) for seat, level in levels.items()}
+        self._context, self._peer, self._prepared = context, peer, prepared
+        self._game = peer.referee.charter.setup.game
+        self._levels: dict[int, str] = {}
+        self._bots: dict[int, Bot] = {}
+        for seat, level in levels.items():
+            self.hand_over(seat, level)
         self._warned = not context.network.is_online
         self._chosen: dict[tuple[bytes, int], _Choice] = {}  # by head and seat
 
+    def hand_over(self, seat: int, level: str | None) -> None:
+        """Have a bot play a seat of ours or, with no level, stop it. Raises `Problem`."""
+        if level:
+            self._bots[seat], self._levels[seat] = (
+                make_bot(level, self._game, self._context.rng),
+                level,
+            )
+        else:
+            self._bots.pop(seat, None)
+
+    def has_bot(self, seat: Seat) -> bool:
+        return seat.number in self._bots
+
     def is_automatic(self, seat: Seat) -> bool:
+        if not self.has_bot(seat) and seat.number in self._peer.stand_ins():
+            self.hand_over(seat.number, USUAL_LEVEL)
         return seat.number in self._bots or self._ready_move(seat) is not None
 
     def proceed(self, now: float) -> float | None:

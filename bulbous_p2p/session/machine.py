@@ -11,7 +11,15 @@ from bulbous_p2p.session.chat import Chat
 from bulbous_p2p.session.commands import Command, Say
 from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.hosting import Hosting
-from bulbous_p2p.session.phase import Agreed, FalseStart, Outcome, Phase, Refused, RematchAsked
+from bulbous_p2p.session.phase import (
+    Agreed,
+    FalseStart,
+    Outcome,
+    Phase,
+    Refused,
+    RematchAsked,
+    Seated,
+)
 from bulbous_p2p.session.playing import Playing
 from bulbous_p2p.session.visiting import HOST_IS_GONE, Visiting, refusal
 from bulbous_p2p.store.home import cannot_write
@@ -56,6 +64,8 @@ class SessionMachine:
                     self.previous.close()
                 self.previous = game
                 return self._lobby_after(game, host)
+            case Playing() as watched, Seated():
+                return watched.as_newcomer(outcome)
             case Playing() as game, FalseStart(leaver):
                 game.abandon()
                 return self._lobby_after(game, 0, leaver)

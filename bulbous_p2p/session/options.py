@@ -27,6 +27,10 @@ class SeatOptions:
     interface: str | None = None
     prepared: str | None = None
     """Names a move that was made ready before the game. See `registry.prepared_move`."""
+    is_program: bool = False
+    """It is played through `--json`, so no person is there to vote."""
+    replace_after: float | None = None
+    """For a bot or a program: the seconds away after which it votes to replace a seat."""
 
     @property
     def bot_pause(self) -> float:

@@ -16,6 +16,8 @@ class Agreed:
     start: Start
     own: Sequence[Credentials] = ()
     levels: Sequence[str] = ()
+    source: bytes | None = None
+    """The transport key that gave a spectator the charter. It may be a newcomer's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,15 @@ class Refused:
     reason: str
 
 
-Outcome = Agreed | RematchAsked | FalseStart | Refused
+@dataclass(frozen=True, slots=True)
+class Seated:
+    """Every stayer has consented to a continuation with us as a newcomer."""
+
+    charter: Charter
+    own: Credentials
+
+
+Outcome = Seated | Agreed | RematchAsked | FalseStart | Refused
 
 
 class Phase:

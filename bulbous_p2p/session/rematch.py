@@ -6,7 +6,9 @@ from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.phase import FalseStart, Outcome, RematchAsked
 from bulbous_p2p.session.updates import Said
 from bulbous_p2p.store.journal import Journal
-from bulbous_p2p.table.peer import SILENCE, Peer
+from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.contacts import SILENCE
+from bulbous_p2p.table.peer import Peer
 
 FALSE_STARTS = 8
 """How many a guest follows. Each leaves its files behind."""
@@ -17,17 +19,23 @@ class Rematch:
 
     def __init__(self, context: SessionContext, peer: Peer, journal: Journal) -> None:
         self._context, self._peer, self._journal = context, peer, journal
-        self._charter = peer.referee.charter
-        self.seat = peer.seats[0].number if peer.seats else None
         self.wanting: set[int] = set()
         """The seats that are waiting for a rematch."""
         self._lobbies: dict[int, float] = {}  # when each seat last sent a roster
         self._asked: int | None = None
         self._gone: set[int] = set()
 
+    @property
+    def _charter(self) -> Charter:
+        return self._peer.referee.charter
+
+    @property
+    def seat(self) -> int | None:
+        return self._peer.seats[0].number if self._peer.is_seated else None
+
     def hear(self, seat: int, message: Message, finished: bool, now: float) -> Outcome | None:
         """Take a message of the lobby from another seat."""
-        referee, context = self._peer.referee, self._context
+        referee, context = self._peer.tables.first, self._context
         # Nothing was dealt, or even tossed. A damaged transcript may know less than a seat does.
         signed = max((it.last_step for it in self._peer.seats), default=0)
         unstarted = referee.step == 0 and signed <= 0 and not finished
@@ -37,7 +45,7 @@ class Rematch:
             case Roster(players=players) if unstarted and seat == 0 and None in players:
                 return self._false_start() if context.false_starts < FALSE_STARTS else None
             case Roster() | Start() if finished and self.seat is None:
-                is_news = not isinstance(message, Start) or message.charter != self._charter.raw
+                is_news = not isinstance(message, Start) or message.charter != referee.charter.raw
                 return RematchAsked(seat) if is_news else None
             case Roster() if finished:
                 self.wanting.add(seat)
@@ -62,8 +70,9 @@ class Rematch:
             return None
         open_lobbies = [seat for seat, then in self._lobbies.items() if now - then < SILENCE]
         host = min(open_lobbies or self._staying() & self._peer.reachable())
-        if host == self.seat != 0 and not (self._gone or self.wanting):
-            self._asked = 0
+        usual = min(self._charter.peers.values())
+        if host == self.seat != usual and not (self._gone or self.wanting):
+            self._asked = usual
             self.host_has_left()
             return None
         if host != self.seat and not open_lobbies:
@@ -99,4 +108,7 @@ class Rematch:
 
     def bots(self) -> dict[int, str]:
         assert self.seat is not None
-        return {seat or self.seat: level for seat, level in self._journal.levels.items()}
+        ours = (
+            it for it in self._journal.levels.items() if self._charter.peer_of(it[0]) == self.seat
+        )
+        return {seat or self.seat: level for seat, level in ours}

@@ -97,13 +97,14 @@ def _terms(name: str, setup: Setup, timer: int, clock: int, protocol: int | None
 
 
 def join(listing: Listing, me: SeatOptions, code: str | None = None) -> Session:
-    """At a game that has begun, it takes our own seat again, if we have one there."""
+    """At a game that has begun, it takes our own seat again, or else one that is vacant."""
     if table_id := listing.info.table_id:
         for path in saved.seat_files(table_id):
             if me.any_name or saved.saved_game(path).is_of(me.name):
                 with suppress(SeatBusy):
-                    return resume(path, me, (str(listing.address),))
-        raise refusal("full", me.name)
+                    return resume(path, me, (str(listing.address),), wants_seat=True)
+        if not listing.info.vacant:
+            raise refusal("full", me.name)
     return _visit(listing, me, code, to_sit=True)
 
 
@@ -132,11 +133,14 @@ def _visit(listing: Listing, me: SeatOptions, code: str | None, to_sit: bool) ->
         if to_sit:
             network.listen()
         network.dial(info.key, [str(listing.link)])
-        identity = context.identity.secret if to_sit else None
+        context.wants_seat = to_sit and info.started
+        identity = context.identity.secret if to_sit and not info.started else None
         return session.start(Visiting(context, info.key, info.setup, identity))
 
 
-def resume(path: Path | None, me: SeatOptions, peers: tuple[str, ...] = ()) -> Session:
+def resume(
+    path: Path | None, me: SeatOptions, peers: tuple[str, ...] = (), wants_seat: bool = False
+) -> Session:
     """`path` is any transcript of the game, or a seat file. Without one, the latest unfinished."""
     require_self_test()
     addresses.check_interface(me.interface)
@@ -155,6 +159,7 @@ def resume(path: Path | None, me: SeatOptions, peers: tuple[str, ...] = ()) -> S
             network.listen(former_link_port=int(former[0].rpartition(":")[2]) if former else None)
             network.hints = hints
         session = LiveSession(me, network)
+        session.context.wants_seat = wants_seat
         session.start(Playing(session.context, journal, None, extra_entries))
         on_failure.pop_all()
         return session

@@ -4,7 +4,9 @@ Every update is a snapshot that no other thread touches. Names and chat are alre
 control characters, but they are other people's text: show them as text, never as markup.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +17,7 @@ from bulbous_p2p.table.offences import CheckCounts, Offence
 USUAL_LEVEL = "steady"
 
 Presence = Literal["here", "left", "no signal"]
+Choice = Literal["wait", "bot", "person"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,37 @@ class Prompt:
 
 
 @dataclass(frozen=True, slots=True)
+class Poll:
+    """Those who stay say what to do with vacant seats. It takes all of them to replace one."""
+
+    vacant: Mapping[int, str]
+    """By seat: resigned, convicted, away, clock, or stand-in if a person asks for a bot's."""
+    choices: Mapping[int, Choice | None]
+    """Of each computer that stays, by its seat. A person's is `wait` until they choose."""
+    may_vote: bool
+    replacements: int
+    """How many the game has had. Each tells the others a little more about our hand."""
+    asking: tuple[str, ...] = ()
+    """The people who want a seat."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the lowest vacant seat goes to the first person who asks."""
+        return set(self.choices.values()) == {"person"}
+
+
+@dataclass(frozen=True, slots=True)
+class Newcomer:
+    """Took the seat of `before`. `event` is the index of its `SeatReplaced` in the log."""
+
+    seat: int
+    name: str
+    before: str
+    reason: str
+    event: int
+
+
+@dataclass(frozen=True, slots=True)
 class AtTable:
     """The game as it stands. One follows each change; what is new is at the end of `state.log`."""
 
@@ -85,6 +119,24 @@ class AtTable:
     With no `offence` the transcript is then valid. Hands can be opened unless we are still
     `waiting_for` a seat's seed.
     """
+    plays_on: bool = False
+    """Protocol 2: a seat can resign, be nudged and be replaced."""
+    date: datetime | None = None
+    clock: int = 0
+    """Seconds for each decision, or 0. When ours run out, the session makes a harmless move."""
+    clock_ends: float | None = None
+    """Of the open decision, by `time.monotonic`."""
+    resigned: tuple[int, ...] = ()
+    poll: Poll | None = None
+    newcomers: tuple[Newcomer, ...] = ()
+    rated: bool = True
+    was_replaced: bool = False
+    """The others have gone on without us. We watch, and can ask for a seat."""
+    can_take_seat: bool = False
+    """`TakeSeat` has a chance: a seat is open, or a bot stands in for someone."""
+    asking_for_seat: bool = False
+    bot_plays: bool = False
+    """A bot plays our seat."""
     in_tournament: bool = False
     """There is then no rematch, and a room to go back to."""
     offline: bool = False
@@ -109,6 +161,13 @@ class Said:
 
 
 @dataclass(frozen=True, slots=True)
+class Nudged:
+    """Someone is waiting for our move."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class Notice:
     """Something to tell the player in passing, such as that discovery is not working."""
 
@@ -122,4 +181,4 @@ class Closed:
     problem: str | None = None
 
 
-Update = InRoom | InLobby | AtTable | Said | Notice | Closed
+Update = InRoom | InLobby | AtTable | Said | Nudged | Notice | Closed

@@ -95,7 +95,7 @@ class Visiting(Phase):
         if charter and isinstance(message, Start):
             self._tell_who_we_are()
             applicant = self._visit.applicant
-            return Agreed(charter, message, [applicant.credentials] if applicant else [])
+            return Agreed(charter, message, [applicant.credentials] if applicant else [], (), key)
         if isinstance(message, Talk) and self._visit.roster:
             self._context.publish(Said(message.name, message.text))
         return None

@@ -10,13 +10,15 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store import seat_file, transcript
 from bulbous_p2p.store.disk import Disk
-from bulbous_p2p.store.seat_file import Copy, Keys, Own, Record
+from bulbous_p2p.store.seat_file import Copy, Keys, OfStandIn, Origin, Own, Record
 from bulbous_p2p.store.transcript import NotATranscript
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.codec import Malformed
-from bulbous_p2p.table.entry import Unsigned
+from bulbous_p2p.table.continuation import proposed_in
+from bulbous_p2p.table.entry import RESIGNATION, Unsigned, step_of
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.seat import Seat, Signed
+from bulbous_p2p.table.tables import Tables
 
 SPARE_RECORDS = 128
 """A file with more superseded records is written afresh, so that no cheat can fill the disk."""
@@ -91,7 +93,8 @@ class Journal:
 
     def __init__(self, disk: Disk, path: Path, charter: Charter) -> None:
         self.path = path
-        self.referee = Referee(charter)
+        self.tables = Tables(Referee(charter))
+        self.referee = self.tables.first
         self.seats: list[Seat] = []
         self.keys: Keys | None = None
         self.records: list[Record] = []
@@ -115,7 +118,8 @@ class Journal:
         charter = transcript.playable_charter(keys.charter)
         seat = keys.seats[0].seat_in(charter)
         assert seat is not None
-        path = folder / (stem(charter.table_id, seat) + seat_file.SUFFIX)
+        tag = f"{seat}-{keys.seats[0].nonce.hex()[:6]}" if charter.continues else seat
+        path = folder / (stem(charter.game_id, tag) + seat_file.SUFFIX)
         if disk.exists(path):
             raise FileExistsError(path)  # a new file would forget what this seat has signed
         disk.replace(path, seat_file.whole(keys, hints), private=True)
@@ -135,10 +139,13 @@ class Journal:
                 )
             opened.callback(release)
             keys, records, charter = read_seat(disk, seat_path)
-            journal = cls(disk, seat_path.with_suffix(transcript.SUFFIX), charter)
+            origins = (it.charter for it in records if isinstance(it, Origin))
+            first = next(map(transcript.playable_charter, origins), charter)
+            journal = cls(disk, seat_path.with_suffix(transcript.SUFFIX), first)
             journal.keys, journal.records = keys, records
             history = [record.signed for record in records if isinstance(record, Own)]
-            journal.seats = [Seat(journal.referee, own, history) for own in keys.seats]
+            journal.seats = [Seat(journal.referee, own, history, charter) for own in keys.seats]
+            journal._restore_stand_ins(history)
             journal._replay()
             journal._secrets = _Log(
                 disk, seat_path, lambda: seat_file.whole(keys, journal.records), private=True
@@ -149,6 +156,16 @@ class Journal:
             journal._open = opened.pop_all()
         return journal
 
+    def _restore_stand_ins(self, history: Sequence[Signed]) -> None:
+        own, version = self.seats[0], self.referee.charter.version
+        for entry in (self.referee.parse(signed.entry) for signed in history):
+            if entry.seat == own.number and (charter := proposed_in(entry, version)):
+                self.seats += own.stand_ins(charter)
+        for record in (it for it in self.records if isinstance(it, OfStandIn)):
+            for seat in self.seats[1:]:
+                if seat.joined.table_id == record.joined:
+                    seat.remember(record.signed)
+
     def _replay(self) -> None:
         """In the order of the file, so that of two conflicting entries ours stays the first."""
         try:
@@ -157,11 +174,11 @@ class Journal:
             return
         for raw in transcript.salvage(self.referee.charter, data):
             with suppress(Unsigned):
-                self.referee.receive(self.referee.parse(raw), stored=True)
+                self.tables.receive(self.referee.parse(raw), stored=True)
                 self._entries[raw] = None
-            while due := self.referee.ready():
+            while due := self.tables.ready():
                 for entry in due:
-                    self.referee.receive(entry)
+                    self.tables.receive(entry, stored=True)
         self._set_damaged_aside(data)
 
     def _set_damaged_aside(self, data: bytes) -> None:
@@ -199,12 +216,13 @@ class Journal:
                 path, self._copy = self._copy.path, None
                 self.copy_failed(path, error)
         self._entries[entry] = None
-        if self.referee.offence:
+        if self.tables.offences or step_of(entry) >= RESIGNATION:
             self.sync()  # no commit will follow to do it
 
-    def commit(self, signed: Signed) -> None:
+    def commit(self, signed: Signed, seat: Seat) -> None:
         self.sync()
-        self._store(Own(signed))
+        is_stored = self.keys is not None and seat.credentials in self.keys.seats
+        self._store(Own(signed) if is_stored else OfStandIn(seat.joined.table_id, signed))
 
     def sync(self) -> None:
         self._transcript.sync()
@@ -220,6 +238,10 @@ class Journal:
 
     def _store(self, record: Record, superseded: Sequence[Record] = ()) -> None:
         """Each record is synced before the next is written, so only the last can be torn."""
+        if getattr(record, "since", 1) > seat_file.format_for(self.records):
+            self.records.append(record)
+            self._secrets.restart()  # under a later format
+            return
         self._secrets.add(seat_file.to_bytes(record), supersedes=bool(superseded))
         self._secrets.sync()
         self.records.append(record)
@@ -228,8 +250,8 @@ class Journal:
 
     @property
     def levels(self) -> dict[int, str]:
-        """Of the bots that we run, by seat."""
-        bots = zip(self.seats[1:], self.keys.bots if self.keys else (), strict=True)
+        """Of the bots that sat down with us, by seat."""
+        bots = zip(self.seats[1:], self.keys.bots if self.keys else (), strict=False)
         return {seat.number: level for seat, level in bots}
 
     @property

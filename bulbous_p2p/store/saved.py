@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
@@ -12,8 +12,8 @@ from bulbous_p2p.i18n import _, cause_of
 from bulbous_p2p.store import seat_file, transcript
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.home import games_folder
-from bulbous_p2p.store.journal import read_seat
-from bulbous_p2p.store.seat_file import Copy, Ended, Own, Record
+from bulbous_p2p.store.journal import Journal, read_seat
+from bulbous_p2p.store.seat_file import Copy, Dismissed, Ended, Own, Record
 from bulbous_p2p.table.bodies import Key, bodies_of
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.codec import Malformed
@@ -33,6 +33,8 @@ class SavedGame:
     ended: Ended | None
     began: int | None = None
     """The time that our first entry gives. Unlike a file's, it survives a backup."""
+    dismissed: bool = False
+    """The player has resigned, was replaced or asked for it, so `resume` passes it over."""
 
     def is_of(self, name: str) -> bool:
         return likeness(self.charter.names[self.seat]) == likeness(name)
@@ -56,11 +58,10 @@ def saved_game(path: Path) -> SavedGame:
     """Raises `Problem` or `OSError`."""
     keys, records, charter = read_seat(Disk(), path)
     ended = next((record for record in reversed(records) if isinstance(record, Ended)), None)
+    dismissed = [False, *(it.dismissed for it in records if isinstance(it, Dismissed))][-1]
     seat = keys.seats[0].seat_in(charter) or 0
-    began = _began(charter, records)
-    return SavedGame(
-        charter, seat, path.with_suffix(transcript.SUFFIX), _played(path), ended, began
-    )
+    file, began = path.with_suffix(transcript.SUFFIX), _began(charter, records)
+    return SavedGame(charter, seat, file, _played(path), ended, began, dismissed)
 
 
 def _began(charter: Charter, records: Iterable[Record]) -> int | None:
@@ -70,6 +71,12 @@ def _began(charter: Charter, records: Iterable[Record]) -> int | None:
             body = bodies_of(charter.version).decode(Entry.parse(charter.domain, first.entry).body)
             return body.clock or None if isinstance(body, Key) else None
     return None
+
+
+def dismiss(game: SavedGame) -> None:
+    """Take an unfinished game off the lists. Nothing is deleted. Raises `Problem` or `OSError`."""
+    with closing(Journal.reopen(Disk(), game.transcript.with_suffix(seat_file.SUFFIX))) as journal:
+        journal.record(Dismissed(True))
 
 
 def saved_games() -> Iterator[SavedGame]:
@@ -130,7 +137,7 @@ def _latest_unfinished(name: str | None, busy: Collection[Path]) -> list[SavedGa
     """The unfinished seats of the latest table, or of the latest with that name at it."""
     first, paths = None, _maybe_unfinished()
     for game in _each_readable(paths):
-        if game.ended or game.transcript.with_suffix(seat_file.SUFFIX) in busy:
+        if game.ended or game.dismissed or game.transcript.with_suffix(seat_file.SUFFIX) in busy:
             continue
         first = first or game
         if name is None or game.is_of(name):
@@ -143,8 +150,8 @@ def _latest_unfinished(name: str | None, busy: Collection[Path]) -> list[SavedGa
                 folder=games_folder()
             )
         )
-    at_table = _readable(seat_files(first.charter.table_id))
-    return [game for game in at_table if game.ended is None] or [first]
+    at_table = _readable(seat_files(first.charter.game_id))
+    return [game for game in at_table if not (game.ended or game.dismissed)] or [first]
 
 
 def _readable(paths: Iterable[Path]) -> list[SavedGame]:

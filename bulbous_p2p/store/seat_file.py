@@ -45,6 +45,34 @@ class Own:
 
 
 @dataclass(frozen=True, slots=True)
+class OfStandIn:
+    """An entry of a bot that we run in a replaced seat, and the table at which it joined."""
+
+    kind: ClassVar = "stand-in"
+    since: ClassVar = 2
+    joined: bytes
+    signed: Signed
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """For a newcomer, the charter of the game's first table."""
+
+    kind: ClassVar = "origin"
+    since: ClassVar = 2
+    charter: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Dismissed:
+    """The player wants the game off their lists. Resuming it by name brings it back."""
+
+    kind: ClassVar = "dismissed"
+    since: ClassVar = 2
+    dismissed: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Copy:
     """Where `--out` points. The latest counts."""
 
@@ -83,7 +111,7 @@ class Ended:
     winners: tuple[int, ...]
 
 
-Record = Keys | Own | Copy | Code | Addresses | Ended
+Record = Keys | Own | OfStandIn | Origin | Dismissed | Copy | Code | Addresses | Ended
 _RECORDS: Family[Record] = Family(Record, FORMATS[-1])
 
 
@@ -92,9 +120,12 @@ def to_bytes(record: Record) -> bytes:
     return framed(raw + _checksum(raw))
 
 
+def format_for(records: Sequence[Record]) -> int:
+    return max((getattr(record, "since", 1) for record in records), default=1)
+
+
 def whole(keys: Keys, records: Sequence[Record]) -> bytes:
-    oldest = max(getattr(record, "since", 1) for record in (keys, *records))
-    return _HEADER.pack(MAGIC, oldest) + b"".join(map(to_bytes, (keys, *records)))
+    return _HEADER.pack(MAGIC, format_for(records)) + b"".join(map(to_bytes, (keys, *records)))
 
 
 def supersedes(new: Record, old: Record) -> bool:
@@ -102,7 +133,7 @@ def supersedes(new: Record, old: Record) -> bool:
     match new, old:
         case Addresses(seat), Addresses(other):
             return seat == other
-        case (Copy(), Copy()) | (Ended(), Ended()):
+        case (Copy(), Copy()) | (Ended(), Ended()) | (Dismissed(), Dismissed()):
             return True
     return False
 

@@ -1,4 +1,4 @@
-"""The eight kinds of entry, and the commitments that they make."""
+"""The kinds of entry, and the commitments that they make."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -103,7 +103,49 @@ class Closing:
     seals: tuple[Unsealed, ...]
 
 
-Body = Key | Pledge | Nonce | Shuffling | Shares | Play | Opening | Closing
+@dataclass(frozen=True, slots=True)
+class Consent:
+    """A stayer's step 0 at a continuation. It carries that table's charter."""
+
+    kind: ClassVar = "consent"
+    since: ClassVar = 2
+    charter: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Blinding:
+    """A secret z times both points of each card of the new pile, and of each card that is held."""
+
+    kind: ClassVar = "blind"
+    since: ClassVar = 2
+    Z: Point
+    images: tuple[Operand, ...]
+    proof: KeyProof
+
+
+@dataclass(frozen=True, slots=True)
+class Unlocking:
+    """A seat's share of each blinded card of the new pile, and of each that it holds."""
+
+    kind: ClassVar = "unlock"
+    since: ClassVar = 2
+    shares: tuple[Operand, ...]
+    proof: KeyProof
+
+
+Body = (
+    Key
+    | Pledge
+    | Nonce
+    | Shuffling
+    | Shares
+    | Play
+    | Opening
+    | Closing
+    | Consent
+    | Blinding
+    | Unlocking
+)
 
 
 def bodies_of(version: Version) -> Family[Body]:

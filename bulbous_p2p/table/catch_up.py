@@ -4,27 +4,32 @@ That covers loss, reconnecting, resuming, spectators, forks, and seats that meet
 third.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, ClassVar
 
-from bulbous_p2p.table.codec import Hash, at_most
+from bulbous_p2p.table.codec import LONGEST_ARRAY, Hash, at_most
 from bulbous_p2p.table.limits import SEATS
 from bulbous_p2p.table.referee import Referee
+from bulbous_p2p.table.tables import Tables
 
 BATCH_ENTRIES = 64
 BATCH_BYTES = 64 * 1024
+_SHORT = 8  # bytes of a digest that name a loose entry
 
 PerSeat = Annotated[tuple[int, ...], at_most(SEATS)]
+Heads = Annotated[tuple[Hash, ...], at_most(40)]
+Held = Annotated[tuple[Hash, ...], at_most(SEATS)]
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
     kind: ClassVar = "status"
     step: int
-    heads: Annotated[tuple[Hash, ...], at_most(40)]
+    heads: Heads
     """At each of `rungs(step)`, so that two logs can find where they part."""
-    held: Annotated[tuple[Hash, ...], at_most(SEATS)]
+    held: Held
     """The digests of the entries accepted for the open step."""
     offence: tuple[int, int, Annotated[bytes, at_most(32)]] | None
     """The rank of the offence that the sender can prove."""
@@ -34,6 +39,27 @@ class Status:
     """The highest counter seen on each seat's notes."""
     answer: bool
     """An answer is not answered with another status."""
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """As in a status, for a continuation."""
+
+    table_id: Hash
+    step: int
+    heads: Heads
+    held: Held
+
+
+@dataclass(frozen=True, slots=True)
+class Report(Status):
+    """The status of protocol 2. Its first fields are of the first table."""
+
+    kind: ClassVar = "report"
+    table_id: Hash
+    """The table that `hears` and `notes` are about."""
+    later: tuple[Progress, ...]
+    loose: tuple[Annotated[bytes, at_most(_SHORT)], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,19 +74,66 @@ def rungs(step: int) -> list[int]:
     return [step, *(step - 2**power for power in range(step.bit_length()))]
 
 
-def has_more(referee: Referee, status: Status) -> bool:
+def status_of(
+    tables: Tables, table_id: bytes, hears: Sequence[int], notes: Sequence[int], answer: bool
+) -> Status:
+    first, *later = map(_progress, tables.referees.values())
+    offence = tables.first.offence.rank if tables.first.offence else None
+    status = first.step, first.heads, first.held, offence, tuple(hears), tuple(notes), answer
+    if not tables.first.charter.version.plays_on:
+        return Status(*status)
+    loose = tuple(entry.digest[:_SHORT] for entry in tables.loose()[:LONGEST_ARRAY])
+    return Report(*status, table_id, tuple(later), loose)
+
+
+def _progress(referee: Referee) -> Progress:
+    heads = tuple(referee.heads[step] for step in rungs(referee.step))
+    held = tuple(entry.digest for entry in referee.log[-1].values())
+    return Progress(referee.charter.table_id, referee.step, heads, held)
+
+
+def _claims(tables: Tables, status: Status) -> dict[bytes, Status | Progress]:
+    later = status.later if isinstance(status, Report) else ()
+    return {**{it.table_id: it for it in later}, tables.first.charter.table_id: status}
+
+
+def has_more(tables: Tables, status: Status) -> bool:
     """Whether the sender claims to hold entries that we lack."""
-    ours = {entry.digest for entry in referee.log[-1].values()}
-    return status.step > referee.step or (
-        status.step == referee.step and not ours.issuperset(status.held)
-    )
+    for table_id, claim in _claims(tables, status).items():
+        if (referee := tables.referees.get(table_id)) is None or claim.step > referee.step:
+            return True
+        if claim.step == referee.step and not set(_progress(referee).held).issuperset(claim.held):
+            return True
+    return False
 
 
-def batch_for(referee: Referee, status: Status) -> Entries | None:
-    """The next entries that the sender of a status lacks."""
+def batches_for(tables: Tables, current: Referee, status: Status) -> list[Entries]:
+    """The next entries that the sender of a status lacks.
+
+    Our own line has a batch to itself, so that no flood of other tables can hold it up.
+    """
+    claims, line = _claims(tables, status), tables.line(current)
+    others = [referee for referee in tables.referees.values() if referee not in line]
+
+    def lacking(referees: Iterable[Referee]) -> Iterator[bytes]:
+        for referee in referees:
+            yield from _lacking(referee, claims.get(referee.charter.table_id))
+
+    if isinstance(status, Report):
+        loose = (it.raw for it in tables.loose() if it.digest[:_SHORT] not in status.loose)
+        batches = _batch(lacking(line)), _batch(lacking(others)), _batch(loose)
+        return [batch for batch in batches if batch]
+    offence = tables.first.offence
+    is_news = offence and (status.offence is None or offence.rank < status.offence)
+    # First, so that no backlog holds it up. If it comes too early it is kept as a stray.
+    batch = _batch(chain(offence.evidence if offence and is_news else (), lacking(line)))
+    return [batch] if batch else []
+
+
+def _batch(entries: Iterable[bytes]) -> Entries | None:
     batch: list[bytes] = []
     size = 0
-    for raw in _lacking(referee, status):
+    for raw in entries:
         size += len(raw)
         if len(batch) == BATCH_ENTRIES or size > BATCH_BYTES:
             return Entries(tuple(batch), more=True)
@@ -68,16 +141,12 @@ def batch_for(referee: Referee, status: Status) -> Entries | None:
     return Entries(tuple(batch)) if batch else None
 
 
-def _lacking(referee: Referee, status: Status) -> Iterator[bytes]:
-    offence = referee.offence
-    if offence and (status.offence is None or offence.rank < status.offence):
-        # First, so that no backlog holds it up. If it comes too early it is kept as a stray.
-        yield from offence.evidence
-    if status.step > referee.step:
+def _lacking(referee: Referee, claim: Status | Progress | None) -> Iterator[bytes]:
+    if claim and claim.step > referee.step:
         return  # whoever is ahead does the sending, on a fork too
-    ladder = zip(rungs(status.step), status.heads, strict=False)
+    ladder = zip(rungs(claim.step), claim.heads, strict=False) if claim else ()
     shared = next((step for step, head in ladder if referee.heads[step] == head), 0)
     for step in range(shared, referee.step + 1):
         for entry in referee.log[step].values():
-            if entry.digest not in status.held:
+            if claim is None or entry.digest not in claim.held:
                 yield entry.raw

@@ -73,6 +73,10 @@ class Charter:
         for peer in map(self.peer_of, range(count)):
             if peer >= count or self.peer_of(peer) != peer:
                 raise Malformed("a bot is run by no player")
+        if later := self.continues:
+            stays = [table_id is not None for table_id in later.previous]
+            if len(stays) != count or stays != [reason is None for reason in later.reasons]:
+                raise Malformed("each seat must have a last consent, or else a reason")
 
     @cached_property
     def version(self) -> Version:
@@ -145,6 +149,15 @@ class Credentials:
     def player(self, name: str, runner: int | None = None) -> Player:
         """How this seat must appear in a charter."""
         return Player(name, self.signer.public, transport_key(self.transport), self.nonce, runner)
+
+    def for_stand_in(self, domain: Domain, name: str, nonce: bytes) -> "Credentials":
+        """Of a bot that we run in a replaced seat. The charter has its name and nonce."""
+        identity = domain.digest("stand-in/identity", self.identity, name)
+        seed, transport = (
+            domain.digest(f"stand-in/{part}", self.transport, nonce)
+            for part in ("seed", "transport")
+        )
+        return Credentials(identity, transport, seed, nonce)
 
     def seat_in(self, charter: Charter) -> int | None:
         """The seat that has exactly these keys and this nonce."""

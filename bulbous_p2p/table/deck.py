@@ -12,7 +12,7 @@ from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.crypto.shares import verify_shares
 from bulbous_p2p.crypto.shuffle import Mix, Pile
 from bulbous_p2p.engine.contract import Card
-from bulbous_p2p.table.bodies import Shares, Showing, Shuffling
+from bulbous_p2p.table.bodies import Blinding, Shares, Showing, Shuffling, Unlocking
 from bulbous_p2p.table.offences import Forbidden
 
 
@@ -20,7 +20,8 @@ from bulbous_p2p.table.offences import Forbidden
 class DealtCard:
     """A card that only its holder's share still hides. `face` is known once it is shown."""
 
-    holder: int
+    holder: int | None
+    """None once the holder has been replaced."""
     masked: Masked
     face: Card | None = None
 
@@ -31,6 +32,7 @@ class _Turn:
 
     seat: int
     ctx: Context
+    K: Point
     before: Pile
     after: Pile
 
@@ -48,6 +50,8 @@ class Deck:
         self.pile: Pile = ()
         self.dealt: list[DealtCard] = []  # a card's place is its index here, for the whole game
         self.held: dict[int, int] = {}  # the holder of each place not yet shown
+        self.hidden: frozenset[Card] = frozenset()  # all that are in the pile, a hand or a seal
+        self._blinded: Pile = ()
         self._turns: list[_Turn] = []
 
     def copy(self) -> "Deck":
@@ -67,8 +71,11 @@ class Deck:
             raise Forbidden("bad-shuffle")
 
     def shuffle(self, seat: int, ctx: Context, pile: Pile) -> None:
-        self._turns.append(_Turn(seat, ctx, self.pile, pile))
+        self._turns.append(_Turn(seat, ctx, self.joint_key, self.pile, pile))
         self.pile = pile
+
+    def shuffled(self, cards: Iterable[Card]) -> None:
+        self.hidden = frozenset((*cards, *(self.hidden if self.held else ())))
 
     def to_unlock(self, seat: int, to: Sequence[int]) -> list[Point]:
         """What a seat owes shares of, in a deal: the cards that go to the others."""
@@ -119,6 +126,7 @@ class Deck:
     def show(self, cards: Mapping[int, Card]) -> None:
         for place, card in cards.items():
             del self.held[place]
+            self.hidden -= {card}
             self.dealt[place] = replace(self.dealt[place], face=card)
 
     def check_seed(self, seat: int, seed: Seed) -> None:
@@ -126,5 +134,51 @@ class Deck:
         for turn in self._turns:
             if turn.seat == seat:
                 mix = Mix.derived(seed, turn.ctx, len(turn.before))
-                if mix.apply(turn.before, self.joint_key) != turn.after:
+                if mix.apply(turn.before, turn.K) != turn.after:
                     raise Forbidden("shuffle-not-from-seed")
+
+    # A new pile, without the keys of seats that have gone. See protocol/playing-on.md.
+
+    def vacate(self, seat: int) -> int:
+        """Forget a seat's cards and shuffles. Returns how many cards it held."""
+        places = [place for place, holder in self.held.items() if holder == seat]
+        for place in places:
+            del self.held[place]
+            self.dealt[place] = replace(self.dealt[place], holder=None)
+        self._turns = [turn for turn in self._turns if turn.seat != seat]
+        return len(places)
+
+    def stack_hidden(self) -> None:
+        self.stack(card for card in self._points if card in self.hidden)
+
+    def to_blind(self) -> list[Point]:
+        cards = (*self.pile, *(self.dealt[place].masked for place in self.held))
+        return [point for card in cards for point in (card.A, card.B)]
+
+    def check_blinding(self, ctx: Context, body: Blinding) -> None:
+        if not verify_shares(ctx, body.Z, self.to_blind(), body.images, body.proof):
+            raise Forbidden("bad-blinding")
+
+    def blind(self, images: Iterable[Sequence[Point]]) -> None:
+        points = [total(column) for column in zip(*images, strict=True)]
+        self._blinded = tuple(map(Masked, points[::2], points[1::2]))
+
+    def to_untag(self, seat: int) -> list[Point]:
+        """What a seat owes shares of: every blinded card of the pile, and those that it holds."""
+        holders = (*[seat] * len(self.pile), *self.held.values())
+        return [card.A for card, it in zip(self._blinded, holders, strict=True) if it == seat]
+
+    def check_unlocking(self, seat: int, ctx: Context, body: Unlocking) -> None:
+        if not verify_shares(ctx, self.keys[seat], self.to_untag(seat), body.shares, body.proof):
+            raise Forbidden("bad-unlocking")
+
+    def drop_held(self, shares: Mapping[int, Sequence[Point]]) -> None:
+        """A card's tag is its blinded face. Keep the cards whose tag is no held card's."""
+        size = len(self.pile)
+        own = {seat: iter(it[size:]) for seat, it in shares.items()}
+        held = zip(self._blinded[size:], self.held.values(), strict=True)
+        taken = {card.B - next(own[holder]) for card, holder in held}
+        tags = (self._blinded[i].B - total(it[i] for it in shares.values()) for i in range(size))
+        self.pile = tuple(
+            card for card, tag in zip(self.pile, tags, strict=True) if tag not in taken
+        )

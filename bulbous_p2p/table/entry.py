@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
+from bulbous_p2p.crypto.group import Point
 from bulbous_p2p.crypto.hashing import Domain
 from bulbous_p2p.crypto.signing import Signer, is_signed
 from bulbous_p2p.table.charter import Charter
@@ -16,6 +17,9 @@ from bulbous_p2p.table.limits import ENTRY_BYTES
 
 _HEADER = struct.Struct(">32sI32sB")  # table id, step, parent head, seat
 _SIGNATURE_BYTES = 64
+
+RESIGNATION, CONCESSION = 2**32 - 2, 2**32 - 1
+"""In protocol 2, the steps of a resignation, and of the closing that its winner owes."""
 
 
 class Unsigned(Exception):
@@ -31,6 +35,7 @@ class Entry:
     raw: bytes = field(repr=False)
     digest: bytes
     """Of the signed content and not the signature, of which a signer can make many."""
+    _signer: list[Point] = field(default_factory=list, repr=False, compare=False)
 
     @classmethod
     def parse(cls, domain: Domain, raw: bytes) -> Self:
@@ -55,13 +60,15 @@ class Entry:
     def authenticate(self, charter: Charter) -> None:
         if self.table_id != charter.table_id or self.seat >= len(charter.players):
             raise Unsigned
-        frame = charter.domain.frame("entry-signature", self.raw[:-_SIGNATURE_BYTES])
-        if not is_signed(charter.players[self.seat].identity, self.raw[-_SIGNATURE_BYTES:], frame):
-            raise Unsigned
+        if (key := charter.players[self.seat].identity) not in self._signer:  # checked only once
+            frame = charter.domain.frame("entry-signature", self.raw[:-_SIGNATURE_BYTES])
+            if not is_signed(key, self.raw[-_SIGNATURE_BYTES:], frame):
+                raise Unsigned
+            self._signer.append(key)
 
 
 def step_of(raw: bytes) -> int:
-    """The step that some bytes claim, for sorting them before they are checked."""
+    """The step that some bytes claim, before they are checked."""
     return int.from_bytes(raw[32:36], "big")
 
 

@@ -14,6 +14,7 @@ ENTRANTS = 64
 ROUNDS = 20
 RECORD_BYTES = 4 * 1024 * 1024
 """Of a transcript that a tournament passes round."""
+PROPOSALS = 32
 TIMER_SECONDS = 3600
 SEALS_IN_A_MOVE = 32
 WORDS_IN_A_MOVE = 16

@@ -32,6 +32,8 @@ class Offence:
     entries: tuple[Entry, ...]
     rule: Illegal | None = None
     """The game's own explanation, where a rule of the game was broken."""
+    name: str = ""
+    """Of whoever had the seat at that table."""
 
     @property
     def evidence(self) -> tuple[bytes, ...]:

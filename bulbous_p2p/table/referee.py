@@ -1,6 +1,7 @@
 """The one judge of entries, for players, spectators, resuming and audits. It holds no secret."""
 
 from collections import Counter, deque
+from dataclasses import asdict
 from typing import cast
 
 from bulbous_p2p.engine.contract import Illegal, Over
@@ -9,7 +10,7 @@ from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.entry import Entry, next_head
 from bulbous_p2p.table.evidence import Evidence
 from bulbous_p2p.table.offences import EQUIVOCATION, CheckCounts, Forbidden, Offence
-from bulbous_p2p.table.state import CheckedBody, TableState
+from bulbous_p2p.table.state import CheckedBody, Step, TableState
 
 STRAYS_EACH = 8
 
@@ -21,10 +22,16 @@ class Referee:
     seats that stop playing.
     """
 
-    def __init__(self, charter: Charter) -> None:
+    def __init__(
+        self, charter: Charter, state: TableState | None = None, counts: CheckCounts | None = None
+    ) -> None:
+        """A table that goes on from another starts with its `state`, and its `counts`."""
         self.charter = charter
-        self.state = TableState(charter)
-        self.heads = [charter.table_id]  # the parent of each step, the open one included
+        self.state = state or TableState(charter)
+        self._start = state and state.copy(), counts
+        self.first_step = self.state.step
+        self.heads = [self.state.head]  # the parent of each step, the open one included
+        self._said: list[Step[Body]] = []  # of each closed step
         self.log: list[dict[int, Entry]] = [{}]  # the accepted entries, by step and seat
         self.checked_bodies: dict[int, CheckedBody[Body]] = {}  # of the open step
         self._evidence = Evidence()
@@ -32,7 +39,7 @@ class Referee:
         # Signed, but on a parent that we do not hold: early, or from the other side of a fork.
         self._strays = [deque[Entry](maxlen=STRAYS_EACH) for _ in charter.players]
         self._stored: dict[int, list[Entry]] = {}  # likewise, by step, but from our own files
-        self._counts = Counter[str]()
+        self._counts = Counter[str](asdict(counts) if counts else {})
 
     @property
     def step(self) -> int:
@@ -71,6 +78,22 @@ class Referee:
         evidence = (raw for offence in self._evidence.taken for raw in offence.evidence)
         return list(dict.fromkeys((*chain, *evidence)))
 
+    def restarted(self) -> "Referee":
+        """One that is back at our first step, and shares our evidence."""
+        state, counts = self._start
+        referee = Referee(self.charter, state and state.copy(), counts)
+        referee._evidence = self._evidence
+        return referee
+
+    def state_at(self, step: int) -> TableState:
+        """A copy of the state when that step was open. No proof is checked again."""
+        if step == self.step:
+            return self.state.copy()
+        state = self.restarted().state
+        for said, head in zip(self._said[:step], self.heads[1:], strict=False):
+            state.close(said, head)
+        return state
+
     def parse(self, raw: bytes) -> Entry:
         """Raises `Unsigned`."""
         return Entry.parse(self.charter.domain, raw)
@@ -81,7 +104,8 @@ class Referee:
 
     def fits(self, entry: Entry) -> bool:
         """Whether the entry's parent is the head that we verified for its step."""
-        return entry.step <= self.step and entry.parent == self.heads[entry.step]
+        index = self._index(entry)
+        return index is not None and entry.parent == self.heads[index]
 
     def receive(self, entry: Entry, stored: bool = False) -> list[Entry]:
         """Judge an entry from anywhere. Returns what is new to keep: itself, or evidence.
@@ -96,7 +120,7 @@ class Referee:
             return []
         evidence: list[Entry] = []
         if rival := self._rival(entry):
-            evidence = self._blame(EQUIVOCATION, rival, entry)
+            evidence = self.blame(EQUIVOCATION, rival, entry)
         if not self.fits(entry):
             if stored:
                 self._stored.setdefault(entry.step, []).append(entry)
@@ -108,9 +132,9 @@ class Referee:
         try:
             self.accept(entry, self.check(entry))
         except Forbidden as forbidden:
-            return evidence or self._blame(forbidden.code, entry)
+            return evidence or self.blame(forbidden.code, entry)
         except Illegal as illegal:
-            return evidence or self._blame(illegal.code, entry, rule=illegal)
+            return evidence or self.blame(illegal.code, entry, rule=illegal)
         return [entry, *(other for other in evidence if other is not entry)]
 
     def ready(self) -> list[Entry]:
@@ -134,8 +158,9 @@ class Referee:
         if self.waiting_for or self.result:
             return
         head = next_head(self.charter.domain, self.state.head, self.log[-1].values())
+        self._said.append(dict(sorted(self.checked_bodies.items())))
         try:
-            self.state.close(dict(sorted(self.checked_bodies.items())), head)
+            self.state.close(self._said[-1], head)
         except (Forbidden, Illegal) as error:
             raise RuntimeError("the rules refused a step that they had allowed") from error
         self.heads.append(head)
@@ -143,7 +168,16 @@ class Referee:
         self.checked_bodies = {}
 
     def _accepted(self, entry: Entry) -> Entry | None:
-        return self.log[entry.step].get(entry.seat) if entry.step <= self.step else None
+        index = self._index(entry)
+        return None if index is None else self.log[index].get(entry.seat)
+
+    def _index(self, entry: Entry) -> int | None:
+        index = entry.step - self.first_step
+        return (
+            index
+            if entry.table_id == self.charter.table_id and 0 <= index < len(self.log)
+            else None
+        )
 
     def _rival(self, entry: Entry) -> Entry | None:
         """Something else that the same seat signed for the same step."""
@@ -154,9 +188,10 @@ class Referee:
                 return other
         return None
 
-    def _blame(self, code: str, *entries: Entry, rule: Illegal | None = None) -> list[Entry]:
+    def blame(self, code: str, *entries: Entry, rule: Illegal | None = None) -> list[Entry]:
+        """Note an offence at the last of these entries. Returns the evidence that is new."""
         last = entries[-1]
-        offence = Offence(last.seat, last.step, code, entries, rule)
+        offence = Offence(last.seat, last.step, code, entries, rule, self.charter.names[last.seat])
         if not self._evidence.take(offence):
             return []
         if code != EQUIVOCATION:

@@ -1,19 +1,23 @@
 """One player's secrets, and the entries that they make."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from bulbous_p2p.crypto import shares, shuffle
+from bulbous_p2p.crypto.cards import Masked
 from bulbous_p2p.crypto.group import G
 from bulbous_p2p.crypto.hashing import Context
 from bulbous_p2p.crypto.seed import Seed
-from bulbous_p2p.engine.contract import Card, Decide, Move, Secret, State, View
+from bulbous_p2p.engine.contract import Card, Decide, Illegal, Move, Secret, State, View
 from bulbous_p2p.table import bodies
 from bulbous_p2p.table.bodies import Body, Showing, Unsealed
-from bulbous_p2p.table.charter import Credentials
+from bulbous_p2p.table.charter import Charter, Credentials, Player
 from bulbous_p2p.table.codec import encode
-from bulbous_p2p.table.entry import Entry
+from bulbous_p2p.table.entry import CONCESSION, RESIGNATION, Entry
 from bulbous_p2p.table.referee import Referee
+from bulbous_p2p.table.state import TableState, key_context
+from bulbous_p2p.table.tables import Tables
 
 
 class ForgottenSeal(Exception):
@@ -29,27 +33,45 @@ class Signed:
 
 
 class Seat:
-    """Reads the public state from a referee, and keeps only what is secret."""
+    """Reads the public state from a referee, and keeps only what is secret.
+
+    `joined` is the table at which these keys were new, if that is not the referee's.
+    """
 
     def __init__(
-        self, referee: Referee, credentials: Credentials, history: Iterable[Signed] = ()
+        self,
+        referee: Referee,
+        credentials: Credentials,
+        history: Iterable[Signed] = (),
+        joined: Charter | None = None,
     ) -> None:
-        number = credentials.seat_in(referee.charter)
+        self.joined = joined or referee.charter
+        number = credentials.seat_in(self.joined)
         if number is None:
             raise ValueError("the charter does not hold these keys")
-        self.number = number
-        self.signer = credentials.signer
+        self.number, self.player = number, self.joined.players[number]
+        self.credentials, self.signer = credentials, credentials.signer
+        self.referee = referee
+        """Of the table to read and to sign at. The peer keeps it up to date."""
+        self.consents = [self.joined.table_id]
+        """The tables that we have consented to, in order. We play only at the last."""
         self.clock = 0
         """The time to put in our first entry."""
-        self._referee = referee
-        self._state = referee.state
         self._seed = Seed(credentials.seed)
-        self._x = self._seed.key(self._state.key_context(number))
-        self._cards: dict[int, Card] = {}  # by place, so that each is decrypted once
-        self._signed: dict[int, Signed] = {}  # by step
-        self._last: Entry | None = None
+        self._x = self._seed.key(key_context(self.joined, number))
+        self._cards: dict[Masked, Card] = {}  # so that each is decrypted once
+        self._signed: dict[tuple[bytes, int], Entry] = {}  # by table and step
+        self._secrets: dict[bytes, tuple[Secret, ...]] = {}  # by parent head
+        self._last: dict[bytes, Entry] = {}  # by table
         for signed in history:
             self.remember(signed)
+
+    @property
+    def _state(self) -> TableState:
+        return self.referee.state
+
+    def sits_at(self, charter: Charter) -> bool:
+        return charter.players[self.number] == self.player
 
     # What the player knows
 
@@ -61,49 +83,88 @@ class Seat:
         return View(state or self._state.game, self.number, hand, seals)
 
     def _places(self) -> dict[Card, int]:
+        held = self._state.deck.held
+        return {self._card(place): place for place in held if held[place] == self.number}
+
+    def _card(self, place: int) -> Card:
         deck = self._state.deck
-        mine = [place for place, holder in deck.held.items() if holder == self.number]
-        self._cards = {p: self._cards.get(p) or deck.read(p, self._x) for p in mine}
-        return {card: place for place, card in self._cards.items()}
+        if (masked := deck.dealt[place].masked) not in self._cards:
+            self._cards[masked] = deck.read(place, self._x)
+        return self._cards[masked]
 
     def _secret(self, slot: int) -> Secret:
         seal = self._state.seals[self.number][slot]
-        if seal.step not in self._signed:
+        if seal.head not in self._secrets:
             raise ForgottenSeal
-        return self._signed[seal.step].secrets[seal.index]
+        return self._secrets[seal.head][seal.index]
 
     # When it may sign
 
     def remember(self, signed: Signed) -> None:
         """Note an entry that is safely stored. Its step can never be signed again."""
-        entry = self._referee.parse(signed.entry)
+        entry = Entry.parse(self.joined.domain, signed.entry)
         if entry.seat == self.number:
-            self._signed[entry.step] = signed
-            self._last = entry
+            self._signed[entry.table_id, entry.step] = entry
+            if entry.step < RESIGNATION:
+                self._last[entry.table_id], self._secrets[entry.parent] = entry, signed.secrets
+            if entry.step == 0 and entry.table_id not in self.consents:
+                self.consents.append(entry.table_id)
 
     @property
     def last_step(self) -> int:
         """The last that we signed, whatever the transcript still holds. Before any, -1."""
-        return max(self._signed, default=-1)
+        return max((step for _table_id, step in self._signed), default=-1)
 
-    def stored_entry(self) -> Entry | None:
-        """What we signed for the open step before a crash, if the log lacks it."""
-        signed = self._signed.get(self._referee.step)
-        entry = signed and self._referee.parse(signed.entry)
-        return entry if entry and self._referee.fits(entry) and self._is_owed() else None
+    @property
+    def has_resigned(self) -> bool:
+        return (self.joined.table_id, RESIGNATION) in self._signed
+
+    def stored_entries(self, tables: Tables) -> Iterator[Entry]:
+        """What we signed before a crash, if the log lacks it and could take it now."""
+        for table_id in self.consents:
+            referee = tables.referees.get(table_id)
+            entry = self._signed.get((table_id, referee.step if referee else 0))
+            referee = tables.place(entry) if entry else None
+            if entry and referee and referee.fits(entry) and self.number in referee.waiting_for:
+                yield entry
+            for step in (RESIGNATION, CONCESSION):
+                entry = self._signed.get((table_id, step))
+                if entry and entry not in tables.loose() and tables.place(entry):
+                    yield entry
 
     def may_sign(self) -> bool:
         """Only on a log that holds our last entry: a stale or forked one cannot rewind us."""
-        referee = self._referee
-        if referee.offence and not referee.result:
+        referee = self.referee
+        table_id, last = referee.charter.table_id, self._last.get(referee.charter.table_id)
+        if self.has_resigned or not self.sits_at(referee.charter):
             return False
-        return self._is_owed() and (self._last is None or referee.holds(self._last))
+        if self.number not in referee.waiting_for or (table_id, referee.step) in self._signed:
+            return False
+        if not referee.result and (referee.offence or table_id != self.consents[-1]):
+            return False
+        return last is None or referee.step == CONCESSION or referee.holds(last)
 
     def must_decide(self) -> bool:
         return self._state.kind is bodies.Play and self.may_sign()
 
-    def _is_owed(self) -> bool:
-        return self.number in self._referee.waiting_for
+    def may_consent(self, tables: Tables, charter: Charter) -> bool:
+        """Only from where we stand, and along the one line that we have played on."""
+        continues = charter.continues
+        if not continues or self.has_resigned or not self.sits_at(charter):
+            return False
+        parent = tables.referees[continues.parent]
+        bots = (
+            charter.players[it] for it in charter.newcomers if charter.peer_of(it) == self.number
+        )
+        played = (entry for entry in self._last.values() if entry.step)
+        return (
+            continues.previous[self.number] == self.consents[-1]
+            and charter.table_id not in self.consents
+            and continues.anchor == parent.state.head
+            and all(tables.is_on_line(charter, entry) for entry in played)
+            and all(bot == self.stand_in(bot.name, bot.nonce) for bot in bots)
+            and not any(step == CONCESSION for _table_id, step in self._signed)
+        )
 
     # Making entries
 
@@ -112,6 +173,48 @@ class Seat:
         header = state.charter, state.step, state.head, self.number
         raw = bodies.bodies_of(state.charter.version).encode(body)
         return Signed(Entry.signed(self.signer, *header, raw).raw, secrets)
+
+    def consent(self, charter: Charter) -> Signed:
+        body = bodies.bodies_of(charter.version).encode(bodies.Consent(charter.raw))
+        return Signed(
+            Entry.signed(self.signer, charter, 0, charter.table_id, self.number, body).raw
+        )
+
+    def stand_in(self, name: str, nonce: bytes) -> Player:
+        """A bot for us to run in a vacant seat."""
+        return self.credentials.for_stand_in(self.joined.domain, name, nonce).player(
+            name, self.number
+        )
+
+    def stand_ins(self, charter: Charter) -> list["Seat"]:
+        """The bots that a continuation gives us to run."""
+        bots = (
+            charter.players[it] for it in charter.newcomers if charter.peer_of(it) == self.number
+        )
+        keys = (self.credentials.for_stand_in(charter.domain, it.name, it.nonce) for it in bots)
+        seats = [Seat(self.referee, own, joined=charter) for own in keys]
+        for seat in seats:
+            seat.clock = self.clock
+        return seats
+
+    def resignation(self) -> Signed:
+        """It has only one form, so it can fork nothing."""
+        header = self.joined, RESIGNATION, self.signer.public.raw, self.number
+        return Signed(Entry.signed(self.signer, *header, b"").raw)
+
+    def interrupted_move(self) -> Move | None:
+        """What we chose for this decision at an earlier table. Another would tell of our hand."""
+        need, family = self._state.game.need, bodies.bodies_of(self.joined.version)
+        assert isinstance(need, Decide)
+        heads = [head for head, topic in self._state.interrupted if topic == need.topic]
+        for entry in reversed(self._last.values()) if heads else ():
+            if entry.parent in heads and isinstance(body := family.decode(entry.body), bodies.Play):
+                cards = tuple(map(self._card, body.cards.places if body.cards else ()))
+                move = Move(body.verb, body.words, cards, self._secrets[entry.parent])
+                with suppress(Illegal):
+                    self.view().check(move)
+                    return move
+        return None
 
     def play(self, move: Move) -> Signed:
         """The entry for a decision. Raises `Illegal`."""
@@ -136,6 +239,7 @@ class Seat:
         ctx = state.context(self.number)
         match state.kind:
             case bodies.Key:
+                ctx = state.key_contexts[self.number]
                 proof = shares.prove_key(seed, ctx, self._x)
                 return bodies.Key(seed.commitment(ctx), self._x @ G, proof, self.clock)
             case bodies.Pledge:
@@ -148,6 +252,12 @@ class Seat:
             case bodies.Shares:
                 owed = deck.to_unlock(self.number, state.receivers)
                 return bodies.Shares(*shares.make_shares(seed, ctx, self._x, owed))
+            case bodies.Blinding:
+                z = seed.scalar("blind", ctx)
+                return bodies.Blinding(z @ G, *shares.make_shares(seed, ctx, z, deck.to_blind()))
+            case bodies.Unlocking:
+                owed = deck.to_untag(self.number)
+                return bodies.Unlocking(*shares.make_shares(seed, ctx, self._x, owed))
             case bodies.Opening:
                 return bodies.Opening(self._unseal())
             case bodies.Closing:

@@ -14,12 +14,25 @@ from bulbous_p2p.crypto.hashing import Context
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.crypto.shares import verify_key
 from bulbous_p2p.engine import registry
-from bulbous_p2p.engine.contract import Act, Card, Deal, Decide, Open, Over, Secret, Shuffle, Toss
-from bulbous_p2p.engine.open_game import Opened, Shuffled, Tossed
+from bulbous_p2p.engine.contract import (
+    Act,
+    Card,
+    Deal,
+    Decide,
+    Open,
+    Over,
+    Secret,
+    Shuffle,
+    State,
+    Toss,
+)
+from bulbous_p2p.engine.open_game import Conceded, Opened, Shuffled, Tossed
 from bulbous_p2p.table import bodies
 from bulbous_p2p.table.bodies import (
+    Blinding,
     Body,
     Closing,
+    Consent,
     Key,
     Nonce,
     Opening,
@@ -27,11 +40,13 @@ from bulbous_p2p.table.bodies import (
     Pledge,
     Shares,
     Shuffling,
+    Unlocking,
     Unsealed,
 )
 from bulbous_p2p.table.charter import Charter
-from bulbous_p2p.table.codec import Malformed
+from bulbous_p2p.table.codec import LONGEST_ARRAY, Malformed
 from bulbous_p2p.table.deck import Deck
+from bulbous_p2p.table.entry import CONCESSION
 from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.self_test import first_failure
 
@@ -58,16 +73,34 @@ Step = Mapping[int, CheckedBody[B]]
 
 @dataclass(frozen=True, slots=True)
 class Seal:
-    """A commitment, and where it was made: the `index`-th seal of a move at `step`."""
+    """A commitment, and where it was made: the `index`-th seal of the move on a `head`."""
 
     commitment: bytes
     ctx: Context
-    step: int
+    head: bytes
     index: int
 
 
-Served = Tossed | Shuffled | range | Mapping[int, Act] | Opened
+@dataclass(frozen=True, slots=True)
+class Vacated:
+    """By seat: how many cards its last occupant held, and the seals that they had opened."""
+
+    cards: Mapping[int, int]
+    opened: Mapping[int, Mapping[int, Secret]]
+
+
+Served = Tossed | Shuffled | range | Mapping[int, Act] | Opened | Vacated | Conceded
 """How a need of the game was met. A deal is the places of its cards."""
+
+
+def key_context(charter: Charter, seat: int) -> Context:
+    """The context of a seat's key, at the table where that is new."""
+    return _context(charter, 0, charter.table_id, seat, IDENTITY)
+
+
+def _context(charter: Charter, step: int, head: bytes, seat: int, K: Point) -> Context:
+    domain = charter.domain
+    return Context(domain, domain.digest("context", charter.table_id, step, head, seat, K.raw))
 
 
 class TableState:
@@ -87,7 +120,15 @@ class TableState:
         self.seals: list[list[Seal]] = [[] for _ in self.everyone]  # by seat and slot
         self.opened: list[dict[int, Secret]] = [{} for _ in self.everyone]
         self.served: list[Served] = []
-        self._seeds: tuple[bytes, ...] = ()
+        self.key_contexts = tuple(key_context(charter, seat) for seat in self.everyone)
+        self._seeds = (b"",) * len(self.everyone)
+        self.interrupted: tuple[tuple[bytes, str], ...] = ()
+        """The head and topic of a decision that is to be made again, after a continuation."""
+        self.new_hands: dict[tuple[int, int], list[int]] = {}
+        """The places dealt to a newcomer, by the index of its `Vacated` and its seat."""
+        self._refill: tuple[tuple[int, int], ...] = ()  # a key of `new_hands` for each card due
+        self._rebuilding = False
+        self._at_anchor: tuple[type[Body], tuple[int, ...]] = self.kind, self.owed
         self.pledges: tuple[tuple[Context, bytes], ...] = ()  # each seat's context and commitment
 
     def copy(self) -> Self:
@@ -96,19 +137,43 @@ class TableState:
         twin.game, twin.deck, twin.served = self.game.copy(), self.deck.copy(), self.served.copy()
         twin.seals = [own.copy() for own in self.seals]
         twin.opened = [own.copy() for own in self.opened]
+        twin.new_hands = {key: places.copy() for key, places in self.new_hands.items()}
         return twin
+
+    def can_continue(self, with_newcomers: bool) -> bool:
+        if with_newcomers:
+            fits = 2 * (len(self.deck.hidden) + len(self.deck.held)) <= LONGEST_ARRAY
+            if not fits or type(self.game).replace is State.replace:
+                return False
+        return self.game.can_continue()
+
+    def continued(self, charter: Charter) -> Self:
+        """Becomes step 0 of a continuation that is anchored here."""
+        if self.kind is Play and isinstance(self.game.need, Decide):
+            self.interrupted += ((self.head, self.game.need.topic),)
+        self.charter, self.step, self.head = charter, 0, charter.table_id
+        self.key_contexts = tuple(
+            key_context(charter, seat) if seat in charter.newcomers else old
+            for seat, old in enumerate(self.key_contexts)
+        )
+        self._at_anchor = self.kind, self.owed
+        self._owe(Key, self.everyone)
+        return self
+
+    def conceded(self, winners: tuple[int, ...]) -> Self:
+        """Becomes the step at which the winners by resignation close."""
+        self.game.concede(winners)
+        self.served.append(Conceded(winners))
+        self.step = CONCESSION
+        self._owe(Closing, winners)
+        return self
+
+    def kind_for(self, seat: int) -> type[Body]:
+        return Consent if self.kind is Key and seat not in self.charter.newcomers else self.kind
 
     def context(self, seat: int) -> Context:
         """What binds a seat's proofs and commitments to this very step."""
-        return self._context(self.step, self.head, seat, self.deck.joint_key)
-
-    def key_context(self, seat: int) -> Context:
-        """The context that the seat had at step 0."""
-        return self._context(0, self.charter.table_id, seat, IDENTITY)
-
-    def _context(self, step: int, head: bytes, seat: int, K: Point) -> Context:
-        domain, table_id = self.charter.domain, self.charter.table_id
-        return Context(domain, domain.digest("context", table_id, step, head, seat, K.raw))
+        return _context(self.charter, self.step, self.head, seat, self.deck.joint_key)
 
     def unopened(self, seat: int) -> list[int]:
         return [slot for slot in range(len(self.seals[seat])) if slot not in self.opened[seat]]
@@ -123,6 +188,8 @@ class TableState:
     @property
     def receivers(self) -> tuple[int, ...]:
         """Who gets each card of the deal under way."""
+        if self._rebuilding:
+            return tuple(seat for _index, seat in self._refill)
         assert isinstance(self.game.need, Deal)
         return self.game.need.to
 
@@ -132,9 +199,9 @@ class TableState:
             body = bodies.bodies_of(self.charter.version).decode(raw_body)
         except Malformed:
             raise Forbidden("malformed") from None
-        if not isinstance(body, self.kind):
+        if not isinstance(body, kind := self.kind_for(seat)):
             raise Forbidden("wrong-kind")
-        return _CHECKS[self.kind](self, seat, body) or CheckedBody(body)
+        return _CHECKS[kind](self, seat, body) or CheckedBody(body)
 
     def close(self, said: Step[Body], head: bytes) -> None:
         """End the step, once every seat that was owed has spoken."""
@@ -148,17 +215,22 @@ class TableState:
     def _owe(self, kind: type[Body], seats: Sequence[int]) -> None:
         self.kind, self.owed = kind, tuple(sorted(set(seats)))
 
+    def _owe_shares(self) -> None:
+        self._owe(Shares, [seat for seat in self.everyone if set(self.receivers) != {seat}])
+
     def _serve_next(self, served: Served | None) -> None:
         if served is not None:
             self.served.append(served)
+            if not set(self.owed) <= set(self.charter.newcomers):
+                self.interrupted = ()
         match self.game.need:
             case Toss():
                 self._owe(Pledge, self.everyone)
             case Shuffle(cards):
                 self.deck.stack(cards)
                 self._owe(Shuffling, [0])
-            case Deal(to):
-                self._owe(Shares, [seat for seat in self.everyone if set(to) != {seat}])
+            case Deal():
+                self._owe_shares()
             case Decide(seats):
                 self._owe(Play, seats)
             case Open(slots):
@@ -169,15 +241,45 @@ class TableState:
     # Keys
 
     def _check_key(self, seat: int, body: Key) -> None:
-        if not verify_key(self.context(seat), body.key, body.proof):
+        if not verify_key(self.key_contexts[seat], body.key, body.proof):
             raise Forbidden("bad-key-proof")
 
-    def _close_keys(self, said: Step[Key]) -> None:
-        self.deck.lock([checked.body.key for checked in said.values()])
-        if self.charter.version.plays_on:
-            self.date = sorted(it.body.clock for it in said.values())[(len(said) - 1) // 2]
-        self._seeds = tuple(checked.body.commitment for checked in said.values())
-        self._owe(Pledge, self.everyone)
+    def _check_consent(self, seat: int, body: Consent) -> None:
+        if body.charter != self.charter.raw:
+            raise Forbidden("bad-consent")
+
+    def _close_keys(self, said: Step[Key | Consent]) -> None:
+        new = {seat: it.body for seat, it in said.items() if isinstance(it.body, Key)}
+        if not new:  # nothing is redone, or a proposal would be a way to try a toss again
+            self._owe(*self._at_anchor)
+            return
+        self.deck.lock([new[it].key if it in new else self.deck.keys[it] for it in self.everyone])
+        self._seeds = tuple(new[it].commitment if it in new else self._seeds[it] for it in said)
+        if self.charter.continues:
+            self._vacate(sorted(new))
+        elif self.charter.version.plays_on:
+            self.date = sorted(it.clock for it in new.values())[(len(new) - 1) // 2]
+        if self.opening_toss is None:
+            self._owe(Pledge, self.everyone)
+        elif self.deck.hidden and not isinstance(self.game.need, Over):
+            self._rebuilding = True
+            self.deck.stack_hidden()
+            self._owe(Shuffling, [0])
+        else:
+            self._end_rebuilding()
+
+    def _vacate(self, seats: Sequence[int]) -> None:
+        """A newcomer may go before it has been dealt its cards, so those count as held."""
+        due = [seat for _index, seat in self._refill]
+        cards = {seat: self.deck.vacate(seat) + due.count(seat) for seat in seats}
+        self._refill = (
+            *(key for key in self._refill if key[1] not in seats),
+            *((len(self.served), seat) for seat in seats for _ in range(cards[seat])),
+        )
+        self.served.append(Vacated(cards, {seat: self.opened[seat].copy() for seat in seats}))
+        for seat in seats:
+            self.seals[seat], self.opened[seat] = [], {}
+        self.game.replace(seats)
 
     # Tosses
 
@@ -216,7 +318,11 @@ class TableState:
         self.deck.shuffle(seat, self.context(seat), checked.body.pile)
         if seat + 1 in self.everyone:
             self._owe(Shuffling, [seat + 1])
+        elif self._rebuilding:
+            self._owe(Blinding, self.everyone)
         else:
+            assert isinstance(self.game.need, Shuffle)
+            self.deck.shuffled(self.game.need.cards)
             self.game.shuffled()
             self._serve_next(Shuffled())
 
@@ -226,8 +332,36 @@ class TableState:
     def _close_shares(self, said: Step[Shares]) -> None:
         shares = {seat: checked.body.shares for seat, checked in said.items()}
         places = self.deck.deal(self.receivers, shares)
-        self.game.dealt()
-        self._serve_next(places)
+        if self._rebuilding:
+            for key, place in zip(self._refill, places, strict=True):
+                self.new_hands.setdefault(key, []).append(place)
+            self._end_rebuilding()
+        else:
+            self.game.dealt()
+            self._serve_next(places)
+
+    # A new pile, after a seat has been replaced
+
+    def _check_blinding(self, seat: int, body: Blinding) -> None:
+        self.deck.check_blinding(self.context(seat), body)
+
+    def _close_blindings(self, said: Step[Blinding]) -> None:
+        self.deck.blind(checked.body.images for checked in said.values())
+        self._owe(Unlocking, self.everyone)
+
+    def _check_unlocking(self, seat: int, body: Unlocking) -> None:
+        self.deck.check_unlocking(seat, self.context(seat), body)
+
+    def _close_unlockings(self, said: Step[Unlocking]) -> None:
+        self.deck.drop_held({seat: checked.body.shares for seat, checked in said.items()})
+        if self._refill:
+            self._owe_shares()
+        else:
+            self._end_rebuilding()
+
+    def _end_rebuilding(self) -> None:
+        self._rebuilding, self._refill = False, ()
+        self._serve_next(None)
 
     # Moves and seals
 
@@ -240,7 +374,7 @@ class TableState:
     def _close_plays(self, said: Step[Play]) -> None:
         for seat, checked in said.items():
             for index, commitment in enumerate(checked.body.seals):
-                self.seals[seat].append(Seal(commitment, self.context(seat), self.step, index))
+                self.seals[seat].append(Seal(commitment, self.context(seat), self.head, index))
         acts = {seat: _act(checked) for seat, checked in said.items()}
         self.game.decided(acts)
         self._serve_next(acts)
@@ -268,7 +402,7 @@ class TableState:
     # Closing entries have no closer: they never move the final head.
 
     def _check_closing(self, seat: int, body: Closing) -> CheckedBody[Body]:
-        seed, ctx = Seed(body.seed), self.key_context(seat)
+        seed, ctx = Seed(body.seed), self.key_contexts[seat]
         if seed.commitment(ctx) != self._seeds[seat] or seed.key(ctx) @ G != self.deck.keys[seat]:
             raise Forbidden("wrong-seed")
         self.deck.check_seed(seat, seed)
@@ -277,6 +411,9 @@ class TableState:
 
 _CHECKS: dict[type[Body], Callable[[TableState, int, Any], CheckedBody[Body] | None]] = {
     Key: TableState._check_key,
+    Consent: TableState._check_consent,
+    Blinding: TableState._check_blinding,
+    Unlocking: TableState._check_unlocking,
     Pledge: TableState._check_pledge,
     Nonce: TableState._check_nonce,
     Shuffling: TableState._check_shuffle,
@@ -288,6 +425,8 @@ _CHECKS: dict[type[Body], Callable[[TableState, int, Any], CheckedBody[Body] | N
 
 _CLOSERS: dict[type[Body], Callable[[TableState, Step[Any]], None]] = {
     Key: TableState._close_keys,
+    Blinding: TableState._close_blindings,
+    Unlocking: TableState._close_unlockings,
     Pledge: TableState._close_pledges,
     Nonce: TableState._close_nonces,
     Shuffling: TableState._close_shuffle,

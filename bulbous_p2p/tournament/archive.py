@@ -9,7 +9,7 @@ from bulbous_p2p.net.messages import Message
 from bulbous_p2p.net.room_messages import PART_BYTES, Holding, Part, Want
 from bulbous_p2p.session.context import Worker
 from bulbous_p2p.table.codec import Malformed
-from bulbous_p2p.table.peer import SILENCE
+from bulbous_p2p.table.contacts import SILENCE
 from bulbous_p2p.tournament.downloads import Downloads
 from bulbous_p2p.tournament.folder import Folder, Sheets
 from bulbous_p2p.tournament.games import Game, examine

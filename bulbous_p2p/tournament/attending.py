@@ -30,8 +30,8 @@ from bulbous_p2p.session.room import CloseTable, InRoom, MoveOn, RemoveEntrant, 
 from bulbous_p2p.session.updates import AtTable, Said, Update
 from bulbous_p2p.session.visiting import refusal
 from bulbous_p2p.table import codec
+from bulbous_p2p.table.contacts import SILENCE
 from bulbous_p2p.table.limits import ENTRANTS, NAME_CHARACTERS
-from bulbous_p2p.table.peer import SILENCE
 from bulbous_p2p.tournament.archive import Archive
 from bulbous_p2p.tournament.clerk import Clerk
 from bulbous_p2p.tournament.folder import Membership, Sheets

@@ -19,6 +19,9 @@ DEEDS = {
     "card-not-held": N_("{name} played a card that they were not dealt."),
     "card-twice": N_("{name} played the same card twice."),
     "opening-mismatch": N_("{name} opened something other than what they had sealed."),
+    "bad-consent": N_("{name} consented to another charter than the one that they signed for."),
+    "bad-blinding": N_("{name} could not prove that they blinded every card alike."),
+    "bad-unlocking": N_("{name} tried to unlock the new pile with a false key."),
     "wrong-seed": N_("{name} revealed another seed than the one they had committed to."),
     "shuffle-not-from-seed": N_("{name} made a shuffle that does not come from their seed."),
 }
@@ -26,7 +29,7 @@ DEEDS = {
 
 
 def offence_text(offence: Offence, names: Sequence[str], setup: Setup) -> str:
-    name = names[offence.seat]
+    name = offence.name or names[offence.seat]
     if offence.rule is None:
         return _(DEEDS[offence.code]).format(name=name)
     rule = text_of(setup).refusal(offence.rule)

@@ -14,7 +14,6 @@ from bulbous_p2p.session import machine, playing
 from bulbous_p2p.session.commands import Answer, AskRematch, Say
 from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Prompt, Said
 from bulbous_p2p.store import home
-from bulbous_p2p.table import peer
 from bulbous_p2p.table.catch_up import Entries, Status
 from bulbous_p2p.table.limits import CHAT_CHARACTERS, SPECTATORS
 from bulbous_p2p.table.notes import CHAT, HERE
@@ -133,7 +132,7 @@ def test_a_code_is_not_offered_to_a_table_that_has_none(party):
 
 
 def test_the_33rd_spectator_of_a_running_game_is_refused(party, monkeypatch):
-    monkeypatch.setattr(peer, "SILENCE", 3600)
+    monkeypatch.setattr("bulbous_p2p.table.contacts.SILENCE", 3600)
     monkeypatch.setattr("bulbous_p2p.net.flow_control.IDLE", 3600)
     party.at_first_decision()
     for _spectator in range(SPECTATORS):

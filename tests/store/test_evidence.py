@@ -27,14 +27,14 @@ class Ana:
         keys = Keys(charter.raw, (self.table.credentials[ANA],), (), None)
         self.journal = Journal.create(Disk(), home.games_folder(), keys)
         for signed in self.table.journals[ANA].signed:
-            self.journal.commit(signed)
+            self.journal.commit(signed, self.journal.seats[0])
         self.resume()
         self.hear(*self.table.referee.kept())
 
     def resume(self):
         self.journal.close()
         self.journal = journal = Journal.reopen(Disk(), self.journal.path.with_suffix(".seat"))
-        self.peer = Peer(journal.referee, journal.seats, journal, lambda *_: None, is_behind=True)
+        self.peer = Peer(journal.tables, journal.seats, journal, lambda *_: None, is_behind=True)
         self.moved = journal.copy_to(self.copy)
 
     def hear(self, *entries):
@@ -139,6 +139,6 @@ def test_a_spectator_who_comes_back_overwrites_nothing():
     entry = Entry.signed(credentials[0].signer, charter, 0, charter.table_id, 0, b"junk").raw
     for heard in ([entry], []):
         journal = Journal.for_spectator(Disk(), home.games_folder(), charter, "watched")
-        Peer(journal.referee, [], journal, lambda *_: None).adopt(heard)
+        Peer(journal.tables, [], journal, lambda *_: None).adopt(heard)
         journal.close()
     assert audit_file(journal.path).verdict == "cheated"

@@ -31,7 +31,7 @@ class Sitting:
 
     def play(self, moves):
         journal = self.journal
-        peer = Peer(journal.referee, journal.seats, journal, lambda *message: None)
+        peer = Peer(journal.tables, journal.seats, journal, lambda *message: None)
         peer.work()
         for _ in range(moves):
             seat = peer.deciders()[0]

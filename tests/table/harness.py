@@ -10,6 +10,7 @@ from bulbous_p2p.table.charter import Charter, Credentials
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.seat import Seat
+from bulbous_p2p.table.tables import Tables
 
 NAMES = ("Ana", "Rui", "Olha", "Taras")
 
@@ -30,7 +31,7 @@ class MemoryJournal:
     def append(self, entry):
         self.entries.append(entry)
 
-    def commit(self, signed):
+    def commit(self, signed, seat):
         self.signed.append(signed)
 
 
@@ -44,7 +45,8 @@ class Table:
         self, game="bulbous", players=2, seed=0, choose=None, shared=False, protocol=1, **options
     ):
         self.rng = random.Random(seed)
-        setup = registry.find(game).setup(players, **options)
+        rules = registry.find(game)
+        setup = rules.setup_at(1 if protocol == 1 else max(rules.revisions), players, options)
         self.charter, self.credentials = make_charter(setup, self.rng, protocol=protocol)
         self.choose = choose or (lambda view: self.rng.choice(view.moves()))
         self.keys = [player.transport for player in self.charter.players]
@@ -56,7 +58,7 @@ class Table:
             seats = [Seat(referee, own) for own in group]
             self.journals.append(MemoryJournal())
             self.peers.append(
-                Peer(referee, seats, self.journals[-1], self._sender(seats[0].number))
+                Peer(Tables(referee), seats, self.journals[-1], self._sender(seats[0].number))
             )
             self.seats += seats
 

@@ -20,7 +20,7 @@ def table():
 def resume(table, seat):
     old = table.peers[seat]
     send = table._sender(seat)
-    table.peers[seat] = Peer(old.referee, old.seats, table.journals[seat], send, is_behind=True)
+    table.peers[seat] = Peer(old.tables, old.seats, table.journals[seat], send, is_behind=True)
     return table.peers[seat]
 
 

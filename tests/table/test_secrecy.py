@@ -37,8 +37,8 @@ def published(table):
 
 
 def key_of(table, *seats):
-    contexts = table.referee.state.key_context
-    return sum((Seed(table.credentials[seat].seed).key(contexts(seat)) for seat in seats), ZERO)
+    contexts = table.referee.state.key_contexts
+    return sum((Seed(table.credentials[seat].seed).key(contexts[seat]) for seat in seats), ZERO)
 
 
 def readings(table, card, key):

@@ -12,9 +12,9 @@ from bulbous_p2p.table.seat import Seat, Signed
 _publish = Peer._publish
 
 
-def _send_first(peer: Peer, seat: Seat, signed: Signed) -> None:
-    peer._spread(Entries((signed.entry,)), seat.number)
-    _publish(peer, seat, signed)
+def _send_first(peer: Peer, seat: Seat, signed: Signed, referee: Any) -> None:
+    peer._spread(Entries((signed.entry,)), None)
+    _publish(peer, seat, signed, referee)
 
 
 def _one_proof_only(it: journal.Journal) -> bytes:
@@ -27,7 +27,7 @@ def _one_proof_only(it: journal.Journal) -> bytes:
 BUGS: dict[str, Any] = {
     "send-before-storing": patch.object(Peer, "_publish", _send_first),
     "no-fsync": patch.object(journal._Log, "sync", lambda log: None),
-    "no-resending": patch.object(Seat, "stored_entry", lambda seat: None),
+    "no-resending": patch.object(Seat, "stored_entries", lambda seat, tables: ()),
     "one-proof-only": patch.object(journal.Journal, "_whole", _one_proof_only),
     "claims-believed": patch.object(peers, "CLAIM", float("inf")),
 }

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from bulbous_p2p.engine.contract import (
     Decide,
+    Need,
     Setup,
     State,
 )
@@ -28,11 +29,9 @@ class Layout(State):
         self.seats = tuple(range(setup.players))
         self.log = []
         self.phase: Phase = "kit"
-        runs = tuple(len(slots) for slots in self.rules.slots.values() if slots)
-        self.need = Decide(self.seats, "kit", mix=runs)
+        self.need = self._kits_of(self.seats)
 
-        sealed = (None,) * len(self.rules.kinds)
-        self.players = [Player(sealed, sealed, frozenset(range(len(sealed)))) for _ in self.seats]
+        self.players = [self._new_player() for _ in self.seats]
         self.field: dict[int, Spot] = {}  # by place: the seat that laid the gate
         self.first = 0
         self.turn = 0  # whose
@@ -44,11 +43,20 @@ class Layout(State):
         self.supports: tuple[tuple[int, int], ...] = ()  # in this battle, as (seat, slot)
         self.passes = 0
         self.playing: tuple[int, int] | None = None  # the card being opened, as (seat, slot)
+        self.suspended: tuple[Phase, Need] | None = None  # while newcomers seal their kits
 
     @property
     def fight(self) -> Battle:
         assert self.battle is not None
         return self.battle
+
+    def _kits_of(self, seats: tuple[int, ...]) -> Decide:
+        runs = tuple(len(slots) for slots in self.rules.slots.values() if slots)
+        return Decide(seats, "kit", mix=runs)
+
+    def _new_player(self) -> Player:
+        sealed = (None,) * len(self.rules.kinds)
+        return Player(sealed, sealed, frozenset(range(len(sealed))))
 
     def unused(self, seat: int, kind: Kind) -> list[int]:
         return [slot for slot in self.rules.slots[kind] if slot in self.players[seat].unused]
@@ -67,6 +75,9 @@ class Layout(State):
 
     def standing(self) -> tuple[int, ...]:
         return tuple(len(player.won) for player in self.players)
+
+    def can_continue(self) -> bool:
+        return self.phase != "over"
 
     def leaders(self) -> tuple[int, ...]:
         held = self.standing()

@@ -10,6 +10,7 @@ from bulbous_p2p.engine.contract import (
     Move,
     Open,
     Over,
+    SeatReplaced,
     Secret,
     Toss,
     View,
@@ -46,6 +47,9 @@ class Bakugan(Layout):
     # What the table brings
 
     def decided(self, acts: Mapping[int, Act]) -> None:
+        if self.suspended:
+            (self.phase, self.need), self.suspended = self.suspended, None
+            return
         if self.phase == "kit":
             self._choose_first()
             return
@@ -201,6 +205,15 @@ class Bakugan(Layout):
             self._take_gate(self.turn)
 
     def _take_gate(self, seat: int) -> None:
+        self._award_gate(seat)
+        if len(self.players[seat].won) == self.rules.gates_to_win:
+            self._finish()
+        elif self.battle:
+            self._ask("after", self.turn)
+        else:
+            self._end_turn()
+
+    def _award_gate(self, seat: int) -> None:
         spot, taker = self.field.pop(self.landed), self.players[seat]
         assert spot.stand is not None
         for owner, slot in (spot.stand[:2], self._thrown[:2], *self.supports):
@@ -208,12 +221,6 @@ class Bakugan(Layout):
         self.throw, self.supports, self.passes = None, (), 0
         taker.won += ((self.landed, spot.slot),)
         self.log.append(events.GateTaken(seat, self.landed, len(taker.won), bool(self.battle)))
-        if len(taker.won) == self.rules.gates_to_win:
-            self._finish()
-        elif self.battle:
-            self._ask("after", self.turn)
-        else:
-            self._end_turn()
 
     # A battle
 
@@ -302,6 +309,53 @@ class Bakugan(Layout):
                     self._take_back(seat)
                 case Knack.EXTRA_TURN:
                     self.extra_turn = True
+
+    # Newcomers
+
+    def replace(self, seats: Sequence[int]) -> None:
+        """The game is first brought to its next need, which then waits for the new kits."""
+        self.log += map(SeatReplaced, seats)
+        if self.phase == "kit" and not self.suspended:
+            return
+        newcomers = set(seats)
+        if self.suspended and isinstance(self.need, Decide):
+            newcomers.update(self.need.seats)
+            (self.phase, self.need), self.suspended = self.suspended, None
+        fighters = {self.fight.thrower.seat, self.fight.defender.seat} if self.battle else set()
+        left = fighters - set(seats)
+        if left != fighters and self.phase != "after":
+            self._void_battle(left)
+        for seat in seats:
+            self._clear_seat(seat)
+        if self.phase == "over" or max(self.standing()) == self.rules.gates_to_win:
+            self._finish()
+        elif left != fighters:
+            self.playing, self.supports, self.passes = None, (), 0
+            self._end_turn()
+        elif self.phase == "gate":
+            self._open([(self.landed, self.field[self.landed].slot)])
+        elif self.turn in seats and self.phase in ("throw", "roll", "move"):
+            self.throw = self.playing = None
+            self._ask("throw", self.turn)
+        if not isinstance(self.need, Over):
+            self.suspended = self.phase, self.need
+            self.phase, self.need = "kit", self._kits_of(tuple(sorted(newcomers)))
+
+    def _void_battle(self, left: set[int]) -> None:
+        self.playing = None
+        for opponent in left:
+            self._award_gate(opponent)
+
+    def _clear_seat(self, seat: int) -> None:
+        player = self._new_player()
+        player.won, self.players[seat] = self.players[seat].won, player
+        self.extra_turn &= self.turn != seat
+        for place in self.stands(seat):
+            self.field[place] = Spot(self.field[place].slot)
+        if seat in self.field:
+            first = self.rules.slots["gates"][0]
+            self.field[seat] = Spot(first, self.field[seat].stand)
+            player.unused -= {first}
 
     # The end
 

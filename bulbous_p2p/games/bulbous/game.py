@@ -42,6 +42,7 @@ OPTIONS = (
 
 class BulbousGame(Game):
     name = "bulbous"
+    revisions = (1, 2)
     player_counts = (4, 2, 3)
     player_labels = {3: N_("3 (house rule)")}
     player_notes = {

@@ -49,6 +49,7 @@ class Layout(State):
         self.trick = 0
         self.target: Creature | None = None
         self.turn = 0
+        self.activating: tuple[int, ...] = ()  # whose choice of creatures is sealed
         self.bets: dict[int, int] = {}  # how many cards each bettor has face down
         self.revealed: dict[int, tuple[Card, ...]] = {}  # face up, until the tie is broken
 
@@ -99,6 +100,9 @@ class Layout(State):
 
     def scores(self) -> list[scoring.Score]:
         return scoring.scores(self.rules, self.colours, self.bulbs)
+
+    def sides(self) -> Sequence[tuple[int, ...]]:
+        return self.rules.sides
 
     def standing(self) -> tuple[int, ...]:
         if self.phase == "seating":

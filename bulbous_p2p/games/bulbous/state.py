@@ -1,6 +1,6 @@
 """The course of a game of Bulbous, from the first toss to the score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from bulbous_p2p.engine.contract import (
     Move,
     Open,
     Over,
+    SeatReplaced,
     Secret,
     Shuffle,
     View,
@@ -137,8 +138,10 @@ class Bulbous(Layout):
     def decided(self, acts: Mapping[int, Act]) -> None:
         for seat, act in acts.items():
             self._sealed[seat] += act.seals
+        if self.phase == "activate":
+            self.activating += tuple(acts)
         if self.phase in ("activate", "tiebreak"):
-            self._ask_to_open(list(acts))
+            self._ask_to_open(self.activating or list(acts))
             return
         [(seat, act)] = acts.items()
         self.hand_sizes[seat] -= len(act.cards)
@@ -176,6 +179,31 @@ class Bulbous(Layout):
         else:
             self._compare_bets({seat: secret.cards for seat, secret in shown.items()})
 
+    def replace(self, seats: Sequence[int]) -> None:
+        for seat in seats:
+            self.log.append(SeatReplaced(seat))
+            self._sealed[seat] = 0
+            self.hand_sizes[seat] += self.bets.pop(seat, 0)
+        match self.need:
+            case Decide() | Open() if self.phase == "activate":
+                choosing = self.need.seats if isinstance(self.need, Decide) else ()
+                again = [seat for seat in self.activating if seat in seats]
+                self.activating = tuple(seat for seat in self.activating if seat not in seats)
+                if again:
+                    self._ask("activate", *sorted((*choosing, *again)))
+            case Decide(tied) if self.phase == "tiebreak":
+                self._go_on_without(seats, tied, lambda rest: self._ask("tiebreak", *rest))
+            case Open(slots):
+                self._go_on_without(seats, [seat for seat, _ in slots], self._ask_to_open)
+
+    def _go_on_without(
+        self, gone: Sequence[int], asked: Sequence[int], ask: Callable[[Sequence[int]], None]
+    ) -> None:
+        if rest := [seat for seat in asked if seat not in gone]:
+            ask(rest)
+        else:
+            self._end_trick(winner=None)
+
     # A round
 
     def _ask_for_activations(self) -> None:
@@ -189,6 +217,7 @@ class Bulbous(Layout):
             self._begin_round()
 
     def _activate(self, chosen: Mapping[int, tuple[str, ...]]) -> None:
+        self.activating = ()
         for seat, names in chosen.items():
             self.reserves[seat] = tuple(c for c in self.reserves[seat] if c.name not in names)
             for name in names:
@@ -210,13 +239,15 @@ class Bulbous(Layout):
         completed = tuple(creature.name for creature in self.centre if self.is_complete(creature))
         self._tell(events.RoundEnded(self.round, completed, self.last_round))
         if self.last_round:
-            self.phase = "over"
-            totals = self.standing()
-            self.need = Over(totals, scoring.winners(self.rules, totals))
+            self._finish()
         elif completed:
             self._refill(first=self.governor if self.rules.book.refill_from_governor else 0)
         else:
             self._ask_for_activations()
+
+    def _finish(self) -> None:
+        self.phase, totals = "over", self.standing()
+        self.need = Over(totals, scoring.winners(self.rules, totals))
 
     # A trick
 
@@ -268,7 +299,9 @@ class Bulbous(Layout):
         if placed and all(self.bulbs_left(seat) == 0 for seat in range(self.players)):
             self._tell(events.BulbsRanOut())
             self.settled = True
-        if not self.waiting:
+        if self.settled and self.setup.revision > 1:
+            self._finish()
+        elif not self.waiting:
             self._end_round()
         elif self.rules.book.order_declared:
             self._begin_trick(self.waiting[0])
