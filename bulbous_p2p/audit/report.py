@@ -62,7 +62,7 @@ def frame() -> list[str]:
 def require_no_game(path: Path) -> None:
     """Raises `Problem` if a page that was written there would destroy a game."""
     if path.is_file() and Source(str(path)).opening().startswith(
-        (transcript.MAGIC, seat_file.MAGIC)
+        (transcript.MAGIC, seat_file.MAGIC, b"BULBTOUR", b"BULBENTR")  # and a tournament's
     ):
         text = _("{file} holds a game, and the report would replace it.\nTry: --html report.html")
         raise Problem(text.format(file=shown(str(path))))
@@ -181,10 +181,10 @@ def _labels() -> dict[str, str]:
 
 
 @cache
-def templates(package: str = "bulbous_p2p.audit") -> Environment:
+def templates(*packages: str) -> Environment:
     """Another package's templates can extend `page.html`, and so share its styles."""
     return Environment(
-        loader=ChoiceLoader([PackageLoader(package), PackageLoader("bulbous_p2p.audit")]),
+        loader=ChoiceLoader([PackageLoader(it) for it in (*packages, "bulbous_p2p.audit")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -13,8 +13,20 @@ from bulbous_p2p.cli import debug_log, language, options, streams
 from bulbous_p2p.errors import Problem
 
 COMMANDS = (
-    *("play", "learn", "host", "join", "tables", "resume", "watch", "demo", "rules", "kits"),
-    *("audit", "replay", "export", "score", "league", "stats", "simulate", "doctor"),
+    *(
+        "play",
+        "learn",
+        "host",
+        "tournament",
+        "join",
+        "tables",
+        "resume",
+        "watch",
+        "demo",
+        "rules",
+        "kits",
+    ),
+    *("audit", "replay", "export", "score", "league", "standings", "stats", "simulate", "doctor"),
     *("review", "retry", "puzzles", "ladder"),
 )
 _OF_GAMES = {"kits": "bulbous_p2p.games.bakugan.command"}

@@ -15,6 +15,7 @@ from bulbous_p2p.net.table_info import Listing, OtherVersion, TableInfo
 from bulbous_p2p.net.typed_address import looks_like_address
 from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.table.text import clean, likeness
+from bulbous_p2p.tournament import words
 from bulbous_p2p.wording.game_text import text_of
 
 _SECOND_LOOK = 1.5
@@ -22,7 +23,9 @@ _SECOND_LOOK = 1.5
 
 def describe(listing: Listing) -> str:
     info = listing.info
-    if info.started:
+    if info.tournament:
+        seats = words.listing_text(info.tournament, info.players)
+    elif info.started:
         seats = _("playing")
     else:
         seats = _("{taken} of {seats} seats taken").format(
@@ -62,7 +65,7 @@ def _starts_unseen(info: TableInfo) -> bool:
     """Whether a variant would begin at once, with no lobby in which to think better of it."""
     usual = registry.find(info.setup.game).setup()
     is_variant = info.setup.options != usual.options
-    return is_variant and info.players + 1 == info.setup.players
+    return is_variant and not info.tournament and info.players + 1 == info.setup.players
 
 
 def _find(

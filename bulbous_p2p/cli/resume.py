@@ -30,6 +30,6 @@ def command(file: str | None, peers: tuple[str, ...], **seat: Any) -> None:
     from pathlib import Path
 
     from bulbous_p2p.cli.seating import sit
-    from bulbous_p2p.session import start
+    from bulbous_p2p.tournament import start
 
     sit(lambda me: start.resume(Path(file) if file else None, me, peers), **seat)

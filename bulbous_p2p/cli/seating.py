@@ -73,7 +73,8 @@ def _as_program(
     open_session: Callable[[SeatOptions], Session], seat: dict[str, Any]
 ) -> AtTable | None:
     """Nothing but JSON lines may reach standard output, whatever a user's bot prints."""
-    from bulbous_p2p.ui.json_lines import JsonClient, emit
+    from bulbous_p2p.ui.json_lines import emit
+    from bulbous_p2p.ui.room_lines import json_client
 
     i18n.speak("en")  # the spelling of moves is part of the interface
     with output_kept_for_this_thread():
@@ -82,7 +83,7 @@ def _as_program(
             me = who(**seat, is_program=True)
             with redirect_stdout(sys.stderr):  # the bot is loaded on this thread
                 session = open_session(me)
-            return JsonClient(session, listens=not me.auto).run()
+            return json_client(session, listens=not me.auto).run()
         except Problem as problem:
             emit("problem", reason=str(problem))
             raise
@@ -110,15 +111,16 @@ def _as_person(
 
 def _line_by_line(session: Session, me: SeatOptions, plain: bool) -> AtTable | None:
     """Ctrl+C is an ordinary way for a person to leave. Only a game's end is success for a bot."""
-    from bulbous_p2p.ui.plain import PlainClient
+    from bulbous_p2p.ui.room_lines import plain_client
 
-    client = PlainClient(session, not me.auto, plain or not me.auto)
+    client = plain_client(session, not me.auto, plain or not me.auto)
     try:
-        client.run()
+        table = client.run()
     except KeyboardInterrupt:
         print()
         if me.auto:
             raise
+        table = client.table
     else:
         if client.lobby and client.lobby.me is not None and not client.is_live:
             print(
@@ -127,4 +129,4 @@ def _line_by_line(session: Session, me: SeatOptions, plain: bool) -> AtTable | N
                     "For a seat that needs no input, add: --auto steady"
                 )
             )
-    return client.table
+    return table

@@ -48,6 +48,8 @@ def command(wait: float, as_json: bool, interface: str | None) -> None:
                 "options": dict(it.info.setup.options),
                 "private": it.info.private,
                 "started": it.info.started,
+                "tournament": it.info.tournament
+                and {"rounds": it.info.tournament.rounds, "round": it.info.tournament.round},
                 "address": str(it.address),
             }
             for it in tables

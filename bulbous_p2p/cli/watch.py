@@ -26,6 +26,6 @@ def command(wanted: str | None, code: str | None, **client: Any) -> None:
 
     from bulbous_p2p.cli.choosing import choose
     from bulbous_p2p.cli.seating import sit
-    from bulbous_p2p.session import start
+    from bulbous_p2p.tournament import start
 
     sit(lambda me: start.watch(choose(wanted, me, False, code, quiet, browser), me, code), **client)

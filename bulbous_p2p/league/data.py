@@ -84,12 +84,16 @@ def as_csv(league: League) -> bytes:
     writer.writeheader()
     for row in as_json(league)["players"]:
         truths = {part: "yes" if row[part] else "no" for part in ("bot", "provisional")}
-        writer.writerow(row | truths | {"name": _as_text(row["name"])})
-    # Without the mark, Excel takes anything but ASCII for the local code page.
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+        writer.writerow(row | truths | {"name": spreadsheet_text(row["name"])})
+    return csv_bytes(text.getvalue())
 
 
-def _as_text(name: str) -> str:
+def csv_bytes(text: str) -> bytes:
+    """Without the mark, Excel takes anything but ASCII for the local code page."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def spreadsheet_text(name: str) -> str:
     """A spreadsheet reads no formula, number or date after an apostrophe.
 
     Where the list separator is a semicolon, what follows one becomes a cell of its own.

@@ -17,10 +17,11 @@ from bulbous_p2p.net import addresses
 from bulbous_p2p.net.access import AccessKey, as_shown, new_code
 from bulbous_p2p.net.network import Network
 from bulbous_p2p.net.sockets import SocketNetwork
-from bulbous_p2p.net.table_info import Listing
+from bulbous_p2p.net.table_info import Listing, TableInfo
 from bulbous_p2p.net.terms import Terms
 from bulbous_p2p.net.typed_address import typed
 from bulbous_p2p.session.commands import Session
+from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.hosting import Hosting
 from bulbous_p2p.session.live import LiveSession
 from bulbous_p2p.session.options import SeatOptions, checked_name
@@ -49,7 +50,7 @@ def play(
     protocol: int | None = None,
 ) -> Session:
     """Against bots, over the real protocol, with no socket."""
-    _check(me, setup)
+    check_ready(me, setup)
     session = LiveSession(me, Network(secrets.token_bytes(32)))
     bots = dict.fromkeys(range(1, setup.players), level)
     return session.start(Hosting(session.context, _terms(me.name, setup, timer, 0, protocol), bots))
@@ -67,7 +68,7 @@ def host(
     clock: int = 0,
     protocol: int | None = None,
 ) -> Session:
-    _check(me, setup)
+    check_ready(me, setup)
     make_bot(level, setup.game, Random())  # it may be wanted only later, in the lobby
     name = checked_name(table_name) if table_name else me.name
     terms = _terms(name, setup, timer, clock, protocol)
@@ -114,7 +115,19 @@ def watch(listing: Listing, me: SeatOptions, code: str | None = None) -> Session
 
 def _visit(listing: Listing, me: SeatOptions, code: str | None, to_sit: bool) -> Session:
     info = listing.info
-    _check(me, info.setup)
+    check_ready(me, info.setup)
+    with _online(me) as (session, network):
+        context = session.context
+        use_code(context, info, code)
+        if to_sit:
+            network.listen()
+        network.dial(info.key, [str(listing.link)])
+        context.wants_seat = to_sit and info.started
+        identity = context.identity.secret if to_sit and not info.started else None
+        return session.start(Visiting(context, info.key, info.setup, identity))
+
+
+def use_code(context: SessionContext, info: TableInfo, code: str | None) -> None:
     if info.salt and not code:
         raise Problem(
             _("This table is private.\nAsk the host for its code, and give it with --code.")
@@ -126,16 +139,12 @@ def _visit(listing: Listing, me: SeatOptions, code: str | None, to_sit: bool) ->
                 "Check the table with the host, or leave out --code."
             )
         )
-    with _online(me) as (session, network):
-        context = session.context
-        if code and info.salt:
-            context.code, context.access_key = as_shown(code), AccessKey.with_code(code, info.salt)
-        if to_sit:
-            network.listen()
-        network.dial(info.key, [str(listing.link)])
-        context.wants_seat = to_sit and info.started
-        identity = context.identity.secret if to_sit and not info.started else None
-        return session.start(Visiting(context, info.key, info.setup, identity))
+    if code and info.salt:
+        context.code, context.access_key = as_shown(code), AccessKey.with_code(code, info.salt)
+
+
+def typed_hints(peers: tuple[str, ...], me: SeatOptions) -> list[addresses.Address]:
+    return [address for text in peers for address in typed(text, me.interface)]
 
 
 def resume(
@@ -144,13 +153,18 @@ def resume(
     """`path` is any transcript of the game, or a seat file. Without one, the latest unfinished."""
     require_self_test()
     addresses.check_interface(me.interface)
-    hints = [address for text in peers for address in typed(text, me.interface)]
+    hints = typed_hints(peers, me)
     with ExitStack() as on_failure:
         journal, extra_entries = _reopen(path, me)
         on_failure.callback(journal.close)
         assert journal.keys
         charter, secret = journal.referee.charter, journal.keys.seats[0].transport
-        _check(me, charter.setup)
+        if charter.sheet:  # only the tournament's entry knows which table this seat may play at
+            text = _(
+                "That game belongs to a tournament that has moved on, or whose files are gone."
+            )
+            raise Problem(f"{text}\n{_('See how it stands with: bulbous standings')}")
+        check_ready(me, charter.setup)
         network = Network(secret)
         if len(charter.peers) > 1:
             network = SocketNetwork(secret, me.interface)
@@ -184,7 +198,7 @@ def _reopen(path: Path | None, me: SeatOptions) -> tuple[Journal, list[bytes]]:
             raise home.cannot_write(error) from None
 
 
-def _check(me: SeatOptions, setup: Setup) -> None:
+def check_ready(me: SeatOptions, setup: Setup) -> None:
     """Whatever would fail later fails now, before anyone has waited for us."""
     require_self_test()
     if checked_name(me.name) != me.name:

@@ -137,6 +137,8 @@ def _latest_unfinished(name: str | None, busy: Collection[Path]) -> list[SavedGa
     """The unfinished seats of the latest table, or of the latest with that name at it."""
     first, paths = None, _maybe_unfinished()
     for game in _each_readable(paths):
+        if game.charter.sheet:  # it is resumed with its tournament
+            continue
         if game.ended or game.dismissed or game.transcript.with_suffix(seat_file.SUFFIX) in busy:
             continue
         first = first or game

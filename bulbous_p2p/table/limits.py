@@ -12,6 +12,8 @@ SPECTATORS = 32
 SEATS = 8
 ENTRANTS = 64
 ROUNDS = 20
+TOURNAMENT_BOTS = 8
+"""That an organiser enters. Each has sockets and threads of its own."""
 RECORD_BYTES = 4 * 1024 * 1024
 """Of a transcript that a tournament passes round."""
 PROPOSALS = 32

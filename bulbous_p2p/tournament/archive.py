@@ -25,7 +25,7 @@ class Archive:
     def __init__(
         self, folder: Folder, stored: Sheets, send: Callable[[bytes, Message], None], worker: Worker
     ) -> None:
-        self.ledger = Ledger(stored.announcement)
+        self.ledger = Ledger.of_own(stored.announcement, stored.accepted)
         self.refusal: BadSheet | None = None
         self.games: dict[bytes, Game | None] = {}  # what each audited record proves
         self.edition = 0
@@ -40,8 +40,6 @@ class Archive:
         self._passed_over: set[bytes] = set()  # named as sheets, but of no use
         self._audits: dict[bytes, tuple[bytes, Future[Game | None]]] = {}
         self._is_due = True
-        for sheet in stored.accepted:  # we checked them before we stored them
-            self.ledger.add(sheet)
         cited = (record for sheet in stored.accepted for record in sheet.records)
         self._missing = {record for record in cited if folder.record(record) is None}
         for sheet in stored.refused:

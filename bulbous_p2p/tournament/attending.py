@@ -65,16 +65,16 @@ class Attending(Phase):
         self._is_welcome = bool(stored.accepted) or self._organiser == self._network.key
         self._addresses = dict(membership.entry.addresses)
         self._room: Room | None = None
-        self._now = self._heard = 0.0
+        self._now = self._heard = self._began = 0.0
         self._ticks = self._tries = self._round = 0
         self._reported: object = None
         self._drawn: object = None
         self._shown: InRoom | None = None
         self._ended: float | None = None
-        self._leaving = False
+        self._leaving, self._was_over = False, self.ledger.is_over
 
     def begin(self, now: float) -> None:
-        self._now = self._heard = now
+        self._now = self._heard = self._began = now
         if self._organiser == self._network.key:
             self.clerk = Clerk(self._context, self._membership, self.archive, self._send, now)
             self._dial(self._addresses)  # we may have moved
@@ -106,6 +106,11 @@ class Attending(Phase):
             case Remark(name, text) if is_organiser and not self.table.is_playing:
                 self._context.publish(Said(name, text))
             case Room() if is_organiser:
+                is_early = self._room and message.round > len(self.ledger.sheets)
+                if (
+                    is_early and self._room
+                ):  # its sheet is on the way, and the old tables still show
+                    message = replace(message, round=self._room.round, tables=self._room.tables)
                 self._room, self._heard = message, now
             case Refuse(reason) if is_organiser:
                 self._refused(reason)
@@ -232,9 +237,7 @@ class Attending(Phase):
 
     def _show(self) -> None:
         archive, table, now = self.archive, self.table, self._now
-        if self.ledger.is_over or archive.refusal:
-            self._ended = self._ended or now
-        sharing = self._ended is not None and now - self._ended < SHARING and archive.is_lacked(now)
+        sharing = self._is_sharing(now)
         state = self._room, archive.edition, table.at, table.is_playing, sharing, self._ticks
         if state == self._drawn or not (self._room or self.ledger.sheets):
             return
@@ -263,6 +266,14 @@ class Attending(Phase):
         if shown != self._shown:
             self._shown = shown
             self._context.publish(shown)
+
+    def _is_sharing(self, now: float) -> bool:
+        """If we came back after the end, the others get a moment to find us."""
+        if not (self.ledger.is_over or self.archive.refusal):
+            return False
+        self._ended = self._ended or now
+        is_awaited = self._was_over and now - self._began < 2 * SILENCE
+        return now - self._ended < SHARING and (is_awaited or self.archive.is_lacked(now))
 
     def obey(self, command: Command, now: float) -> None:
         self._now = now

@@ -24,6 +24,8 @@ DEAD = 180.0
 PAUSE = 10.0
 """Seconds between the rounds of one that runs by itself, if any entrant is a person."""
 SHORT_PAUSE = 0.5
+ONE_AUDIT = 3.0
+"""Seconds that one seat's transcript gets to settle its table, before another is fetched."""
 OFFERS_EACH = 3
 """Transcripts that are audited for one seat in one round."""
 
@@ -45,6 +47,7 @@ class _Table:
     offers: dict[bytes, bytes] = field(default_factory=dict)  # who offered each record
     cited: list[Cited] = field(default_factory=list)
     closed: bool = False
+    next_offer: float = 0.0
 
     @property
     def is_settled(self) -> bool:
@@ -159,14 +162,18 @@ class Clerk:
                 if progress.step > table.progress.step:
                     table.progress, table.moved = progress, now
                 if progress.record and self._is_wanted(table, key, progress):
-                    table.offers[progress.record] = key
-                    wishes.setdefault(progress.record, []).append(key)
+                    if progress.record not in table.offers and now >= table.next_offer:
+                        table.offers[progress.record], table.next_offer = key, now + ONE_AUDIT
+                    if progress.record in table.offers:
+                        wishes.setdefault(progress.record, []).append(key)
         self._archive.wish(wishes)
 
     def _is_wanted(self, table: _Table, key: bytes, progress: Progress) -> bool:
         """Until a game is settled, any that has ended. After that, one of a second first table."""
-        audited = [at for at, by in table.offers.items() if by == key and at in self._archive.games]
-        if progress.record in audited or len(audited) >= OFFERS_EACH:
+        is_new = progress.record not in table.offers
+        if progress.record in self._archive.games and not is_new:
+            return False
+        if is_new and list(table.offers.values()).count(key) >= OFFERS_EACH:
             return False
         if table.is_settled:
             is_other = progress.members != table.cited[0].members

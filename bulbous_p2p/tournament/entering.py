@@ -81,8 +81,7 @@ def come_back(context: SessionContext, membership: Membership) -> Attending:
     entry, folder = membership.entry, membership.folder
     context.access_key = AccessKey(*entry.access_key) if entry.access_key else None
     context.code = entry.code
-    is_organiser = entry.announcement.transport == context.network.key
-    if (stored := folder.sheets()) is None and is_organiser:  # it might sign a sheet twice
+    if (stored := folder.sheets()) is None and entry.is_organiser:  # it might sign a sheet twice
         text = _("{path} is missing.\nCopy it there from any player's folder of this tournament.")
         raise Problem(text.format(path=folder.path / SHEETS))
     return Attending(context, membership, stored or Sheets(entry.announcement))

@@ -74,12 +74,16 @@ class Entry:
     bots: tuple[tuple[Name, str], ...] = ()
     """Each that it entered, with its level."""
 
+    @property
+    def is_organiser(self) -> bool:
+        return transport_key(self.transport) == self.announcement.transport
+
+    @property
+    def takes_part(self) -> bool:
+        return self.plays or self.is_organiser
+
 
 _MAGIC = {Sheets: b"BULBTOUR", Entry: b"BULBENTR"}
-
-
-def tournaments_folder() -> Path:
-    return home.folder() / "tournaments"
 
 
 def to_bytes(stored: Sheets | Entry) -> bytes:
@@ -118,7 +122,7 @@ class Folder:
     @classmethod
     def of(cls, disk: Disk, tournament: bytes, identity: bytes, is_bot: bool = False) -> "Folder":
         """Named by keys, never by typed text. Our bots' files are kept apart from our own."""
-        parent = home.folder() / "bots" / "tournaments" if is_bot else tournaments_folder()
+        parent = home.folder() / "bots" / "tournaments" if is_bot else home.tournaments_folder()
         return cls(
             disk, parent / f"{tournament.hex()[:16]}-{Signer(identity).public.raw.hex()[:8]}"
         )

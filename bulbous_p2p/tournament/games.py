@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bulbous_p2p.audit.verdict import Verdict, audit
+from bulbous_p2p.audit import results
+from bulbous_p2p.audit.copies import audit_together
 from bulbous_p2p.store import transcript
-from bulbous_p2p.table.charter import CONVICTED, Charter
+from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.entry import Entry, Unsigned, step_of
 from bulbous_p2p.tournament.records import (
     ABSENT,
@@ -35,36 +36,25 @@ class Game:
 
 
 def examine(data: bytes) -> Game | None:
-    """None unless it is a sound transcript, finished or not. It takes as long as an audit."""
+    """None unless it is a transcript, finished or not. It takes as long as an audit."""
     try:
         parsed = transcript.parse(data)
     except transcript.NotATranscript:
         return None
-    verdict = audit(parsed)
-    if verdict.verdict == "damaged" or verdict.charter is None:
+    return game_of(parsed, results.result_of(audit_together([parsed])))
+
+
+def game_of(parsed: transcript.Transcript, audited: results.GameResult | None) -> Game | None:
+    if audited is None:
         return None
-    marks = tuple(_mark(verdict, seat) for seat in range(len(verdict.charter.players)))
-    present = frozenset((*verdict.speakers, *verdict.resigned))
-    begun = _signers_of_step_1(verdict.charter, parsed.entries)
-    return Game(verdict.charter, marks, _places(verdict, marks), present, begun)
-
-
-def _mark(verdict: Verdict, seat: int) -> str:
-    why = next((it.why for it in verdict.replaced if it.seat == seat), None)
-    convicted = {*verdict.equivocators, *(it.seat for it in verdict.offences)}
-    if why == CONVICTED or (why is None and seat in convicted):  # or it was the newcomer
-        return CHEATED
-    return RESIGNED if seat in verdict.resigned else REPLACED if why else PLAYED
-
-
-def _places(verdict: Verdict, marks: Sequence[str]) -> tuple[int, ...] | None:
-    if not verdict.rated:
-        return None
-    if verdict.winners is None:  # with one player left, there is nothing more to play for
-        return (0,) * len(marks) if marks.count(PLAYED) <= 1 else None
-    totals = verdict.totals or (0,) * len(marks)
-    merits = [(seat in verdict.winners, total) for seat, total in enumerate(totals)]
-    return tuple(sum(other > merit for other in merits) for merit in merits)
+    charter, seats = parsed.charter, {it.seat: it for it in audited.seats}
+    outcomes = [seats[it].outcome if it in seats else "" for it in range(len(charter.players))]
+    marks = tuple(it if it in (CHEATED, RESIGNED, REPLACED) else PLAYED for it in outcomes)
+    is_decided = "won" in outcomes or "lost" in outcomes or marks.count(PLAYED) <= 1
+    places = tuple((it in seats and seats[it].place) or 0 for it in range(len(marks)))
+    scores = audited.rated and is_decided and len(seats) == len(marks)
+    begun = _signers_of_step_1(charter, parsed.entries)
+    return Game(charter, marks, places if scores else None, frozenset(seats), begun)
 
 
 def _signers_of_step_1(charter: Charter, records: Sequence[bytes]) -> frozenset[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Self
 
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.room import Standing
@@ -44,6 +45,14 @@ class Ledger:
         self.rounds: list[Round] = []
         self.standings: tuple[Standing, ...] = ()
         """After the rounds that have a result. Equals share a rank."""
+
+    @classmethod
+    def of_own(cls, announcement: Announcement, accepted: Iterable[Sheet]) -> Self:
+        """From sheets that we checked before we stored them."""
+        ledger = cls(announcement)
+        for sheet in accepted:
+            ledger._add(sheet)
+        return ledger
 
     @property
     def tables(self) -> Sequence[seating.Table]:
@@ -152,10 +161,9 @@ class Ledger:
         if sheet != replace(self.draft(sheet.results, *choices), signature=sheet.signature):
             reason = _("Its seating is not the one that follows from the standings.")
             raise BadSheet("seating", sheet.number, reason)
-        self.add(sheet)
+        self._add(sheet)
 
-    def add(self, sheet: Sheet) -> None:
-        """One that has been checked."""
+    def _add(self, sheet: Sheet) -> None:
         self.rounds += self._round(sheet.results)
         self.sheets.append(sheet)
         self.entrants += sheet.entered

@@ -5,8 +5,8 @@ from itertools import combinations
 
 SEARCHED_WHOLLY = 12
 """With no more players than this, every seating is considered."""
-REPEAT = 10**9
-"""The cost of one earlier meeting. No differences of points add up to as much."""
+HAVE_MET, EACH_MEETING = 10**13, 10**9
+"""Costs of a pair. Each outweighs any sum of the lesser ones."""
 
 Table = tuple[int, ...]
 Costs = list[list[int]]
@@ -34,10 +34,12 @@ def seat(
     met: Mapping[tuple[int, int], int],
 ) -> tuple[Table, ...]:
     """Avoids repeated opponents first, and then seats like with like. The best table is first."""
-    costs = [
-        [REPEAT * met[one, other] + (points[one] - points[other]) ** 2 for other in ranked]
-        for one in ranked
-    ]
+
+    def cost(one: int, other: int) -> int:
+        times = met[one, other]
+        return HAVE_MET * (times > 0) + EACH_MEETING * times + (points[one] - points[other]) ** 2
+
+    costs = [[cost(one, other) for other in ranked] for one in ranked]
     search = _cheapest if len(ranked) <= SEARCHED_WHOLLY else _improved
     tables = sorted(sorted(table) for table in search(costs, sizes(len(ranked), largest)))
     return tuple(tuple(ranked[place] for place in table) for table in tables)

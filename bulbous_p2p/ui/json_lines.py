@@ -23,7 +23,7 @@ def _plain(value: Any) -> Any:
     return str(value)
 
 
-def _parsed(line: str) -> object:
+def parsed(line: str) -> object:
     """A line is JSON, or else a move just as a person would type it."""
     try:
         return json.loads(line)
@@ -95,11 +95,11 @@ class JsonClient(LineClient):
         )
 
     def is_aside(self, line: str) -> bool:
-        request = _parsed(line)
+        request = parsed(line)
         return isinstance(request, dict) and "say" in request and bool(self.table or self.lobby)
 
     def obey(self, line: str) -> None:
-        match request := _parsed(line):
+        match request := parsed(line):
             case {"say": str(text)}:
                 self.session.send(Say(text))
             case _ if self.prompt is None or self.table is None:

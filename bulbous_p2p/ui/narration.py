@@ -21,17 +21,19 @@ def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
         )
         yield from game_text.seating(lobby.setup)
     if lobby.addresses and (before is None or before.addresses != lobby.addresses):
-        code = f" --code {lobby.code}" if lobby.code else ""
-        yield _("Friends on this network join with: {command}").format(
-            command=f"bulbous join{code}"
-        )
-        for address in map(for_shell, lobby.addresses):
-            yield _("Or by address: {command}").format(command=f"bulbous join {address}{code}")
+        yield from joining_lines(lobby.addresses, lobby.code)
     if before and before.timer != lobby.timer:
         timed = _("Timed decisions now have {count} s.").format(count=lobby.timer)
         yield timed if lobby.timer else _("Decisions now have no time limit.")
     if before is None or before.seats != lobby.seats:
         yield from _seats(lobby, before.seats if before else None)
+
+
+def joining_lines(addresses: Sequence[str], table_code: str | None) -> Iterator[str]:
+    code = f" --code {table_code}" if table_code else ""
+    yield _("Friends on this network join with: {command}").format(command=f"bulbous join{code}")
+    for address in map(for_shell, addresses):
+        yield _("Or by address: {command}").format(command=f"bulbous join {address}{code}")
 
 
 def _seats(lobby: InLobby, before: Sequence[SeatInfo | None] | None) -> Iterator[str]:

@@ -23,6 +23,7 @@ from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.referee import Referee
 from tests.table.harness import Table
 from tests.v1 import parse
+from tools.fuzz import tournament
 
 
 @dataclass(frozen=True)
@@ -149,6 +150,7 @@ def _record_examples() -> list[bytes]:
 
 
 TARGETS = {
+    "tournament": Target(tournament.run, tournament.examples),
     "records": Target(records, _record_examples),
     "wire": Target(wire, _wire_examples),
     "transcripts": Target(transcripts, _transcript_examples),

@@ -64,9 +64,9 @@ def run_home(me: SeatOptions) -> None:
 
 def run_table(session: Session, me: SeatOptions) -> AtTable | None:
     """Leaves the session, and returns the game as it last stood. Raises `Problem` if it failed."""
-    from bulbous_p2p.ui.screen.session_page import SessionPage
+    from bulbous_p2p.ui.screen.room import page_for
 
-    session_page = SessionPage(session)
+    session_page = page_for(session)
     try:
         run(session_page)
     finally:

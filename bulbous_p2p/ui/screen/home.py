@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from bulbous_p2p.session.commands import Session
     from bulbous_p2p.session.options import SeatOptions
     from bulbous_p2p.store.saved import SavedGame
+    from bulbous_p2p.ui.screen.room import RoomPage
     from bulbous_p2p.ui.screen.session_page import SessionPage
 
 
@@ -46,7 +47,7 @@ class Home(Page):
     def __init__(self, me: SeatOptions) -> None:
         super().__init__()
         self.me, self.nearby, self._plan = me, Nearby(me.interface, me.name), Plan()
-        self._session_page: SessionPage | None = None
+        self._session_page: SessionPage | RoomPage | None = None
         self._drawn = False
         self._logo = Drawing(lambda area: draw_logo(area.part(0, 0, area.width, area.height - 1)))
         self._ways = Menu(self._rows, "ways")
@@ -79,6 +80,7 @@ class Home(Page):
             Row(_("Play against bots"), partial(self._ask_how, hosting=False), "p"),
             Row(_("Ladder, puzzles"), self._climb, "c", self._next_opponent()),
             Row(_("Host a table"), partial(self._ask_how, hosting=True), "h"),
+            Row(_("Run a tournament"), self._ask_tournament, "t"),
             Row(_("Join by address"), self._ask_address, "j"),
             Row(_("Learn in five minutes"), self._learn, "l"),
             Row(_("Resume my last game"), self._resume, "r"),
@@ -138,18 +140,18 @@ class Home(Page):
     # Ways to a table
 
     def _sit(self, text: str, start: Callable[[], Session]) -> None:
-        def work() -> SessionPage:
-            from bulbous_p2p.ui.screen.session_page import SessionPage
+        def work() -> SessionPage | RoomPage:
+            from bulbous_p2p.ui.screen.room import page_for
 
             self.stage.wait_for_pending()  # the last session may still hold the seat, or the port
-            return SessionPage(start())
+            return page_for(start())
 
-        def give_up(session_page: SessionPage) -> None:
+        def give_up(session_page: SessionPage | RoomPage) -> None:
             self.stage.see_through(session_page.session.leave)
 
         wait_for(self.stage, text, work, self._take, give_up)
 
-    def _take(self, session_page: SessionPage) -> None:
+    def _take(self, session_page: SessionPage | RoomPage) -> None:
         self._session_page = session_page
         self.stage.open(session_page)
 
@@ -173,6 +175,14 @@ class Home(Page):
         begin = partial(self._sit, _("Setting the table…"), start)
         self.stage.open(NewGame(self._plan, hosting, begin))
 
+    def _ask_tournament(self) -> None:
+        from bulbous_p2p.ui.screen.new_tournament import NewTournament, TournamentPlan
+
+        def begin(plan: TournamentPlan) -> None:
+            self._sit(_("Setting the table…"), partial(plan.organise, self.me))
+
+        self.stage.open(NewTournament(begin))
+
     def _ask_address(self) -> None:
         def look_up(address: str) -> Listing:
             from bulbous_p2p.net import discovery
@@ -194,7 +204,7 @@ class Home(Page):
 
     def _approach(self, listing: Listing, code: str = "") -> None:
         def start(code: str | None) -> Session:
-            from bulbous_p2p.session.start import join, watch
+            from bulbous_p2p.tournament.start import join, watch
 
             return (join if is_open(listing) else watch)(listing, self.me, code)
 
@@ -227,7 +237,7 @@ class Home(Page):
 
     def _resume(self, transcript: Path | None = None) -> None:
         def start() -> Session:
-            from bulbous_p2p.session.start import resume
+            from bulbous_p2p.tournament.start import resume
 
             return resume(transcript, self.me)
 

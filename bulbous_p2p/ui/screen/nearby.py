@@ -77,6 +77,12 @@ class Nearby:
         """The transcript of an unfinished seat that this data folder has at a running table."""
         from bulbous_p2p.store.saved import saved_game, seat_files
 
+        if tournament := listing.info.tournament:
+            if tournament.id not in self._seats:
+                from bulbous_p2p.tournament.saved import own_entry
+
+                self._seats[tournament.id] = own_entry(tournament.id, self._name)
+            return self._seats[tournament.id]
         table_id = listing.info.table_id
         if table_id and table_id not in self._seats:
             games = []
@@ -94,6 +100,9 @@ class Nearby:
             action, style = _("watch"), "faint"
             if self.own_seat(listing):
                 action, style = _("rejoin"), "gold bold"
+            elif info.tournament:
+                action = f"{_('tournament')} · {_('join') if is_open(listing) else action}"
+                style = "good"
             elif is_open(listing):
                 action, style = f"{info.players}/{info.setup.players} {_('join')}", "good"
             row = Row(
@@ -129,4 +138,6 @@ class Invitation(Dialog):
 
 
 def is_open(listing: Listing) -> bool:
+    if listing.info.tournament:
+        return listing.info.tournament.round < listing.info.tournament.rounds
     return not listing.info.started and listing.info.players < listing.info.setup.players

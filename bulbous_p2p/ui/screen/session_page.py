@@ -124,7 +124,8 @@ class SessionPage(Page):
         if any("q" in key.names.split() for key in keys):
             return keys
         chat = [Key("c", self._chat, _("chat"))] if self.inner and self.inner.chats else []
-        leave = Key("q enter escape" if self.problem else "q", self._ask_to_leave, _("leave"))
+        label = _("room") if self.last and self.last.in_tournament else _("leave")
+        leave = Key("q enter escape" if self.problem else "q", self._ask_to_leave, label)
         return [*keys, *chat, leave]
 
     def press(self, key: str) -> None:

@@ -108,6 +108,7 @@ class TablePage(Frame):
         if self.over and not self._looking_back:
             end = self.pacer.shown
             again = [Button("r", _("Rematch"), end.finished)] if end.view else []
+            again = [Button("q", _("Back to the room"))] if end.in_tournament else again
             closed = end.offence or end.waiting_for
             label = _("Replay") if closed else _("Replay with open hands")
             replay = [Button("a", _("Review"), end.finished), Button("v", label, end.finished)]
@@ -189,7 +190,7 @@ class TablePage(Frame):
 
     def leaving_question(self) -> str | None:
         """What to ask before leaving, if anything."""
-        if self.over or not self.pacer.shown.view:
+        if self.over or not self.pacer.shown.view or self.pacer.shown.in_tournament:
             return None
         return _("Leave the table? Your seat is kept, and you can resume the game later.")
 
