@@ -14,8 +14,9 @@ def command(game: str, name: str | None, plain: bool) -> None:
     """Learn in five minutes, by playing a guided game.
 
     \b
-    Example:
+    Examples:
       bulbous learn
+      bulbous learn --game bakugan
     """
     from contextlib import suppress
     from random import Random

@@ -6,11 +6,12 @@ from typing import Any
 
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.engine import registry
-from bulbous_p2p.engine.contract import Card, Move, Setup, View
+from bulbous_p2p.engine.contract import Card, Decide, Move, Secret, Setup, View
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.practice import Practice
 from bulbous_p2p.session.updates import Prompt
+from bulbous_p2p.wording.game_text import text_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,18 +31,22 @@ class Script:
     top_of_the_pile: tuple[Card, ...]
     guides_moves: tuple[Move, ...]
     lessons: tuple[Lesson, ...]
+    tosses: tuple[int, ...] = (0,)
+    """The first ones. Later tosses are fair."""
 
 
 class _StackedLuck:
-    """Every toss gives 0, and the first pile begins as the lessons need."""
+    """The first tosses and the first pile are as the lessons need."""
 
-    def __init__(self, rng: Random, top: tuple[Card, ...]) -> None:
-        self._rng, self._top = rng, top
+    def __init__(self, rng: Random, script: Script) -> None:
+        self._rng, self._top, self._tosses = rng, script.top_of_the_pile, list(script.tosses)
 
     def randrange(self, stop: int, /) -> int:
-        return 0
+        return self._tosses.pop(0) if self._tosses else self._rng.randrange(stop)
 
     def shuffle(self, items: list[Any], /) -> None:
+        if any(isinstance(item, Secret) for item in items):
+            return  # a script's moves name the slots that these are sealed in
         self._rng.shuffle(items)
         items[:] = [*self._top, *(item for item in items if item not in self._top)]
         self._top = ()
@@ -57,11 +62,18 @@ class Tutorial(Practice):
             raise Problem(text.format(game=game))
         self.lessons, self._script = script.lessons, iter(script.guides_moves)
         self._bot = make_bot("casual", game, rng)
-        luck = _StackedLuck(rng, script.top_of_the_pile)
+        luck = _StackedLuck(rng, script)
         super().__init__(script.setup, [name, _("Guide")], self._guide, luck)
 
     def _guide(self, view: View[Any]) -> Move:
         return next(self._script, None) or self._bot.choose(view)
+
+    def ask(self, need: Decide) -> None:
+        """A question with one answer is not put, so it takes no lesson."""
+        if move := text_of(self.game.state.setup).idle_move(self.game.view(0)):
+            self._run(move)
+        else:
+            super().ask(need)
 
     def lesson(self, prompt: Prompt) -> Lesson | None:
         return self.lessons[prompt.step - 1] if prompt.step <= len(self.lessons) else None

@@ -6,27 +6,17 @@ python -m tools.bakugan.balance --games 400 --bot steady
 import sys
 from collections import Counter
 from itertools import combinations
-from random import Random
 
 import click
 
-from bulbous_p2p.bots.registry import LEVELS, make_bot
-from bulbous_p2p.engine.contract import Decide, Move, Setup
-from bulbous_p2p.engine.open_game import OpenGame
+from bulbous_p2p.bots.registry import LEVELS
+from bulbous_p2p.bots.simulator import Match
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.kits import ready as ready_kits
 from bulbous_p2p.games.bakugan.ruleset import rule_set
+from bulbous_p2p.games.bakugan.trial import share_won
 
-FAIR = (0.4, 0.6)
-
-
-def first_seat_share(setup: Setup, kits: tuple[Move, Move], level: str, rng: Random) -> float:
-    game = OpenGame(GAME.start(setup))
-    need = game.state.need
-    assert isinstance(need, Decide)
-    game.decide({seat: need.mixed(kit, rng.shuffle) for seat, kit in enumerate(kits)})
-    winners = game.play_out([make_bot(level, GAME.name, rng).choose] * 2, rng).winners
-    return (0 in winners) / len(winners)
+FAIR = (0.42, 0.58)
 
 
 @click.command(help=__doc__)
@@ -36,12 +26,12 @@ def first_seat_share(setup: Setup, kits: tuple[Move, Move], level: str, rng: Ran
 @click.option("--big-game", is_flag=True)
 @click.option("--seed", default=1)
 def main(games: int, bot: str, season: str, big_game: bool, seed: int) -> None:
-    setup, rng = GAME.setup(2, season=season, big="yes" if big_game else "no"), Random(seed)
+    setup = GAME.setup(2, season=season, big=big_game)
     kits = ready_kits(rule_set(setup))
     wins: Counter[tuple[str, str]] = Counter()
-    for one, other in combinations(kits, 2):
-        pair = kits[one], kits[other]
-        won = round(sum(first_seat_share(setup, pair, bot, rng) for _ in range(games)))
+    for number, (one, other) in enumerate(combinations(kits, 2)):
+        match = Match(setup, (bot, bot), 100 * seed + number, (kits[one], kits[other]))
+        won = round(games * share_won(match, games))
         wins[one, other], wins[other, one] = won, games - won
 
     print("| Kit | " + " | ".join(name.title() for name in kits) + " | The field |")
@@ -51,7 +41,7 @@ def main(games: int, bot: str, season: str, big_game: bool, seed: int) -> None:
         cells = ("" if one == other else f"{wins[one, other] / games:.0%}" for other in kits)
         print(f"| {one.title()} | " + " | ".join(cells) + f" | {share:.1%} |")
     if not all(FAIR[0] <= share <= FAIR[1] for share in shares.values()):
-        sys.exit("A kit wins less than 40% or more than 60% against the field.")
+        sys.exit("A kit wins less than 42% or more than 58% against the field.")
 
 
 if __name__ == "__main__":

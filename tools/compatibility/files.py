@@ -85,10 +85,10 @@ def verdicts(box: Sandbox) -> None:
 
 
 def simulate(box: Sandbox) -> None:
-    """A seed gives the same figures in `simulate`."""
+    """A seed gives the same figures in `simulate`, under the revision that 1.0 plays."""
     for game in (BULBOUS_FOR_TWO, BAKUGAN):
         options = "--bots", "steady,random", "--games", 4, "--seed", 1, "--jobs", 1
-        box.same_json("simulate", "--json", *game, *options)
+        box.same_json("simulate", "--json", *game, *options, today=("--revision", 1))
 
 
 def tables(box: Sandbox) -> None:

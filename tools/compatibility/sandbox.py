@@ -50,10 +50,13 @@ class Sandbox:
     def output(self, version: Version, *arguments: object, name: str = "Ana") -> str:
         return self.execute(version, *BULBOUS, *arguments, name=name).stdout
 
-    def same_json(self, *arguments: object) -> list[Any]:
-        """Today must exit as 1.0 does, and print every field that it does. Returns 1.0's lines."""
+    def same_json(self, *arguments: object, today: tuple[object, ...] = ()) -> list[Any]:
+        """Today must exit as 1.0 does, and print every field that it does. Returns 1.0's lines.
+
+        The arguments in `today` are given to today's version alone.
+        """
         old = self.execute(self.old, *BULBOUS, *arguments, status=None)
-        new = self.execute(TODAY, *BULBOUS, *arguments, status=old.returncode)
+        new = self.execute(TODAY, *BULBOUS, *arguments, *today, status=old.returncode)
         require_kept(str(arguments[0]), json_lines(old.stdout), json_lines(new.stdout))
         return json_lines(old.stdout)
 

@@ -112,6 +112,7 @@ TRANSCRIPTS: dict[str, Callable[[], bytes]] = {
     "valid-bakugan-2": _whole("bakugan", 2),
     "valid-bakugan-3-season-2": _whole("bakugan", 3, season="2"),
     "valid-bakugan-4-big": _whole("bakugan", 4, big="yes"),
+    "valid-bakugan-revision-2": lambda: played("bakugan", 2, protocol=2).file(),
     "valid-seed-withheld": partial(_without_a_seed, "bakugan"),
     "valid-classic-seed-withheld": partial(_without_a_seed, "bulbous"),
     "unfinished-no-entry": partial(_first_steps, 0),

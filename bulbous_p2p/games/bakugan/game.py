@@ -24,8 +24,9 @@ _STARTERS = (
     Value("2", N_("Player 3"), typed="3", players=(3, 4)),
     Value("3", N_("Player 4"), typed="4", players=(4,)),
 )
-_CATALOGUES = (  # by `catalogue.DIGEST`
+_CATALOGUES = (  # by `PriceList.digest`
     Value("9bcc831ea83c89d4abae0753fbc9398473d11e2467f524e18908355ec0cee6cc", "", revisions=(1,)),
+    Value("527f1defe8328d57ace71b17cbbb0e7c05be720bb49ad8784bdc371fa299cc0a", "", revisions=(2,)),
 )
 
 OPTIONS = (
@@ -38,6 +39,7 @@ OPTIONS = (
 
 class BakuganGame(Game):
     name = "bakugan"
+    revisions = (1, 2)
     player_counts = (2, 3, 4)
     options = OPTIONS
     prepared = Prepared("kit", "--kit", "the kit that you bring.")
@@ -46,6 +48,7 @@ class BakuganGame(Game):
         "bots": "bulbous_p2p.games.bakugan.bots",
         "coach": "bulbous_p2p.games.bakugan.coach:ADVISER",
         "board": "bulbous_p2p.games.bakugan.board:BOARD",
+        "lesson": "bulbous_p2p.games.bakugan.text.lessons:SCRIPT",
         "prepared": "bulbous_p2p.games.bakugan.kit_files:kit_move",
     }
 

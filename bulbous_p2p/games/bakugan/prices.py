@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bulbous_p2p.games.bakugan.catalogue import DATA, DIGEST
+from bulbous_p2p.games.bakugan.catalogue import DATA, DIGEST, digest, read_data
 from bulbous_p2p.games.bakugan.pieces import KINDS
 
 
@@ -17,6 +17,10 @@ class PriceList:
 
 
 _FIRST = {name: fields["points"] for kind in KINDS for name, fields in DATA[kind].items()}
+_SECOND = read_data("prices-2.toml")
 
-PRICE_LISTS = {1: PriceList(DIGEST, _FIRST, (24, 26, 28))}
+PRICE_LISTS = {
+    1: PriceList(DIGEST, _FIRST, (24, 26, 28)),
+    2: PriceList(digest(_SECOND), _SECOND["points"], tuple(_SECOND["budgets"])),
+}
 """By revision."""

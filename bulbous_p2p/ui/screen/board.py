@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from bulbous_p2p.engine.contract import Event, Move, Setup, State, View
 from bulbous_p2p.ui.screen.bars import Button
@@ -88,8 +88,8 @@ class Board(ABC, Generic[S]):
     def keys(self) -> list[tuple[str, str]]:
         """For the help page: keys, and what they do."""
 
-    def follow(self, before: "Board[Any]") -> None:
-        """In a rematch: take over from the last game's board what the player may want again."""
+    def follow(self, last: Scene[S]) -> None:
+        """In a rematch: take from the last game's end what the player may want again."""
 
     def keys_for(self, move: Move, scene: Scene[S]) -> list[str]:
         """For a lesson: what makes a move, starting with nothing picked."""

@@ -83,6 +83,7 @@ class Home(Page):
             Row(_("Run a tournament"), self._ask_tournament, "t"),
             Row(_("Join by address"), self._ask_address, "j"),
             Row(_("Learn in five minutes"), self._learn, "l"),
+            Row(_("Bakugan: learn or play"), self._offer_bakugan, "b"),
             Row(_("Resume my last game"), self._resume, "r"),
             Row(_("Past games and league"), self._list_games, "g"),
             Row(_("Name"), self._ask_name, "n", self.me.name),
@@ -218,11 +219,11 @@ class Home(Page):
         else:
             enter(code or None)
 
-    def _learn(self) -> None:
+    def _learn(self, game: str = registry.DEFAULT) -> None:
         def work() -> SessionPage:
             from bulbous_p2p.ui.screen.lesson import lesson_page
 
-            return lesson_page(self.me.name, Random())
+            return lesson_page(self.me.name, Random(), game)
 
         wait_for(self.stage, _("Setting the table…"), work, self._take)
 
@@ -234,6 +235,14 @@ class Home(Page):
         from bulbous_p2p.ui.screen.ladder import LadderPage
 
         self.stage.open(LadderPage(self.me, self._plan.game, self._take))
+
+    def _offer_bakugan(self) -> None:
+        from bulbous_p2p.ui.screen.game_menu import GameMenu
+
+        if self._plan.game != "bakugan":
+            self._plan = replace(self._plan, game="bakugan", players=None)
+        about = _("Throw figures at gates, battle with your cards, and be the first to hold three.")
+        self.stage.open(GameMenu("Bakugan", about, partial(self._learn, "bakugan"), self._ask_how))
 
     def _resume(self, transcript: Path | None = None) -> None:
         def start() -> Session:

@@ -49,7 +49,7 @@ class TablePage(Frame):
     def follow(self, before: "TablePage") -> None:
         """This game is a rematch of that one."""
         self._idle = before._idle
-        self.board.follow(before.board)
+        self.board.follow(before.scene())
 
     # What is on show
 

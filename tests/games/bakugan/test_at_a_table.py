@@ -6,12 +6,12 @@ from random import Random
 import pytest
 
 from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.crypto.hashing import Domain
 from bulbous_p2p.engine.contract import Move, Secret
 from bulbous_p2p.games.bakugan import moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.table import state as table_state
 from bulbous_p2p.table.bodies import Closing, Opening
 from bulbous_p2p.table.history import history
 from bulbous_p2p.table.seat import Seat
@@ -50,12 +50,10 @@ class Crooked(CrookedTable):
     def stops(self, phase):
         """Play until Olha must open something in this phase, if only in closing."""
         here = self.table_state
-        self._pause = lambda: (
-            here.kind in (Opening, Closing) and here.state.phase in (phase, "over")
-        )
+        self._pause = lambda: here.kind in (Opening, Closing) and here.game.phase in (phase, "over")
         self.play_until()
         self._pause = lambda: True
-        return here.state.phase == phase
+        return here.game.phase == phase
 
     def opening(self, phase):
         assert self.stops(phase)
@@ -149,7 +147,7 @@ def test_no_entrys_size_depends_on_a_sealed_piece(monkeypatch):
 
     def sizes(cards):
         luck = Random(4)
-        monkeypatch.setattr(table_state, "below", lambda bound, toss: luck.randrange(bound))
+        monkeypatch.setattr(Domain, "below", lambda domain, bound, toss: luck.randrange(bound))
 
         def choose(view):
             if view.state.phase == "kit":

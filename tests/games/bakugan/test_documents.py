@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from hashlib import sha256
 
 from bulbous_p2p.engine.contract import Decide, Open, Over, Toss
@@ -54,20 +55,25 @@ def test_a_referee_written_from_the_specification_has_the_same_needs_and_totals(
 
 
 def test_the_setups_bytes_and_the_catalogues_hash():
-    setup, digest = blocks(SPECIFICATION)
-    assert bytes.fromhex(setup) == encode(GAME.setup())
-    text = json.dumps(DATA, sort_keys=True, separators=(",", ":"))
-    assert sha256(f"bulbous/bakugan/catalogue/1\n{text}".encode()).hexdigest() == digest.strip()
+    setup, digests = blocks(SPECIFICATION)
+    assert bytes.fromhex(setup) == encode(GAME.setup_at(1, 2, {}))
+    prices = tomllib.loads((ROOT / "bulbous_p2p/games/bakugan/prices-2.toml").read_text("utf-8"))
+    for data, line in zip((DATA, prices), digests.splitlines(), strict=True):
+        text = json.dumps(data, sort_keys=True, separators=(",", ":"))
+        digest = sha256(f"bulbous/bakugan/catalogue/1\n{text}".encode()).hexdigest()
+        assert line.split()[-1] == digest
 
 
 def test_the_table_of_slots():
     rows = re.findall(r"^\| `(no|yes)` \| `(\d)` \| (.*) \|$", SPECIFICATION, re.M)
     assert len(rows) == 6
     for big, season, row in rows:
-        rules = rule_set(GAME.setup(big=big, season=season))
+        first, rules = (
+            rule_set(GAME.setup_at(n, 2, {"big": big, "season": season})) for n in (1, 2)
+        )
         ends = (sorted({*slots[:1], *slots[-1:]}) for slots in rules.slots.values())
         cells = [" to ".join(map(str, pair)) or "none" for pair in ends]
-        cells += map(str, (len(rules.kinds), rules.budget, rules.gates_to_win))
+        cells += map(str, (len(rules.kinds), first.budget, rules.budget, rules.gates_to_win))
         assert row.split(" | ") == cells
 
 

@@ -76,7 +76,7 @@ def test_a_file_is_read_however_it_was_saved(read, content):
         (MINE.replace('"ashgard"', "7"), '"gates" must be a list of names'),
         (MINE.replace("gates", "portals"), "no part called 'portals'"),
         (MINE.replace("magmaul", "magmal"), "Did you mean Magmaul"),
-        (MINE.replace("magmaul", "vulkarn"), "costs 30, and the limit is 28"),
+        (MINE.replace("magmaul", "vulkarn"), "costs 102, and the limit is 100"),
         (MINE.replace("magmaul", "emberic"), "Emberic is there twice"),
         (MINE.replace("hearthen", "forgia"), "one metal: Ashgard, Forgia"),
         (MINE.replace(', "silentia"', ""), "Abilities: this game takes 3, and the kit has 2"),

@@ -14,6 +14,7 @@ from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.kit_files import from_parts, parts_of
 from bulbous_p2p.games.bakugan.kits import ready as ready_kits
 from bulbous_p2p.games.bakugan.pieces import ACCURACY, ATTRIBUTES
+from bulbous_p2p.games.bakugan.prices import PRICE_LISTS
 from bulbous_p2p.games.bakugan.ruleset import rule_set
 from tests.games.bakugan.scenario import FILLERS, kit, refused
 
@@ -31,11 +32,40 @@ def changed(**replacements):
 
 
 def test_the_catalogue_of_revision_1_never_changes():
-    assert GAME.setup().option("catalogue") == catalogue.DIGEST
-    assert (GAME.revisions, catalogue.DIGEST) == (
-        (1,),
-        "9bcc831ea83c89d4abae0753fbc9398473d11e2467f524e18908355ec0cee6cc",
-    )
+    digest = "9bcc831ea83c89d4abae0753fbc9398473d11e2467f524e18908355ec0cee6cc"
+    assert FIRST.option("catalogue") == catalogue.DIGEST == digest
+
+
+@pytest.mark.parametrize("revision", GAME.revisions)
+def test_each_revision_prices_every_piece_under_the_hash_that_it_declares(revision):
+    prices = PRICE_LISTS[revision]
+    assert GAME.setup_at(revision, 2, {}).option("catalogue") == prices.digest
+    assert prices.points.keys() == PIECES.keys()
+    assert catalogue.read_data("prices-2.toml")["catalogue"] == catalogue.DIGEST
+
+
+def test_of_two_figures_that_differ_only_in_g_the_stronger_costs_more():
+    rules = rule_set(GAME.setup())
+    plain = sorted((f for f in FIGURES.values() if not f.second), key=lambda f: f.g)
+    for declared in product((*ATTRIBUTES, "clear"), ACCURACY):
+        prices = [rules.price(f) for f in plain if (f.attribute, f.accuracy) == declared]
+        assert prices == sorted(set(prices))
+
+
+def test_the_kit_that_broke_revision_1_is_legal_only_there():
+    names = "tuffa dolmar pebbix cragmoor mesara hushmere impeto maxima nullia quarrix quarrix"
+    pieces = [PIECES[name] for name in names.split()]
+    kits.check_whole(rule_set(FIRST), pieces)
+    with refused("kit-over-budget"):
+        kits.check_whole(rule_set(GAME.setup()), pieces)
+
+
+@pytest.mark.parametrize("setup", SETUPS)
+def test_a_saved_copy_of_a_ready_kit_of_revision_1_is_still_legal(setup):
+    first = rule_set(registry.at_revision(setup, 1))
+    for move in ready_kits(first).values():
+        for rules in (first, rule_set(setup)):
+            kits.check_whole(rules, kits.pieces_of(move))
 
 
 def test_the_catalogue_has_enough_of_everything():
@@ -86,7 +116,7 @@ def test_the_default_is_two_players_in_season_3_with_this_catalogue():
     assert setup.players == 2
     assert dict(setup.options) == {
         "big": "no",
-        "catalogue": catalogue.DIGEST,
+        "catalogue": PRICE_LISTS[2].digest,
         "first": "tossed",
         "season": "3",
     }
@@ -115,7 +145,8 @@ def test_seasons_add_supports_and_the_big_game_doubles_every_count():
         (3, 3, 3, 2),
         (6, 6, 6, 4),
     ]
-    assert [rule_set(setup).budget for setup in SETUPS] == [24, 48, 26, 52, 28, 56]
+    first = [registry.at_revision(setup, 1) for setup in SETUPS]
+    assert [rule_set(setup).budget for setup in first] == [24, 48, 26, 52, 28, 56]
 
 
 @pytest.mark.parametrize("setup", SETUPS)
@@ -135,7 +166,7 @@ def test_the_six_ready_kits_are_legal_in_every_game(setup):
         ("kit-figure-twice", changed(rillo="sootle")),
         ("kit-metals", changed(planura="forgia")),
         ("kit-colours", changed(vigora="exacta")),
-        ("kit-over-budget", changed(sootle="vulkarn", rillo="krakkon", pebbix="magmaul")),
+        ("kit-over-budget", changed(sootle="vulkarn", rillo="krakkon", nullia="inversa")),
         ("unknown-piece", changed(sootle="dragon")),
         ("wrong-slot", changed(sootle="ashgard", ashgard="sootle")),
     ],
@@ -148,9 +179,9 @@ def test_an_illegal_kit_is_refused_before_it_is_sealed(code, names):
 def test_a_kit_may_cost_the_whole_budget():
     names = changed(sootle="vulkarn", rillo="krakkon", pebbix="loamer", rivetto="gauntlor")
     assert rule_set(FIRST).cost(PIECES[name] for name in names) == 28
-    seal(names)
+    kits.check_whole(rule_set(FIRST), [PIECES[name] for name in names])
     with refused("kit-over-budget"):
-        seal([*names[:-1], "kannonix"])
+        kits.check_whole(rule_set(FIRST), [PIECES[name] for name in (*names[:-1], "kannonix")])
 
 
 def test_season_2_takes_a_trap_and_season_3_any_mix():

@@ -30,6 +30,7 @@ from bulbous_p2p.ui.screen.widgets import Drawing
 from tests.ui.screen.shot import Shot
 
 NAMES = ("Ana", "Rui", "Olha", "Tom")
+_PAINT_AT_ONCE = Drawing.reread
 _PARSED_STYLES = LRUCache(256)
 """Every app of the tests has the same stylesheets, so they are parsed once."""
 
@@ -136,7 +137,8 @@ class Player:
 
     async def click(self, text):
         y, row = next((y, row) for y, row in enumerate(self.text.splitlines()) if text in row)
-        await self.pilot.click(offset=(row.index(text), y))
+        with patch.object(Drawing, "reread", _PAINT_AT_ONCE):  # the click needs a painted canvas
+            await self.pilot.click(offset=(row.index(text), y))
         await self.settle()
 
     async def until(self, condition, seconds=30):

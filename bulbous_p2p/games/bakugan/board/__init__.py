@@ -1,7 +1,6 @@
 """The board of Bakugan."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from bulbous_p2p.engine.contract import Event, Move
 from bulbous_p2p.games.bakugan import events, kits
@@ -29,17 +28,16 @@ class BakuganBoard(Board[Bakugan]):
         self._choosing = Choosing()
         self._shelf: Shelf | None = None
         self._me: int | None = None
-        self._kit: list[Piece] = []  # the one last sealed, in this game or the one before
+        self._last_kit: list[Piece] = []
 
-    def follow(self, before: Board[Any]) -> None:
-        self._kit = before._kit if isinstance(before, BakuganBoard) else []
+    def follow(self, last: Scene[Bakugan]) -> None:
+        self._last_kit = list(kit_of(last).values())
 
     def _kits(self, scene: Scene[Bakugan]) -> Shelf | None:
         """While a kit is being chosen. The saved ones are read once."""
         if phase_of(scene) != "kit":
-            self._kit = list(kit_of(scene).values()) or self._kit
             return None
-        self._shelf = self._shelf or Shelf(scene.state.setup, self._kit)
+        self._shelf = self._shelf or Shelf(scene.state.setup, self._last_kit)
         return self._shelf
 
     def draw(self, canvas: Canvas, scene: Scene[Bakugan]) -> None:

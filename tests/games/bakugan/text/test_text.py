@@ -160,7 +160,7 @@ def test_the_tracker_tells_what_an_opponent_may_still_bring():
     game = Scenario("", "").miss().miss("pebbix").stand("sootle", 1).stand("rillo", 1)
     game.play("vigora")
     assert TEXT.tracker(game.state, game.game.view(0), NAMES) == [
-        f"{NAMES[1]} has shown 4 of 28 points.",
+        f"{NAMES[1]} has shown 13 of 100 points.",
         "  Abilities left: red, green.",
         "  Gates not seen: gold, copper.",
         "  Figures: sealed, Rillo 350 G [in play], sealed (earth, sure) [used].",
