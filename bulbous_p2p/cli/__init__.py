@@ -142,7 +142,7 @@ def bulbous(ctx: click.Context, name: str | None, interface: str | None) -> None
     from bulbous_p2p.wording.self_test import require_self_test
 
     require_self_test()
-    me = seating.who(name, interface=interface)
+    me = seating.who(name, interface=interface, asks_name=False)  # the home page asks
     seating.remember_name(me)
     run_home(me)
 

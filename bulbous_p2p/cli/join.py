@@ -24,11 +24,8 @@ def command(wanted: str | None, code: str | None, **seat: Any) -> None:
     """
     from bulbous_p2p.cli.head_start import begin_browsing
 
-    quiet = seat["as_json"]
-    browser = begin_browsing(wanted, seat["interface"], quiet)
+    browser = begin_browsing(wanted, seat["interface"], seat["as_json"])
 
-    from bulbous_p2p.cli.choosing import choose
-    from bulbous_p2p.cli.seating import sit
-    from bulbous_p2p.tournament import start
+    from bulbous_p2p.cli.visiting import visit
 
-    sit(lambda me: start.join(choose(wanted, me, True, code, quiet, browser), me, code), **seat)
+    visit(wanted, code, browser, to_sit=True, **seat)

@@ -32,4 +32,4 @@ def command(file: str | None, peers: tuple[str, ...], **seat: Any) -> None:
     from bulbous_p2p.cli.seating import sit
     from bulbous_p2p.tournament import start
 
-    sit(lambda me: start.resume(Path(file) if file else None, me, peers), **seat)
+    sit(lambda me: start.resume(Path(file) if file else None, me, peers), asks_name=False, **seat)

@@ -21,6 +21,7 @@ from bulbous_p2p.store.home import Preferences, typed_path, usual_name
 from bulbous_p2p.wording.self_test import require_self_test
 
 if TYPE_CHECKING:
+    from bulbous_p2p.session.admission import Admission
     from bulbous_p2p.session.commands import Session
     from bulbous_p2p.session.updates import AtTable
 
@@ -36,13 +37,38 @@ def check_seconds(option: str, seconds: float | None) -> None:
         raise click.BadParameter(i18n._("nan is not a number of seconds."), param_hint=option)
 
 
-def who(name: str | None = None, out: str | None = None, **rest: Any) -> SeatOptions:
+def who(
+    name: str | None = None, out: str | None = None, asks_name: bool = True, **rest: Any
+) -> SeatOptions:
     check_seconds("--pace", rest.get("pace"))
     check_seconds("--replace-after", rest.get("replace_after"))
     if rest.get("pace") is None and not has_terminal():
         rest["pace"] = 0.0
-    chosen = usual_name() if name is None else checked_name(name)
+    is_person = asks_name and has_terminal() and not (rest.get("auto") or rest.get("is_program"))
+    if name is None and is_person and not Preferences.load().name:
+        question = i18n._("What is your name? Enter alone gives {name}:").format(name=usual_name())
+        chosen = _ask(question, lambda text: checked_name(text or usual_name()))
+        replace(Preferences.load(), name=chosen).save()
+    else:
+        chosen = usual_name() if name is None else checked_name(name)
     return SeatOptions(chosen, name is None, typed_path(out) if out else None, **rest)
+
+
+def ask_code() -> str:
+    from bulbous_p2p.net.access import as_shown
+
+    return _ask(i18n._("The table's code:"), as_shown)
+
+
+def _ask(question: str, check: Callable[[str], str]) -> str:
+    """Until `check` raises no `Problem`."""
+    from bulbous_p2p.ui.line_editor import ask
+
+    while True:
+        try:
+            return check(ask(question))
+        except Problem as problem:
+            print(problem)
 
 
 def remember_name(me: SeatOptions) -> None:
@@ -55,6 +81,7 @@ def sit(
     open_session: Callable[[SeatOptions], Session],
     plain: bool = False,
     as_json: bool = False,
+    admission: Admission | None = None,
     **seat: Any,
 ) -> None:
     """Open a session, and run the client that the options and the terminal call for."""
@@ -64,7 +91,7 @@ def sit(
         table = _as_program(open_session, seat)
     else:
         require_self_test()  # before any search for tables
-        table = _as_person(open_session, who(**seat), plain)
+        table = _as_person(open_session, who(**seat), plain, admission)
     if table and table.finished and not isinstance(table.state.need, Over):
         sys.exit(1)
 
@@ -90,7 +117,10 @@ def _as_program(
 
 
 def _as_person(
-    open_session: Callable[[SeatOptions], Session], me: SeatOptions, plain: bool
+    open_session: Callable[[SeatOptions], Session],
+    me: SeatOptions,
+    plain: bool,
+    admission: Admission | None,
 ) -> AtTable | None:
     from bulbous_p2p.ui import narration
     from bulbous_p2p.ui.printing import print_wrapped
@@ -100,13 +130,29 @@ def _as_person(
     if has_terminal() and not (plain or me.auto):
         from bulbous_p2p.ui.screen.app import run_table
 
-        table = run_table(session, me)
+        table = run_table(session, me, admission)
         if table and table.finished:
             print_wrapped(narration.ending_lines(table))
     else:
-        table = _line_by_line(session, me, plain)
+        may_ask = has_terminal() and not me.auto
+        table = _until_admitted(session, me, plain, admission if may_ask else None)
     print_wrapped(narration.parting_lines(table))
     return table
+
+
+def _until_admitted(
+    session: Session, me: SeatOptions, plain: bool, admission: Admission | None
+) -> AtTable | None:
+    from bulbous_p2p.session.admission import is_wrong_code
+
+    while True:
+        try:
+            return _line_by_line(session, me, plain)
+        except Problem as problem:
+            if not (admission and is_wrong_code(str(problem))):
+                raise
+        print(i18n._("That is not this table's code. Check it with the host."))
+        session = admission.with_code(ask_code())
 
 
 def _line_by_line(session: Session, me: SeatOptions, plain: bool) -> AtTable | None:

@@ -21,11 +21,8 @@ def command(wanted: str | None, code: str | None, **client: Any) -> None:
     """
     from bulbous_p2p.cli.head_start import begin_browsing
 
-    quiet = client["as_json"]
-    browser = begin_browsing(wanted, client["interface"], quiet)
+    browser = begin_browsing(wanted, client["interface"], client["as_json"])
 
-    from bulbous_p2p.cli.choosing import choose
-    from bulbous_p2p.cli.seating import sit
-    from bulbous_p2p.tournament import start
+    from bulbous_p2p.cli.visiting import visit
 
-    sit(lambda me: start.watch(choose(wanted, me, False, code, quiet, browser), me, code), **client)
+    visit(wanted, code, browser, to_sit=False, **client)

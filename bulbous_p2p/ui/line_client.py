@@ -76,7 +76,8 @@ class LineClient(ABC):
             if self.editor:
                 stack.enter_context(keys_one_by_one())
             if self.listens:
-                lines = read_keys() if self.editor else standard_input.lines()
+                keys = read_keys(wanted=lambda: not self.done)
+                lines = keys if self.editor else standard_input.lines()
                 threading.Thread(target=self._pass_on_lines, args=[lines], daemon=True).start()
             while not self.done:
                 with suppress(Empty):

@@ -57,12 +57,14 @@ def keys_one_by_one() -> Iterator[None]:
         use(usual)
 
 
-def read_keys(size: int = 4096) -> Iterator[Input]:
-    """Until standard input ends."""
+def read_keys(size: int = 4096, wanted: Callable[[], bool] = lambda: True) -> Iterator[Input]:
+    """Until standard input ends, or the keys are no longer `wanted`."""
     reader = KeyReader(sys.stdin.encoding)
     with suppress(OSError):
         while True:
             ready = select.select([0], [], [], ESCAPE_DELAY)[0]
+            if not wanted():
+                return
             data = os.read(0, size) if ready else b""
             if ready and not data:
                 return

@@ -82,6 +82,9 @@ def ending_lines(table: AtTable) -> Iterator[str]:
         yield offence_text(table.offence, names, state.setup)
     if isinstance(state.need, Over):
         yield from score_lines(state, names)
+        game_text = text_of(state.setup)
+        yield from game_text.score_explained(state, names)
+        yield from filter(None, [game_text.best_moment(state, names)])
         yield words.result_text(state.need, names)
     else:
         yield _("The game stops here.")

@@ -98,6 +98,14 @@ class GameText(Generic[S]):
         """The heading for a key of `Game.scores`."""
         return pgettext("score", "Total") if part == "total" else part.capitalize()
 
+    def score_explained(self, state: S, names: Sequence[str]) -> list[str]:
+        """At the end: where each player's points came from."""
+        return []
+
+    def best_moment(self, state: S, names: Sequence[str]) -> str:
+        """At the end: one sentence on what the players will remember."""
+        return ""
+
     def section_of(self, event: Event) -> Literal["round", "trick"] | None:
         """Whether an event starts a round, or a trick or battle within one. It gets a heading."""
         return None

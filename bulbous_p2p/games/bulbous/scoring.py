@@ -47,20 +47,23 @@ def scores(
                     SOLE_MAJORITY if len(control[creature]) == 1 else SHARED_MAJORITY
                     for creature in mine
                 ),
-                collection=_collection(rules, in_play, mine),
+                collection=sum(collection(rules, in_play, mine)),
             )
         )
     return result
 
 
-def _collection(rules: RuleSet, colours: set[str], controlled: Sequence[Creature]) -> int:
+def collection(
+    rules: RuleSet, colours: set[str], controlled: Sequence[Creature]
+) -> tuple[int, int, int]:
+    """The bonuses for every colour, for both symbols and for every size."""
     every_colour = {creature.colour for creature in controlled} == colours
     both_symbols = len({SYMBOL[creature.colour] for creature in controlled}) == 2
     every_size = {creature.slots for creature in controlled} == set(SIZES)
     return (
-        COLOUR_BONUS * every_colour
-        + rules.book.symbol_bonus * both_symbols
-        + rules.book.size_bonus * every_size
+        COLOUR_BONUS * every_colour,
+        rules.book.symbol_bonus * both_symbols,
+        rules.book.size_bonus * every_size,
     )
 
 

@@ -13,6 +13,7 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.store.home import Preferences
 
 if TYPE_CHECKING:
+    from bulbous_p2p.session.admission import Admission
     from bulbous_p2p.session.commands import Session
     from bulbous_p2p.session.options import SeatOptions
     from bulbous_p2p.session.updates import AtTable
@@ -62,16 +63,18 @@ def run_home(me: SeatOptions) -> None:
     run(Home(me))
 
 
-def run_table(session: Session, me: SeatOptions) -> AtTable | None:
+def run_table(
+    session: Session, me: SeatOptions, admission: Admission | None = None
+) -> AtTable | None:
     """Leaves the session, and returns the game as it last stood. Raises `Problem` if it failed."""
     from bulbous_p2p.ui.screen.room import page_for
 
-    session_page = page_for(session)
+    session_page = page_for(session, admission)
     try:
         run(session_page)
     finally:
         if not session_page.gone:
-            session.leave()
+            session_page.session.leave()
     if session_page.problem:
         raise Problem(session_page.problem)
     return session_page.last

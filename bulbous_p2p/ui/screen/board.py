@@ -64,6 +64,13 @@ class Board(ABC, Generic[S]):
     def draw(self, canvas: Canvas, scene: Scene[S]) -> None:
         """The canvas is 80x17 at least. The state may be one in which nothing has happened yet."""
 
+    def draw_around(self, canvas: Canvas, scene: Scene[S], rows: int) -> Canvas | None:
+        """In a large window: draw, and return so many rows in the board's midst for the question.
+
+        With None nothing has been drawn, and the question goes underneath.
+        """
+        return None
+
     @abstractmethod
     def prompt(self, scene: Scene[S]) -> str:
         """While `asking`: the question, in one line."""
@@ -117,6 +124,10 @@ class Board(ABC, Generic[S]):
 
     def celebrate(self, canvas: Canvas, state: S, winners: Sequence[int]) -> None:
         """Draw a picture above the result, in 76x5 at least."""
+
+    def explain_score(self, state: S, names: Sequence[str]) -> Picture | None:
+        """A picture under the final score, 76 columns wide, of where the points came from."""
+        return None
 
     def side(self, setup: Setup, seat: int) -> str:
         """What a seat plays for, where the setup fixes it. Seats that share a side are a team."""

@@ -10,7 +10,7 @@ Mood = Literal["awake", "eager", "asleep", "happy"]
 
 _CAPS = {"red": "triangle", "blue": "circle", "green": "circle", "yellow": "triangle"}
 
-SMALL, LARGE, HUGE = (13, 5), (19, 8), (38, 16)
+SMALL, LARGE, BIG, HUGE = (13, 5), (19, 8), (29, 12), (38, 16)
 """Columns and rows."""
 
 # Each sheet has the four sizes side by side. c cap, d its rim, s spot, b body, e its shade,
@@ -93,7 +93,7 @@ _LINE_ART = {
 
 # An eye, and a mouth.
 _FACES = {"awake": "•u", "eager": "•O", "asleep": "-.", "happy": "^v"}
-# A huge creature is a large one doubled, and has room for a face of pixels. One for each mood.
+# A large creature that is stretched has room for a face of pixels. One for each mood.
 _HUGE_FACES = """
     ............ ............ ............ ............
     .sk......sk. .sk......sk. ............ .kk......kk.
@@ -110,8 +110,12 @@ def _from_sheet(sheet: str, column: int) -> list[str]:
     return [row.split()[column - 1] for row in sheet.strip().splitlines()]
 
 
+def _stretched(dots: Sequence[str], count: int) -> list[str]:
+    return [dots[(2 * place + 1) * len(dots) // (2 * count)] for place in range(count)]
+
+
 def size_within(canvas: Canvas) -> tuple[int, int]:
-    fit = (it for it in (HUGE, LARGE) if it[0] <= canvas.width and it[1] <= canvas.height)
+    fit = (it for it in (HUGE, BIG, LARGE) if it[0] <= canvas.width and it[1] <= canvas.height)
     return next(fit, SMALL) if canvas.look.pixels else SMALL
 
 
@@ -139,9 +143,17 @@ def draw_creature(canvas: Canvas, colour: str, slots: int, mood: Mood) -> None:
         "k": "coal",
     }
     large = _from_sheet(_LARGE_CAPS[symbol].rstrip() + _LARGE_BODIES, slots)
-    if size == HUGE:
-        area.pixels(0, 0, ["".join(2 * dot for dot in row) for row in large for _ in "12"], inks)
-        area.pixels(13, 10, _from_sheet(_HUGE_FACES, list(_FACES).index(mood) + 1), inks)
+    if size in (BIG, HUGE):
+        rows = ["".join(_stretched(row, size[0])) for row in _stretched(large, 2 * size[1])]
+        face = _from_sheet(_HUGE_FACES, list(_FACES).index(mood) + 1)
+        if size == BIG:
+            face = [row[:6] + row[7:] for row in face[1:7]]
+        left, top = (size[0] - len(face[0])) // 2, 20 if size == HUGE else 15
+        for y, features in enumerate(face, start=top):
+            dots = zip(rows[y][left:], features, strict=False)
+            drawn = "".join(skin if dot == "." else dot for skin, dot in dots)
+            rows[y] = rows[y][:left] + drawn + rows[y][left + len(drawn) :]
+        area.pixels(0, 0, rows, inks)
     elif size == LARGE:
         area.pixels(0, 0, large, inks)
         area.centre(5, f"{eye}   {eye}".replace("•", "●"), "coal bold")

@@ -1,4 +1,4 @@
-"""The end of a game: who won, the score by parts, and the audit's verdict."""
+"""The end of a game: who won, the score explained, the best moment, and the audit's verdict."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +12,7 @@ from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.ui.screen.bars import Button, draw_buttons
 from bulbous_p2p.ui.screen.board import Board
-from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, wrap
+from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
 from bulbous_p2p.ui.screen.scores import draw_scores, score_rows
 from bulbous_p2p.ui.screen.widgets import Drawing, Prose, header
 from bulbous_p2p.wording import table as wording
@@ -29,7 +29,7 @@ def verdict(end: AtTable) -> list[Span]:
         deed = offence_text(end.offence, end.names, end.state.setup)
         lines = [(deed, "bad bold"), (audit, "bad")]
     else:
-        lines = [(f"√ {audit}", "good bold"), (wording.verified_text(end.checked), "faint")]
+        lines = [(f"√ {audit}", "good")]
     if end.transcript:
         lines.append((_("Transcript: {path}").format(path=end.transcript), "faint"))
     if again := [occupant.name for occupant in end.seats if occupant.wants_rematch]:
@@ -55,10 +55,19 @@ class Ending(Vertical):
         buttons: Callable[[], list[Button]],
     ) -> None:
         super().__init__()
-        self._board, self._end, self._notes = board, end, notes
+        self._board, self._end = board, end
+        state, names = end().state, end().names
+        ended = isinstance(state.need, Over)
+        moment = text_of(state.setup).best_moment(state, names) if ended else ""
+        if len(even := wrap(moment, width_of(moment) // 2 + 10)) == 2:
+            moment = "\n".join(even)  # so that no word is left alone on the second line
+        self._notes = lambda: [(moment, "gold")] * bool(moment) + notes()
+        self._explanation = board.explain_score(state, names) if ended else None
+        self._prose = Prose(self._notes, "centred")
+        self._explained, self._picture, self._gap = False, 0, 0
         self._result = Drawing(self._draw_result)
         row = Drawing(lambda row: draw_buttons(row, buttons()), "row")
-        self._body = Vertical(self._result, Prose(notes, "centred"), row, classes="body")
+        self._body = Vertical(self._result, self._prose, row, classes="body")
 
     def compose(self) -> ComposeResult:
         setup = self._end().state.setup
@@ -66,23 +75,30 @@ class Ending(Vertical):
         yield self._body
 
     def adjust(self) -> None:
-        """The picture gets the rows that the words leave."""
+        """The rows that the words leave go to the explanation, to gaps, and to the picture."""
         end, (width, height) = self._end(), self.app.size
         ended = isinstance(end.state.need, Over)
         words = sum(len(wrap(text, min(100, width - 4))) for text, _style in self._notes())
-        scores = (score_rows(end.state) + 3) * ended
-        spare = height - 4 - words - scores if ended and not end.offence else 0
-        picture = next(rows for rows in (18, 10, 9, 7, 6, 5, 0) if rows <= max(0, spare))
-        self._result.styles.height = picture + scores
+        rows = (1 + score_rows(end.state)) * ended
+        spare = height - 3 - words - rows if ended and not end.offence else 0
+        self._explained = self._explanation is not None and self._explanation.height < spare
+        if self._explanation and self._explained:
+            rows, spare = rows + self._explanation.height + 1, spare - self._explanation.height - 1
+        self._gap = int(spare >= 3)
+        self._picture = next((it for it in (18, 14, 10, 9, 7, 6, 5) if it <= spare - 3), 0)
+        self._result.styles.height = self._picture + rows + self._gap + (spare > 0)
+        self._prose.styles.margin = (0, 0, int(spare > 1 or bool(end.offence)), 0)
         self._body.set_class(not ended, "stopped")
         self._body.border_title = Content(_("The game was stopped"))
 
     def _draw_result(self, canvas: Canvas) -> None:
         end = self._end()
         if isinstance(need := end.state.need, Over):
-            y = max(0, canvas.height - score_rows(end.state) - 3)
-            if y >= 5:
+            if y := self._picture:
                 self._board.celebrate(canvas.part(0, 0, canvas.width, y), end.state, need.winners)
             banner = shorten(f"  {_result(need, end)}  ", canvas.width)
             canvas.centre(y, banner, "ground bold on gold")
-            draw_scores(canvas.part(0, y + 2, canvas.width, canvas.height), end.state, end.names)
+            y += 1 + self._gap
+            y += draw_scores(canvas.part(0, y, canvas.width, canvas.height), end.state, end.names)
+            if self._explanation and self._explained:
+                self._explanation.draw(canvas.part(0, y + 1, canvas.width, canvas.height))

@@ -19,6 +19,7 @@ from bulbous_p2p.wording.game_text import text_of
 
 BOARD_WIDTH, BOARD_HEIGHT = 80, 17
 SIDE_WIDTH = 33
+QUESTION_HEIGHT = 6
 
 
 class Frame(Page):
@@ -34,6 +35,7 @@ class Frame(Page):
         """Chat and notices for the log, by how many events came before them."""
         self.message: Span | None = None
         """Shown under the buttons, in place of the log's last lines."""
+        self._status_place: Canvas | None = None
 
     def compose(self) -> ComposeResult:
         yield self.surface
@@ -95,13 +97,19 @@ class Frame(Page):
             return
         self._draw_header(canvas.part(0, 0, canvas.width, 1), scene)
         main = canvas.part(0, 1, canvas.width, canvas.height - 1)
+        self._status_place = None
         beside = canvas.width >= BOARD_WIDTH + SIDE_WIDTH
         if beside:
             # The board has first call on columns, up to each width at which its pictures grow.
-            board = 160 if canvas.width >= 160 + SIDE_WIDTH else 112
+            board = next(it for it in (160, 124, 112, 0) if canvas.width >= it + SIDE_WIDTH) or 112
             side = max(SIDE_WIDTH, min(48, canvas.width - board))
             self._draw_side(main.part(main.width - side, 0, side, main.height), scene)
             main = main.part(0, 0, main.width - side, main.height)
+            above = main.part(0, 0, main.width, main.height - 2)
+            if place := self.board.draw_around(above, scene, QUESTION_HEIGHT):
+                self._status_place = main.part(1, above.height, main.width - 2, 2)
+                self.draw_below(place, log=False)
+                return
             main = main.middle(main.width, min(main.height, self.board.tallest + 6))
         spare = main.height - BOARD_HEIGHT - 5
         below = (spare > 12) if beside else spare // 4
@@ -123,7 +131,7 @@ class Frame(Page):
             text, style = self.message
             y = rest.passage(0, ((line, style) for line in abridge(text, width, rest.height)))
             rest = rest.part(0, y, width, rest.height)
-        if rest.height:
+        if (rest := self._status_place or rest).height:
             text, style = self.status()
             status = abridge(text, width, min(2, rest.height))
             for y, line in enumerate(status, start=rest.height - len(status)):

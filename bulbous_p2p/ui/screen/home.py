@@ -20,9 +20,10 @@ from bulbous_p2p import i18n
 from bulbous_p2p.coach.climbing import next_rung
 from bulbous_p2p.engine import registry
 from bulbous_p2p.i18n import N_, _
+from bulbous_p2p.session.options import checked_name
 from bulbous_p2p.store.home import Preferences, games_folder
 from bulbous_p2p.table.limits import NAME_CHARACTERS
-from bulbous_p2p.table.text import clean, is_name
+from bulbous_p2p.table.text import clean
 from bulbous_p2p.ui.screen.canvas import width_of
 from bulbous_p2p.ui.screen.dialogs import wait_for
 from bulbous_p2p.ui.screen.entry import Entry
@@ -31,11 +32,13 @@ from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import Menu, Row, following
 from bulbous_p2p.ui.screen.nearby import Invitation, Nearby, is_open
 from bulbous_p2p.ui.screen.page import Key, Page, rules_key
+from bulbous_p2p.ui.screen.questions import Question, code_question
 from bulbous_p2p.ui.screen.widgets import Drawing, Prose, boxed
 
 if TYPE_CHECKING:
     from bulbous_p2p.engine.contract import Setup
     from bulbous_p2p.net.table_info import Listing
+    from bulbous_p2p.session.admission import Admission
     from bulbous_p2p.session.commands import Session
     from bulbous_p2p.session.options import SeatOptions
     from bulbous_p2p.store.saved import SavedGame
@@ -65,6 +68,8 @@ class Home(Page):
         self._ways.go_to([row.key for row in self._ways.rows].index(first))
         # The first screen comes before the network's imports, which would compete with it.
         self.call_after_refresh(self.set_timer, 0.05, partial(setattr, self, "_drawn", True))
+        if self.me.any_name and not self.stage.preferences.name:
+            self._ask_name(first=True)
 
     def adjust(self) -> None:
         rows = sum(row.height for row in self._rows())
@@ -140,12 +145,14 @@ class Home(Page):
 
     # Ways to a table
 
-    def _sit(self, text: str, start: Callable[[], Session]) -> None:
+    def _sit(
+        self, text: str, start: Callable[[], Session], admission: Admission | None = None
+    ) -> None:
         def work() -> SessionPage | RoomPage:
             from bulbous_p2p.ui.screen.room import page_for
 
             self.stage.wait_for_pending()  # the last session may still hold the seat, or the port
-            return page_for(start())
+            return page_for(start(), admission)
 
         def give_up(session_page: SessionPage | RoomPage) -> None:
             self.stage.see_through(session_page.session.leave)
@@ -204,20 +211,23 @@ class Home(Page):
         self.stage.open(Entry(_("The host's address:"), done))
 
     def _approach(self, listing: Listing, code: str = "") -> None:
-        def start(code: str | None) -> Session:
+        from bulbous_p2p.session.admission import Admission
+
+        def start(code: str) -> Session:
             from bulbous_p2p.tournament.start import join, watch
 
-            return (join if is_open(listing) else watch)(listing, self.me, code)
+            return (join if is_open(listing) else watch)(listing, self.me, code or None)
 
-        def enter(code: str | None) -> None:
-            self._sit(_("Finding the table…"), partial(start, code))
+        def enter(code: str) -> None:
+            admission = Admission(start)
+            self._sit(_("Finding the table…"), partial(admission.with_code, code), admission)
 
         if transcript := self.nearby.own_seat(listing):
             self._resume(transcript)
         elif listing.info.private and not code:
-            self.stage.open(Entry(_("The table's code:"), enter))
+            self.stage.open(code_question(enter))
         else:
-            enter(code or None)
+            enter(code)
 
     def _learn(self, game: str = registry.DEFAULT) -> None:
         def work() -> SessionPage:
@@ -271,13 +281,14 @@ class Home(Page):
 
     # What is remembered
 
-    def _ask_name(self) -> None:
+    def _ask_name(self, first: bool = False) -> None:
         def done(text: str) -> None:
-            if is_name(name := clean(text)):
-                self.me = replace(self.me, name=name, any_name=True)
-                replace(Preferences.load(), name=name).save()
+            self.me = replace(self.me, name=checked_name(text or self.me.name), any_name=True)
+            replace(Preferences.load(), name=self.me.name).save()
 
-        self.stage.open(Entry(_("Your name:"), done, longest=NAME_CHARACTERS))
+        question = _("What is your name? Enter alone gives {name}:").format(name=self.me.name)
+        welcome = _("Welcome to Bulbous!") + "\n\n"
+        self.stage.open(Question(welcome * first + question, done, longest=NAME_CHARACTERS))
 
     def _change_language(self) -> None:
         i18n.speak(following(list(i18n.LANGUAGES), i18n.language()))

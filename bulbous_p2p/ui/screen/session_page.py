@@ -9,6 +9,7 @@ from textual.containers import Vertical
 
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
+from bulbous_p2p.session.admission import Admission, is_wrong_code
 from bulbous_p2p.session.commands import Say, Session
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice, Said, Update
 from bulbous_p2p.table.limits import CHAT_CHARACTERS
@@ -18,6 +19,7 @@ from bulbous_p2p.ui.screen.entry import Entry
 from bulbous_p2p.ui.screen.lobby import Lobby
 from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.page import Key, Page
+from bulbous_p2p.ui.screen.questions import code_question
 from bulbous_p2p.ui.screen.table import TablePage
 from bulbous_p2p.ui.screen.widgets import Drawing, Prose
 from bulbous_p2p.wording import table as wording
@@ -25,14 +27,17 @@ from bulbous_p2p.wording import table as wording
 
 class SessionPage(Page):
     def __init__(
-        self, session: Session, table: Callable[[AtTable], TablePage] | None = None
+        self,
+        session: Session,
+        table: Callable[[AtTable], TablePage] | None = None,
+        admission: Admission | None = None,
     ) -> None:
         super().__init__()
-        self.session = session
+        self.session, self._admission = session, admission
         self.inner: Lobby | TablePage | None = None
         self.problem: str | None = None
         self.last: AtTable | None = None
-        self._table = table or partial(TablePage, session)
+        self._table = table or (lambda first: TablePage(self.session, first))
         self._early: list[Span] = []
         self._draft = ""
         self._last_table: TablePage | None = None
@@ -48,6 +53,9 @@ class SessionPage(Page):
         return [(_("Setting the table…"), "faint"), ("", "text"), *self._early[-1:]]
 
     def on_mount(self) -> None:
+        self._start_listening()
+
+    def _start_listening(self) -> None:
         Thread(target=self._listen, name="updates", daemon=True).start()
 
     def closed(self) -> None:
@@ -89,6 +97,8 @@ class SessionPage(Page):
                 self._tell((f"» {name}: {text}", "good"))
             case Notice(text), _:
                 self._tell((text, "accent"))
+            case Closed(str(problem)), None if self._admission and is_wrong_code(problem):
+                self._ask_code_again(self._admission, problem)
             case Closed(problem), _ if problem:
                 self.problem = problem
                 self.stage.open(Dialog(problem, then=self.close))
@@ -96,6 +106,26 @@ class SessionPage(Page):
                 isinstance(inner, TablePage) and inner.pacer.latest.finished
             ):
                 self.close()
+
+    def _ask_code_again(self, admission: Admission, problem: str) -> None:
+        def enter(code: str) -> None:
+            self.problem, refused = None, self.session
+
+            def work() -> Session:
+                refused.leave()  # it may still hold our place in this host's lobby
+                return admission.with_code(code)
+
+            self.stage.in_background(work, carry_on, lambda it: self.receive(Closed(str(it))))
+
+        def carry_on(session: Session) -> None:
+            self.session = session
+            if self.gone:
+                self.stage.see_through(session.leave)
+            else:
+                self._start_listening()
+
+        self.problem = problem
+        self.stage.open(code_question(enter, admission.code, given_up=self.close))
 
     def _enter(self, inner: Lobby | TablePage) -> None:
         match self.inner:

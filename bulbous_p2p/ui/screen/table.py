@@ -21,7 +21,9 @@ from bulbous_p2p.ui.screen.canvas import Span, shorten
 from bulbous_p2p.ui.screen.frame import Frame
 from bulbous_p2p.ui.screen.pacing import Pacer
 from bulbous_p2p.ui.screen.page import Key
+from bulbous_p2p.ui.screen.reader import Reader
 from bulbous_p2p.ui.screen.terms import timer_name
+from bulbous_p2p.ui.screen.widgets import Prose
 from bulbous_p2p.wording import table as wording
 
 CHAT_STAYS, WORDS_STAY = 12.0, 40.0
@@ -161,9 +163,20 @@ class TablePage(Frame):
     def table_keys(self) -> list[Key]:
         rules, tracker, log = super().table_keys()
         if self._at_the_end:
-            return [Key("enter", None, pgettext("footer", "table")), Key("t", tracker.act), log]
+            table = Key("enter", None, pgettext("footer", "table"))
+            explain = [Key("e", self._explain_score, _("score"))] * bool(self._score_lines())
+            return [table, *explain, Key("t", tracker.act), log]
         hint = _("hint") if self.pacer.shown.against_bots else ""
         return [rules, tracker, log, Key("h", None, hint, ready=self.prompt is not None)]
+
+    def _score_lines(self) -> list[Span]:
+        end = self.pacer.shown
+        ended = isinstance(end.state.need, Over)
+        lines = self.game_text.score_explained(end.state, end.names) if ended else []
+        return [(f"{line}\n", "text") for line in lines]
+
+    def _explain_score(self) -> None:
+        self.stage.open(Reader(_("Where the points came from"), Prose(self._score_lines)))
 
     def keys(self) -> list[tuple[str, str]]:
         keys = [
@@ -172,6 +185,7 @@ class TablePage(Frame):
             ("H", _("Ask for a hint, in a game against your own bots.")),
             ("C", _("Chat.")),
             ("Space", _("Skip a pause. So does a click.")),
+            ("E", _("At the end: list where each player's points came from.")),
             ("R", _("At the end: play the same people again.")),
             ("A", _("Review the game: the graph, and the costliest moves.")),
             ("V", _("At the end: replay the game, with every hand open.")),

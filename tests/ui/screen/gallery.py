@@ -19,6 +19,7 @@ from bulbous_p2p.table.offences import EQUIVOCATION, CheckCounts, Offence
 from bulbous_p2p.ui.screen.home import Home
 from bulbous_p2p.ui.screen.lesson import lesson_page
 from bulbous_p2p.ui.screen.nearby import Invitation
+from bulbous_p2p.ui.screen.questions import code_question
 from bulbous_p2p.ui.screen.replay import ReplayPage
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.tutorial import Tutorial
@@ -111,6 +112,7 @@ async def front(size, look=None, names=NAMES):
                 "host": ["h"],
                 "settings": ["s", "down", "down"],
                 "address": ["j"],
+                "name": ["n"],
                 "rules": ["?"],
                 "rules-more": ["?", "pagedown", "pagedown"],
                 "home-keys": ["?", "tab"],
@@ -132,6 +134,8 @@ async def front(size, look=None, names=NAMES):
             found = listing(names[1], GAME.setup(**RULE_SETS["duel"]))
             player.app.open(Invitation(found, print))
             yield "invitation", await player.redrawn()
+            player.app.open(code_question(print, refused="7GK2-M9XD-4QPA"))
+            yield "wrong-code", await player.redrawn()
 
     async for shot in league.tour(size, look, names, TRANSCRIPT):
         yield shot

@@ -76,8 +76,9 @@ async def test_a_table_keeps_its_key_when_another_appears():
             await player.sees(" 1  Zoo")
             tables.insert(0, listing("Attic", private=True))
             await player.sees(" 2  Attic")
+            assert " 1  Zoo" in player.text
             await player.tap("2", "enter")
-            assert " 1  Zoo" in player.text and "The table's code:" in player.text
+            assert "The table's code:" in player.text
 
 
 @in_a_loop

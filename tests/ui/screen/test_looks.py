@@ -65,7 +65,7 @@ def test_joined_letters_are_drawn_as_typed_and_keep_the_row_in_place(text):
     assert row.rstrip() == f"{text}|" and cell_len(row) == 20
 
 
-@pytest.mark.parametrize("size", [(81, 27), (113, 24), (100, 31), (250, 70)])
+@pytest.mark.parametrize("size", [(81, 27), (113, 24), (100, 31), (180, 50), (250, 70)])
 @in_a_loop
 async def test_larger_windows_lose_no_text(size):
     with gallery.speaking("long"), noting_collisions():

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from bulbous_p2p.engine.contract import Event, Move, Setup
 from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.games.bulbous.board.choosing import Choosing, keys_for
+from bulbous_p2p.games.bulbous.board.control import control
 from bulbous_p2p.games.bulbous.board.figures import figures
-from bulbous_p2p.games.bulbous.board.painter import Painter
+from bulbous_p2p.games.bulbous.board.painter import ROOMY, Painter
 from bulbous_p2p.games.bulbous.board.seats import Seats
 from bulbous_p2p.games.bulbous.board.tracker import draw_tracker
 from bulbous_p2p.games.bulbous.game import GAME
@@ -32,6 +33,11 @@ class BulbousBoard(Board[Bulbous]):
 
     def draw(self, canvas: Canvas, scene: Scene[Bulbous]) -> None:
         Painter(scene, self._choosing).paint(canvas)
+
+    def draw_around(self, canvas: Canvas, scene: Scene[Bulbous], rows: int) -> Canvas | None:
+        if not scene.log or canvas.height < ROOMY + rows:
+            return None
+        return Painter(scene, self._choosing).paint(canvas, rows)
 
     def draw_tracker(self, canvas: Canvas, scene: Scene[Bulbous]) -> int:
         return draw_tracker(canvas, Seats(scene))
@@ -116,6 +122,9 @@ class BulbousBoard(Board[Bulbous]):
     def celebrate(self, canvas: Canvas, state: Bulbous, winners: Sequence[int]) -> None:
         colours = [colour for seat in winners for colour in state.colours[seat]]
         draw_parade(canvas, colours, "happy")
+
+    def explain_score(self, state: Bulbous, names: Sequence[str]) -> Picture:
+        return control(state, names)
 
     def side(self, setup: Setup, seat: int) -> str:
         if len(seatings := rule_set(setup).seatings) == 1:

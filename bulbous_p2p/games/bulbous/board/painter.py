@@ -13,15 +13,28 @@ from bulbous_p2p.games.bulbous.text.names import colour_name, creature_name, siz
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.canvas import DOUBLE, ROUND, Canvas, Span, shorten, width_of
-from bulbous_p2p.ui.screen.creatures import HUGE, LARGE, SMALL, Mood, draw_creature, size_within
+from bulbous_p2p.ui.screen.creatures import (
+    BIG,
+    HUGE,
+    LARGE,
+    SMALL,
+    Mood,
+    draw_creature,
+    size_within,
+)
+
+ROOMY = 28
+"""The rows in which nothing is cramped."""
 
 
-def _heights(canvas: Canvas) -> list[int]:
+def _heights(canvas: Canvas, taken: int) -> list[int]:
     """Of the creatures, the seats and the hand. Each grows in turn while there is room."""
-    heights, spare = [7, 4, 6], canvas.height - 17
-    roomy = canvas.look.pixels and canvas.width >= 4 * (LARGE[0] + 2)
-    vast = canvas.look.pixels and canvas.width >= 4 * (HUGE[0] + 2)
-    for band, more in ((0, 4 * roomy), (1, 2), (1, 2), (2, 2), (1, 1), (0, 8 * vast)):
+    heights, spare = [7, 4, 6], canvas.height - 17 - taken
+    large, big, huge = (
+        4 * (canvas.look.pixels and canvas.width >= 4 * (size[0] + 2))
+        for size in (LARGE, BIG, HUGE)
+    )
+    for band, more in ((0, large), (1, 2), (1, 2), (2, 2), (1, 1), (0, big), (0, huge), (2, 2)):
         if more <= spare:
             heights[band] += more
             spare -= more
@@ -39,14 +52,18 @@ class Painter:
         self.picked, self.cursor = choosing.picked(scene), choosing.cursor(scene)
         self.me = scene.view.seat if scene.view else None
 
-    def paint(self, canvas: Canvas) -> None:
+    def paint(self, canvas: Canvas, asking: int = 0) -> Canvas | None:
+        """Returns the `asking` rows, which it leaves free beside the things to be picked."""
         if not self.table.colours:
             canvas.centre(canvas.height // 2, _("Tossing for colours and the Governor…"), "faint")
-            return
-        high, middle, low = _heights(canvas)
-        gap = min(2, (canvas.height - high - middle - low) // 3)
+            return canvas.part(0, canvas.height // 2 + 1, canvas.width, asking)
+        high, middle, low = _heights(canvas, asking)
+        gap = asking or min(2, (canvas.height - high - middle - low) // 3)
+        at_the_creatures = asking and self.phase == "target"
+        if at_the_creatures:
+            self.table.trick = None  # the last one's cards make way
         each = self.state.rules.active_each
-        column = min(44 if high > HUGE[1] else 28, canvas.width // 4)
+        column = min({11: 28, 15: 36, 19: 44}.get(high, 28), canvas.width // 4)
         canvas = canvas.middle(column * 4, high + middle + low + gap)
         if self._wants_the_bets_large() and middle < FULL_HEIGHT:
             middle, low, gap = FULL_HEIGHT, middle + low + gap - FULL_HEIGHT, 0
@@ -59,6 +76,7 @@ class Painter:
         if self.phase == "activate":
             self._reserve(canvas.part(0, high + 2, canvas.width, middle - 2))
         self._hands(canvas.part(0, high + middle + gap, canvas.width, low))
+        return canvas.part(0, high + (2 if at_the_creatures else middle), canvas.width, asking)
 
     def _wants_the_bets_large(self) -> bool:
         """In a small window the reveal borrows the hand's rows. A spectator has no hand."""
@@ -179,7 +197,8 @@ class Painter:
         if not hand:
             canvas.centre(canvas.height // 2, _("Your hand is empty."), "faint")
         playable = self._playable(hand)
-        width = 9 if canvas.height > 6 and len(hand) * 9 <= canvas.width else 7
+        widths = [it for it in (9, 11) if canvas.height > it - 3 and len(hand) * it <= canvas.width]
+        width = max(widths, default=7)
         for place, card in zip(fan(canvas, len(hand), width), hand, strict=True):
             lifted, marked = card in self.picked, card in (playable or ())
             face = place.part(0, 0 if lifted else 1, width, place.height - 1)

@@ -6,7 +6,7 @@ from typing import Literal
 from bulbous_p2p.engine.contract import Event, Move, Refusal, Setup, View
 from bulbous_p2p.games.bulbous import events, moves
 from bulbous_p2p.games.bulbous.state import Bulbous
-from bulbous_p2p.games.bulbous.text import narration, position, rulebook, typed
+from bulbous_p2p.games.bulbous.text import narration, outcome, position, rulebook, typed
 from bulbous_p2p.games.bulbous.text.names import creature_name
 from bulbous_p2p.i18n import _, ngettext, pgettext
 from bulbous_p2p.wording.game_text import GameText, Section
@@ -73,6 +73,12 @@ class BulbousText(GameText[Bulbous]):
             "collection": pgettext("score", "Collection"),
             "total": pgettext("score", "Total"),
         }[part]
+
+    def score_explained(self, state: Bulbous, names: Sequence[str]) -> list[str]:
+        return list(outcome.explanation(state, names))
+
+    def best_moment(self, state: Bulbous, names: Sequence[str]) -> str:
+        return outcome.best_moment(state, names)
 
     def seating(self, setup: Setup) -> list[str]:
         teams = setup.option("teams") == "yes"
