@@ -177,6 +177,7 @@ def test_in_print_the_first_page_has_the_verdict_and_no_round_is_split(tmp_path)
     chromium(tmp_path, f"--print-to-pdf={pdf}", (tmp_path / "report.html").as_uri())
     printed = subprocess.check_output(["pdftotext", "-layout", pdf, "-"], encoding="utf-8")
     first, *others = printed.split("\f")
-    assert all(text in first for text in ("Valid", "How the score went", "The evidence"))
+    assert all(text in first for text in ("Valid", "How the score went"))
+    assert "Identity key" not in first  # the story comes before the hashes
     assert printed.count("Trick ") == page.count('class="panel trick"')
     assert all(sheet.count("is the Governor") == sheet.count("Trick 1:") for sheet in others)

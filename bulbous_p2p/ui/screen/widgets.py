@@ -59,6 +59,8 @@ class Drawing(Live):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
+        if y >= self.canvas.height:  # it was hidden or resized, and the layout has yet to follow
+            return Strip.blank(self.canvas.width)
         return Strip(self.canvas.segments(y), self.canvas.width)
 
     def get_line_filters(self) -> list[LineFilter]:

@@ -13,7 +13,7 @@ import pytest
 
 from bulbous_p2p.ui.screen.look import TO_ASCII
 
-pytestmark = pytest.mark.skipif(not shutil.which("tmux"), reason="it needs tmux")
+pytestmark = needs_tmux = pytest.mark.skipif(not shutil.which("tmux"), reason="it needs tmux")
 
 
 class Pane:
