@@ -12,7 +12,9 @@ from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.tournament import start
 
 
-def visit(wanted: str | None, code: str | None, browser: Browser | None, to_sit: bool, **seat: Any) -> None:
+def visit(
+    wanted: str | None, code: str | None, browser: Browser | None, to_sit: bool, **seat: Any
+) -> None:
     found: list[tuple[Listing, SeatOptions]] = []
     arrive, quiet = start.join if to_sit else start.watch, seat["as_json"]
     admission = Admission(lambda code: arrive(*found[0], code or None))

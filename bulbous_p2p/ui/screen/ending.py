@@ -61,7 +61,7 @@ class Ending(Vertical):
         moment = text_of(state.setup).best_moment(state, names) if ended else ""
         if len(even := wrap(moment, width_of(moment) // 2 + 10)) == 2:
             moment = "\n".join(even)  # so that no word is left alone on the second line
-        self._notes = lambda: [(moment, "gold")] * bool(moment) + notes()
+        self._notes: Callable[[], list[Span]] = lambda: [(moment, "gold")] * bool(moment) + notes()
         self._explanation = board.explain_score(state, names) if ended else None
         self._prose = Prose(self._notes, "centred")
         self._explained, self._picture, self._gap = False, 0, 0

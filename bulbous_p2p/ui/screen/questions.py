@@ -1,14 +1,22 @@
 """Boxes that ask for a line: the player's name at the first launch, and a private table's code."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
 
 from textual.app import ComposeResult
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
+from bulbous_p2p.ui.screen.dialogs import Dialog
 from bulbous_p2p.ui.screen.entry import Field
-from bulbous_p2p.ui.screen.page import Key, Page
+from bulbous_p2p.ui.screen.page import Key, Page, Stage
 from bulbous_p2p.ui.screen.widgets import Prose
+
+if TYPE_CHECKING:
+    from bulbous_p2p.session.admission import Admission
+    from bulbous_p2p.session.commands import Session
 
 
 class Question(Page):
@@ -61,3 +69,42 @@ def code_question(
     complaint = _("That is not this table's code. Check it with the host.") if refused else ""
     text = _("The table's code:")
     return Question(text, lambda code: enter(as_shown(code)), refused, complaint, given_up=given_up)
+
+
+class _Visit(Protocol):
+    """A page that owns a session."""
+
+    stage: Stage
+    session: Session
+    problem: str | None
+    gone: bool
+
+    def listen(self) -> None: ...
+    def close(self) -> None: ...
+
+
+def ask_code_again(page: _Visit, admission: Admission, problem: str) -> None:
+    """The page carries on with a new session, or closes with the `problem`."""
+
+    def enter(code: str) -> None:
+        def work() -> Session:
+            page.session.leave()  # it may still hold our place in this host's lobby
+            return admission.with_code(code)
+
+        page.problem = None
+        page.stage.in_background(work, carry_on, failed)
+
+    def carry_on(session: Session) -> None:
+        page.session = session
+        if page.gone:
+            page.stage.see_through(session.leave)
+        else:
+            page.listen()
+
+    def failed(problem: Problem) -> None:
+        if not page.gone:
+            page.problem = str(problem)
+            page.stage.open(Dialog(page.problem, then=page.close))
+
+    page.problem = problem
+    page.stage.open(code_question(enter, admission.code, given_up=page.close))

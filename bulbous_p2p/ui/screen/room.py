@@ -10,6 +10,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _, pgettext
+from bulbous_p2p.session.admission import Admission, is_wrong_code
 from bulbous_p2p.session.commands import Command, Say, Session
 from bulbous_p2p.session.room import CloseTable, InRoom, MoveOn, RemoveEntrant, WatchTable
 from bulbous_p2p.session.updates import AtTable, Closed, Notice, Said, Update
@@ -24,6 +25,7 @@ from bulbous_p2p.ui.screen.dialogs import Dialog, wait_for
 from bulbous_p2p.ui.screen.entry import Entry
 from bulbous_p2p.ui.screen.menu import Menu, Row
 from bulbous_p2p.ui.screen.page import Key, Page, rules_key
+from bulbous_p2p.ui.screen.questions import ask_code_again
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.ui.screen.terms import unusual
 from bulbous_p2p.ui.screen.widgets import Drawing, Prose, boxed
@@ -32,8 +34,9 @@ from bulbous_p2p.wording.game_text import text_of
 KEPT_LINES = 200
 
 
-def page_for(session: Session) -> "SessionPage | RoomPage":
-    return RoomPage(session) if isinstance(session, TournamentSession) else SessionPage(session)
+def page_for(session: Session, admission: Admission | None = None) -> "SessionPage | RoomPage":
+    kind = RoomPage if isinstance(session, TournamentSession) else SessionPage
+    return kind(session, admission=admission)
 
 
 class _OneTable:
@@ -63,9 +66,9 @@ class RoomPage(Page):
     RoomPage .chat > Prose { min-height: 100%; }
     """
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, admission: Admission | None = None) -> None:
         super().__init__()
-        self.session, self.gone = session, False
+        self.session, self.gone, self._admission = session, False, admission
         self.room: InRoom | None = None
         self.problem: str | None = None
         self.last: AtTable | None = None
@@ -90,6 +93,9 @@ class RoomPage(Page):
             yield boxed(self._chat_box, _("Chat"))
 
     def on_mount(self) -> None:
+        self.listen()
+
+    def listen(self) -> None:
         Thread(target=self._listen, name="room", daemon=True).start()
 
     def adjust(self) -> None:
@@ -132,6 +138,8 @@ class RoomPage(Page):
             case Notice(text):
                 self._tell((text, "accent"))
                 self._pass_on(update)
+            case Closed(str(problem)) if self._admission and is_wrong_code(problem):
+                ask_code_again(self, self._admission, problem)
             case Closed(problem):
                 self.problem = problem
                 self.stage.open(Dialog(problem, then=self.close)) if problem else self.close()

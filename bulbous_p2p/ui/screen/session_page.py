@@ -19,7 +19,7 @@ from bulbous_p2p.ui.screen.entry import Entry
 from bulbous_p2p.ui.screen.lobby import Lobby
 from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.page import Key, Page
-from bulbous_p2p.ui.screen.questions import code_question
+from bulbous_p2p.ui.screen.questions import ask_code_again
 from bulbous_p2p.ui.screen.table import TablePage
 from bulbous_p2p.ui.screen.widgets import Drawing, Prose
 from bulbous_p2p.wording import table as wording
@@ -53,9 +53,9 @@ class SessionPage(Page):
         return [(_("Setting the table…"), "faint"), ("", "text"), *self._early[-1:]]
 
     def on_mount(self) -> None:
-        self._start_listening()
+        self.listen()
 
-    def _start_listening(self) -> None:
+    def listen(self) -> None:
         Thread(target=self._listen, name="updates", daemon=True).start()
 
     def closed(self) -> None:
@@ -98,7 +98,7 @@ class SessionPage(Page):
             case Notice(text), _:
                 self._tell((text, "accent"))
             case Closed(str(problem)), None if self._admission and is_wrong_code(problem):
-                self._ask_code_again(self._admission, problem)
+                ask_code_again(self, self._admission, problem)
             case Closed(problem), _ if problem:
                 self.problem = problem
                 self.stage.open(Dialog(problem, then=self.close))
@@ -106,26 +106,6 @@ class SessionPage(Page):
                 isinstance(inner, TablePage) and inner.pacer.latest.finished
             ):
                 self.close()
-
-    def _ask_code_again(self, admission: Admission, problem: str) -> None:
-        def enter(code: str) -> None:
-            self.problem, refused = None, self.session
-
-            def work() -> Session:
-                refused.leave()  # it may still hold our place in this host's lobby
-                return admission.with_code(code)
-
-            self.stage.in_background(work, carry_on, lambda it: self.receive(Closed(str(it))))
-
-        def carry_on(session: Session) -> None:
-            self.session = session
-            if self.gone:
-                self.stage.see_through(session.leave)
-            else:
-                self._start_listening()
-
-        self.problem = problem
-        self.stage.open(code_question(enter, admission.code, given_up=self.close))
 
     def _enter(self, inner: Lobby | TablePage) -> None:
         match self.inner:
