@@ -53,7 +53,8 @@ def narrative(verdict: Verdict, names: Sequence[str], marks: Sequence[Mistake] =
             writer.add(Line(offence_text(verdict.offence, names, replay.setup), "offence"))
         for mistake in marks:
             if mistake.decision.count == count:
-                writer.add(Line(words.mark(mistake, names), "mark"))
+                assert verdict.referee is not None
+                writer.add(Line(words.mark(mistake, verdict.referee.charter.names), "mark"))
         if count < len(beats):
             shown_next = any(isinstance(b.resolution, Opened) for b in beats[count + 1 : count + 2])
             writer.tell(beats[count], shown_next)

@@ -44,5 +44,5 @@ def _seat(review: Review, seat: int, names: Sequence[str]) -> dict[str, Any]:
             }
             for it in review.costliest(seat)
         ],
-        "summary": words.seat_summary(review, seat),
+        "summary": " ".join(words.seat_summary(review, seat)),
     }

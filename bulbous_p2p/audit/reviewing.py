@@ -8,12 +8,14 @@ from itertools import islice
 from typing import Any
 
 from bulbous_p2p.audit import scoring, sources
-from bulbous_p2p.audit.export import NoGame, open_record
+from bulbous_p2p.audit.export import NoGame
 from bulbous_p2p.audit.records import Slip, Written, records_in
 from bulbous_p2p.audit.verdict import Verdict, audit_of
 from bulbous_p2p.coach.climbing import bot_levels
 from bulbous_p2p.coach.past_game import PastGame
-from bulbous_p2p.engine.contract import Unreadable
+from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Setup, Unreadable
+from bulbous_p2p.engine.open_game import Replaced, Resolution
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.store import saved
@@ -48,17 +50,25 @@ def past_game(name: str | None) -> PastGame:
 def of_verdict(verdict: Verdict) -> PastGame:
     """Of one that names a table."""
     assert verdict.referee is not None
-    charter = verdict.referee.charter
-    starts: Sequence[int] = ()
-    with suppress(Unreadable):
-        starts = scoring.judge(open_record(verdict)).move_events
-    game = PastGame(
-        charter.setup, verdict.players, history(verdict.referee), starts, verdict.winners
-    )
-    for path in saved.seat_files(charter.table_id):
+    charter, steps = verdict.referee.charter, history(verdict.referee)
+    game = PastGame(charter.setup, charter.names, steps, _move_events(charter.setup, steps))
+    for path in saved.seat_files(charter.game_id):
         with suppress(Problem, OSError):
-            return replace(game, own_seat=saved.saved_game(path).seat, levels=bot_levels(path))
+            own = saved.saved_game(path)
+            if own.charter.players[own.seat].identity == charter.players[own.seat].identity:
+                return replace(game, own_seat=own.seat, levels=bot_levels(path))
     return game
+
+
+def _move_events(setup: Setup, steps: Sequence[Resolution]) -> Sequence[int]:
+    """As far as the open record can be read back, which may be only up to a replacement."""
+    game = registry.find(setup.game)
+    first = next((n for n, it in enumerate(steps) if isinstance(it, Replaced)), len(steps))
+    for told in (steps, steps[:first]):
+        with suppress(Unreadable):
+            if not (judged := game.judge(game.record(setup, told))).broken:
+                return judged.move_events
+    return ()
 
 
 def _latest() -> str:

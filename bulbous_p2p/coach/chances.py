@@ -46,9 +46,10 @@ def graph(game: PastGame) -> list[Point]:
     last = game.after(len(game.history)).state
     moments = {**dict(reversed(moments.items())), len(game.history): (last, None)}
     chances = [it.win_chance for it in evaluator.outlooks([it for it, _ in moments.values()])]
-    if game.winners and not isinstance(last.need, Over):
-        share = round(sum(chances[-1])) / len(game.winners)  # in teams, the chances add up to 2
-        chances[-1] = tuple(min(1.0, share) * (s in game.winners) for s in range(len(game.names)))
+    if isinstance(last.need, Over):  # after a resignation, the scores do not say who won
+        winners = last.need.winners
+        share = round(sum(chances[0])) / len(winners)  # in teams, the chances add up to 2
+        chances[-1] = tuple(min(1.0, share) * (s in winners) for s in range(game.setup.players))
     return [
         Point(count, state, row, event)
         for (count, (state, event)), row in zip(moments.items(), chances, strict=True)

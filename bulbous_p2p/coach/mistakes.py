@@ -30,7 +30,7 @@ class Pass:
     deals: int
 
 
-PASSES = (Pass(None, 3, 10), Pass(12, 2, 32), Pass(6, 1, 96))
+PASSES = (Pass(None, 3, 6), Pass(12, 2, 24), Pass(5, 1, 96))
 
 Progress = Callable[[float], None]
 """Hears what share of the work is done. It may raise, to stop the work."""
@@ -86,7 +86,8 @@ def review_seat(
     evaluator = move_evaluator_for(game.setup.game)
     if evaluator is None:
         return None
-    own = [it for it in game.decisions if it.view.seat == seat]
+    seated = game.seated_at(seat)
+    own = [it for it in game.decisions if it.view.seat == seat and it.count >= seated]
     decisions = [it for it in own if it.can_be_judged]
     suspects = [(it, rivals) for it in decisions if (rivals := _rivals(evaluator, it))]
     weighed: list[tuple[Decision, list[Estimate]]] = []

@@ -8,7 +8,7 @@ from random import Random
 from bulbous_p2p.coach.advisers import adviser_for
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import UNKNOWN, Card, Move, Setup, State, View
-from bulbous_p2p.engine.open_game import NEVER_OPENED, Dealt, Decided, OpenGame, Resolution
+from bulbous_p2p.engine.open_game import NEVER_OPENED, Decided, OpenGame, Replaced, Resolution
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 
@@ -39,11 +39,10 @@ class Decision:
 class PastGame:
     setup: Setup
     names: Sequence[str]
+    """Of each seat's last player."""
     history: Sequence[Resolution] = field(repr=False)
     move_events: Sequence[int] = ()
     """As in `Judgement`."""
-    winners: tuple[int, ...] | None = None
-    """Where the table knows more than the history, as after a resignation."""
     own_seat: int | None = None
     """The seat in which this user played it."""
     levels: Mapping[int, str] = field(default_factory=dict)
@@ -60,6 +59,13 @@ class PastGame:
                     found.append(Decision(count, view, move, next(events, None)))
             game.resolve(resolution)
         return found
+
+    def seated_at(self, seat: int) -> int:
+        """How many resolutions came before the seat's last player sat down."""
+        steps = enumerate(self.history, 1)
+        return max(
+            (n for n, it in steps if isinstance(it, Replaced) and seat in it.hands), default=0
+        )
 
     def after(self, count: int) -> OpenGame[State]:
         game = OpenGame(registry.start(self.setup))
@@ -84,8 +90,7 @@ class PastGame:
         for resolution in self.history[:count]:
             game.resolve(resolution)
             unplaced.update(game.pile)
-            if isinstance(resolution, Dealt):
-                unplaced.difference_update(resolution.cards)
+            unplaced.difference_update(*game.hands)
         cards = sorted(unplaced - {UNKNOWN})
         rng.shuffle(cards)
         for hand in game.hands:

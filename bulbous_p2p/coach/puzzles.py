@@ -14,6 +14,7 @@ from bulbous_p2p.coach.mistakes import STANDARD_ERRORS, Mistake, merit
 from bulbous_p2p.coach.past_game import Decision, PastGame
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import UNKNOWN, Move, Refusal, View
+from bulbous_p2p.engine.open_game import Replaced
 from bulbous_p2p.engine.record import move_from, notation
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
@@ -86,7 +87,11 @@ def keep(game: PastGame, mistakes: Sequence[Mistake]) -> None:
     """Note the player's own mistakes. Whether each makes a puzzle is settled when it is wanted."""
     book = PuzzleBook.load()
     known = {*book.done, *(it.id for it in _readable(book.own))}
-    found = [puzzle_at(game, it.decision) for it in mistakes if it.cost >= MARGIN]
+    # An open record cannot tell of a replaced seat, so it would give another position.
+    replaced = (n for n, it in enumerate(game.history) if isinstance(it, Replaced))
+    end = next(replaced, len(game.history))
+    costly = [it.decision for it in mistakes if it.cost >= MARGIN and it.decision.count < end]
+    found = [puzzle_at(game, it) for it in costly]
     if new := [it.stored() for it in found if it.id not in known]:
         replace(book, own=(*book.own, *new)).save()
 

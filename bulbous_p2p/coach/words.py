@@ -77,20 +77,18 @@ def cannot_judge() -> str:
     return _("The coach cannot judge the moves of this game.")
 
 
-def seat_summary(review: Review, seat: int) -> str:
+def seat_summary(review: Review, seat: int) -> list[str]:
     """What there is to say of a seat that has been judged, besides its mistakes."""
-    if not review.judges_moves:
-        return cannot_judge()
     found = review.seats[seat]
     if not found.judged:
         if found.hidden:
-            return _("This hand was never shown, so its moves cannot be judged.")
-        return _("There is no move to judge.")
+            return [_("This hand was never shown, so its moves cannot be judged.")]
+        return [_("There is no move to judge.")]
     parts = [] if found.mistakes else [_("No clear mistake.")]
     parts.append(_("Lost over all moves: {points}.").format(points=_points(found.points_lost)))
     if found.hidden:
         parts.append(_("Not judged, for unknown cards: {count}.").format(count=found.hidden))
-    return " ".join(parts)
+    return parts
 
 
 def lines(review: Review, seats: Sequence[int], glyphs: str = BLOCKS) -> Iterator[str]:
@@ -113,7 +111,7 @@ def lines(review: Review, seats: Sequence[int], glyphs: str = BLOCKS) -> Iterato
             yield f"{number}. {moment(view.state)}{where}"
             yield "   " + _("{name} holds: {cards}").format(name=names[seat], cards=hand(mistake))
             yield from (f"   {verdict(mistake, names)}", f"   {advice(mistake, names)}")
-        yield seat_summary(review, seat)
+        yield from seat_summary(review, seat)
 
 
 def hand(mistake: Mistake) -> str:

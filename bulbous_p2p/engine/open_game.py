@@ -90,6 +90,7 @@ class OpenGame(Generic[S]):
         self.seals: list[dict[int, Secret]] = [{} for _ in seats]
         self.pile: list[Card] = []
         self._slots = [0 for _ in seats]
+        self._never_named: list[Card] = []  # of earlier piles: they were dealt as `UNKNOWN`
 
     def view(self, seat: int) -> View[S]:
         """What one seat knows. It shares the live state, so it holds until the next step."""
@@ -99,6 +100,7 @@ class OpenGame(Generic[S]):
         """Serve `Shuffle`. The pile takes `order`, top first, or else the order of the need."""
         need = self.state.need
         assert isinstance(need, Shuffle)
+        self._never_named += (card for card in self.pile if card not in need.cards)
         self.pile = list(need.cards if order is None else order)
         self.state.shuffled()
 
@@ -132,6 +134,8 @@ class OpenGame(Generic[S]):
 
     def replace(self, hands: Mapping[int, Sequence[Card]]) -> None:
         """Seat newcomers. The old hands go to the bottom of the pile, and these come out of it."""
+        if any(UNKNOWN in self.hands[seat] for seat in hands):
+            self.pile, self._never_named = self.pile + self._never_named, []
         for seat in hands:
             sealed = (card for secret in self.seals[seat].values() for card in secret.cards)
             self.pile += (card for card in (*self.hands[seat], *sealed) if card != UNKNOWN)

@@ -211,7 +211,7 @@ class ReplayPage(Frame):
         for mistake in self._review.marks(progress):
             told = len(mistake.decision.view.state.log)
             at = next((it.told for it in self.stops if it.told > told), len(self._events))
-            marks.setdefault(at, []).append(words.mark(mistake, self._verdict.players))
+            marks.setdefault(at, []).append(words.mark(mistake, self._review.game.names))
         return marks
 
     def closed(self) -> None:

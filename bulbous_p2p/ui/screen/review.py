@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from bulbous_p2p.audit.reviewing import past_game
 from bulbous_p2p.coach import chances, words
 from bulbous_p2p.coach.mistakes import Mistake, Progress
-from bulbous_p2p.coach.review import Review
+from bulbous_p2p.coach.review import SHOWN, Review
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.ui.coaching import keep_puzzles
@@ -85,9 +85,10 @@ class ReviewPage(Page):
     def _mistakes(self) -> list[Mistake]:
         return self._review.costliest(self.seat)
 
-    @property
-    def _thinking(self) -> bool:
-        return self._review.judges_moves and self.seat not in self._review.seats
+    def _notes(self) -> list[str]:
+        if self.seat in self._review.seats:
+            return words.seat_summary(self._review, self.seat)
+        return [self._work.bar() if self._review.judges_moves else words.cannot_judge()]
 
     def _rows(self) -> list[Row]:
         review, names = self._review, self._game.names
@@ -98,9 +99,7 @@ class ReviewPage(Page):
             label = f"{moment}: {words.played(it)}" if len(move.words) < 2 else moment
             item = "mistake", self._places[it.decision.count]
             rows.append(Row(label, self._try_again, str(number), words.cost(it), item=item))
-        if len(self._mistakes) < 3:
-            note = self._work.bar() if self._thinking else words.seat_summary(review, self.seat)
-            rows.append(Row(note, style="faint"))
+        rows += [Row(it, style="faint") for it in self._notes()[: SHOWN - len(self._mistakes)]]
         rows += [Row(_("Turning points"), style="gold bold")] * bool(review.turning_points)
         for turn in review.turning_points:
             item = "turn", self._places[turn.before.count]

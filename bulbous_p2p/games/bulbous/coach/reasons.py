@@ -104,7 +104,10 @@ def _for_contesting(
         if chances and chances[seat := max(chances, key=chances.__getitem__)] >= PROBABLY:
             text = _("By the play so far, {name} probably has no card for {creature}.")
             yield text.format(name=names[seat], creature=creature_name(view.state.contested))
-    yield _prospects(view, better)
+    if view.state.phase == "action" and tenths <= 2 and facts.still_to_act(view):
+        yield _("It is a bluff: the others see only how many cards are bet.")
+    else:
+        yield _prospects(view, better)
     if other and _contests(other.move):
         if _tenths(view, other) < tenths:
             yield _prospects(view, other)

@@ -1,0 +1,1 @@
+"""Tools that measure the coach, and make the puzzles that come with Bulbous."""
