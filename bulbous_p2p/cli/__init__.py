@@ -1,6 +1,7 @@
 """The commands. Wiring only: each is a small module that imports its work when it runs."""
 
 import gc
+import os
 import sys
 from functools import partial
 from importlib import import_module
@@ -148,6 +149,8 @@ def bulbous(ctx: click.Context, name: str | None, interface: str | None) -> None
 
 
 def main() -> None:
+    # The bots' matrices are small. More threads would only spin, and double a review's CPU time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     streams.prepare()
     streams.leave_on_signals()
     try:
