@@ -38,6 +38,13 @@ class Search:
         self.games += games
         return quick.share(quick.Kit(kit), self._rivals, games, self.rng.random)
 
+    def ready_shares(self) -> dict[str, float]:
+        """Of 2,400 games for each, which is good to 2 points either way."""
+        return {
+            name: quick.share(kit, [it for it in self._rivals if it != kit], 2400, self.rng.random)
+            for name, kit in zip(kits.ready(self.rules), self._rivals, strict=True)
+        }
+
     def is_legal(self, kit: Pieces) -> bool:
         if self.rules.cost(kit) > self.rules.budget:
             return False
@@ -143,6 +150,8 @@ def main(
 ) -> None:
     rules = rule_set(GAME.setup_at(revision, 2, {"season": season, "big": big_game}))
     search, found = Search(rules, seed), []
+    shares_of_ready = (f"{name} {won:.0%}" for name, won in search.ready_shares().items())
+    print("Against the other five:", ", ".join(shares_of_ready), flush=True)
     for kit in search.best_kits(60 * minutes) if minutes else ():
         found.append((search.share(kit, FRESH_GAMES // 4 // rules.scale), kit))
         print(f"{found[-1][0]:.1%} after {time.process_time():.0f} s: {_named(kit)}", flush=True)

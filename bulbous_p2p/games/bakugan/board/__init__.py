@@ -158,7 +158,7 @@ class BakuganBoard(Board[Bakugan]):
 
     def celebrate(self, canvas: Canvas, state: Bakugan, winners: Sequence[int]) -> None:
         figures = [p for p in state.players[winners[0]].shown if isinstance(p, Figure)]
-        width = min(2 * SIZE[0] + 3, canvas.width // len(figures))
+        width = min(2 * SIZE[0] + 3, canvas.width // max(1, len(figures)))
         row = canvas.middle(width * len(figures), canvas.height)
         for index, figure in enumerate(figures):
             place = row.part(index * width, 0, width, row.height)

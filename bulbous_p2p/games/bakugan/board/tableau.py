@@ -6,7 +6,7 @@ The state runs ahead of the telling: by the time a battle is shown, it may have 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from bulbous_p2p.engine.contract import Event
+from bulbous_p2p.engine.contract import Event, SeatReplaced
 from bulbous_p2p.games.bakugan import events
 from bulbous_p2p.games.bakugan.battle import Battle, Fighter, Sum
 from bulbous_p2p.games.bakugan.catalogue import FIGURES, GATES, PIECES
@@ -35,6 +35,15 @@ class Tableau:
             if (seat, FIGURES[figure]) in standing:
                 standing.remove((seat, FIGURES[figure]))
 
+    def vacate(self, seat: int) -> None:
+        """A seat's figures leave, and its throw or its battle is void."""
+        for standing in self.gates.values():
+            standing[:] = [stand for stand in standing if stand[0] != seat]
+        if self.throw and self.throw.seat == seat:
+            self.throw = None
+        if self.battle and seat in (self.battle.thrower.seat, self.battle.defender.seat):
+            self.battle = self.sums = self.card = None
+
     def tidy(self) -> None:
         """Clear away the last turn."""
         if self.taken:
@@ -55,6 +64,8 @@ def tableau(log: Sequence[Event], players: int) -> Tableau:
             case events.TurnBegan(_turn, seat):
                 table.tidy()
                 table.turn = seat
+            case SeatReplaced(seat):
+                table.vacate(seat)
             case events.PickedUp(seat, figure):
                 table.lift(seat, figure)
             case events.Threw():

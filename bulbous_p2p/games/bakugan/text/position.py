@@ -36,7 +36,7 @@ from bulbous_p2p.i18n import _, pgettext
 
 
 def board(state: Bakugan, names: Sequence[str]) -> list[str]:
-    if state.phase == "kit":
+    if state.phase == "kit" and not state.suspended:
         return []
     lines = [_player(state, seat, name) for seat, name in enumerate(names)]
     for place, spot in state.field.items():
