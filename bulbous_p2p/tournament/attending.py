@@ -23,7 +23,7 @@ from bulbous_p2p.net.messages import (
 from bulbous_p2p.net.network import Advert
 from bulbous_p2p.net.room_messages import Attend, Holding, Part, Remark, Room, TournamentInfo, Want
 from bulbous_p2p.net.visit import UNANSWERED
-from bulbous_p2p.session.commands import AskRematch, Command, Say
+from bulbous_p2p.session.commands import AskRematch, CastVote, Command, Say, TakeSeat
 from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.phase import Phase
 from bulbous_p2p.session.room import CloseTable, InRoom, MoveOn, RemoveEntrant, WatchTable
@@ -152,6 +152,8 @@ class Attending(Phase):
             self._refused("unanswered")
         self._keep_addresses()
         self.table.each_second(now)
+        if self._room and self._room.round == len(self.ledger.sheets):
+            self.table.mind_the_rest(self._room.tables)
         partners = self._partners(now)
         self._dial(partners)
         self.archive.beat(partners)
@@ -181,7 +183,7 @@ class Attending(Phase):
         """Of the organiser, the entrants and ourselves, so that we find them after a crash."""
         told = {it.transport: it.addresses for it in self._room.members} if self._room else {}
         told.pop(self._organiser, None)  # the one by which we came is known to work
-        known = {**self._addresses, **told, self._network.key: self._network.link_addresses()}
+        known = {**self._addresses, **told, self._network.key: self._network.all_link_addresses()}
         keys = self._organiser, self._network.key, *(it.transport for it in self.ledger.entrants)
         self._addresses = {key: known[key] for key in keys if key in known}
         self._membership.change(addresses=tuple(self._addresses.items()))
@@ -196,7 +198,7 @@ class Attending(Phase):
             return
         signup = self._membership.signup
         raw = codec.encode(signup, PROTOCOL) if signup else None
-        about = self._network.link_addresses(), len(self.ledger.sheets), self.table.progress
+        about = self._network.all_link_addresses(), len(self.ledger.sheets), self.table.progress
         self._send(self._organiser, Attend(self._proof, raw, *about, self._leaving))
 
     def _advertise(self) -> None:
@@ -232,7 +234,7 @@ class Attending(Phase):
     def _from_table(self, update: Update) -> None:
         self._show()
         if isinstance(update, AtTable):
-            update = replace(update, in_tournament=True)
+            update = replace(update, in_tournament=True, can_take_seat=False)
         self._context.publish(update)
 
     def _show(self) -> None:
@@ -285,6 +287,8 @@ class Attending(Phase):
                     self.clerk.obey(command, now)
             case AskRematch():
                 pass
+            case TakeSeat() | CastVote("person"):
+                self._context.tell(_("In a tournament, only a bot can take a vacant seat."))
             case _:
                 self.table.obey(command, now)
 

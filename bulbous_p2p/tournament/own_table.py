@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from pathlib import Path
 
+from bulbous_p2p.i18n import _
 from bulbous_p2p.net.messages import Message, Start
 from bulbous_p2p.net.network import Network
 from bulbous_p2p.net.room_messages import Progress
@@ -42,6 +43,19 @@ class _TableNetwork(Network):
     def link_addresses(self) -> tuple[str, ...]:
         return self._room.link_addresses()
 
+    def all_link_addresses(self) -> tuple[str, ...]:
+        return self._room.all_link_addresses()
+
+
+class _TournamentGame(Playing):
+    def _explain_silence(self) -> None:
+        """The usual advice is to fetch a file or open a new table, and neither applies."""
+        if not self.peer.tables.first.step:
+            text = _(
+                "Not everyone has sat down. After a minute, a majority can begin without them."
+            )
+            self._context.tell(text)
+
 
 class OwnTable:
     """`publish` gets the table's updates. `at` has changed before a new table's first one."""
@@ -64,7 +78,8 @@ class OwnTable:
         self._members: tuple[int, ...] = ()
         self._arrived: tuple[int, ...] = ()
         self._since = 0.0
-        self._offered: object = None
+        self._offered: AtTable | None = None
+        self._is_left_out = False
         self._shown: AtTable | None = None
         self.progress: Progress | None = None
         self.at: bytes | None = None
@@ -122,27 +137,37 @@ class OwnTable:
         if self._seat is None:
             return
         game, shown = _game(self._seat), self._shown
-        state = game.journal.path, game.peer.referee.step, shown and id(shown)
-        if state != self._offered:
-            self._offered, over = state, bool(shown and shown.finished)
+        if self.progress is None or shown is not self._offered:
+            self._offered, over = shown, bool(shown and shown.finished)
             record = self._archive.offer(self._context.disk.read(game.journal.path))
-            step = len(shown.state.log) + bool(game.peer.referee.step) if shown else 0
-            self.progress = Progress(self._members, step * self._has_begun(), record, over)
+            step = 1 + len(shown.state.log) if shown and self._has_begun() else 0
+            self.progress = Progress(self._members, step, record, over)
+
+    def mind_the_rest(self, tables: Sequence[Progress]) -> None:
+        """Say so if, by the organiser's report, our table has begun without us."""
+        if self._seat and not (self._has_begun() or self._is_left_out):
+            me, seating = (
+                self._ledger.number_of(self._context.network.key),
+                set(self._own_seating()),
+            )
+            if any(
+                it.step and me not in it.members and seating.issuperset(it.members) for it in tables
+            ):
+                self._is_left_out = True
+                self._context.tell(_("Your table began without you. You play again next round."))
 
     # Sitting down
 
     def _has_begun(self) -> bool:
         """A seat's own file may know of a step that its transcript has lost."""
         assert self._seat
-        game = _game(self._seat)
-        signed = max(seat.last_step for seat in game.peer.seats) if game.peer.seats else 0
-        is_first = game.peer.referee.charter.continues is None
-        return game.peer.referee.step > 0 or signed > 0 or not is_first
+        peer = _game(self._seat).peer
+        return peer.tables.first.step > 0 or any(seat.last_step > 0 for seat in peer.seats)
 
     def _next_round(self, now: float) -> None:
         self.watch((), {}, now)
         self._put_away(now)
-        self._round = len(self._ledger.sheets)
+        self._round, self._is_left_out = len(self._ledger.sheets), False
         seated = self._membership.entry.seated
         if seated and seated.round > self._round:  # our sheets were lost, and are on their way
             return
@@ -163,8 +188,8 @@ class OwnTable:
             _game(self._seat).abandon()
             self._seat = None
         self._members, self._arrived, self._since = members, (), now
-        self.at, self._shown = charter.table_id, None
-        game = Playing(self._context, self._journal(charter))
+        self.at, self._shown, self.progress = charter.table_id, None, None
+        game = _TournamentGame(self._context, self._journal(charter))
         self._seat = SessionMachine(self._context, game, now)
         self._seat.begin(now)
 

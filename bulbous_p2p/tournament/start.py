@@ -69,7 +69,7 @@ def _start_bots(
     organiser: SessionContext, terms: Announcement, bots: Iterable[tuple[str, str]]
 ) -> Iterator[LiveSession]:
     """Each is an entrant like any other, with links and files of its own."""
-    where, own = organiser.network.link_addresses(), organiser.me
+    where, own = organiser.network.all_link_addresses(), organiser.me
     for name, level in bots:
         me = replace(own, name=name, auto=level, pace=own.bot_pause, out=None, prepared=None)
         identity = organiser.identity.for_another(name)

@@ -7,7 +7,7 @@ import pytest
 from bulbous_p2p.crypto.signing import Signer
 from bulbous_p2p.engine import registry
 from bulbous_p2p.net.room_messages import Holding, Part
-from bulbous_p2p.session.commands import Say
+from bulbous_p2p.session.commands import Resign, Say
 from bulbous_p2p.session.room import CloseTable, MoveOn, RemoveEntrant, WatchTable
 from bulbous_p2p.session.updates import AtTable, Said
 from bulbous_p2p.table.catch_up import Entries
@@ -74,6 +74,20 @@ def test_a_majority_begins_without_one_who_never_sits_down():
     club.finish()
 
 
+@pytest.mark.parametrize(("resigns", "mark"), [(True, "resigned"), (False, "replaced")])
+def test_a_table_plays_on_without_a_leaver_who_gets_no_points(resigns, mark):
+    club, ana, rui, olha = gathered(3, players=3, replace_after=5)
+    start_round(club)
+    club.lan.run_until(lambda: olha.table and len(olha.table.state.log) > 5, 60)
+    if resigns:
+        olha.send(Resign())
+    olha.leave()
+    ledger = club.finish(ana, rui)
+    assert marks(ledger) == {ana.name: "played", rui.name: "played", olha.name: mark}
+    points = {it.name: it.points for it in ledger.standings}
+    assert (points[olha.name], sum(points.values())) == (0, 18 if resigns else 12)
+
+
 def test_a_seat_that_signed_step_1_never_moves_to_another_table_even_after_a_crash():
     club, ana, rui, olha = gathered(3, players=3)
     tables = set()
@@ -136,7 +150,6 @@ def test_entrants_pass_on_the_end_when_the_organiser_is_gone():
     club, ana, rui, olha = gathered(3)
     start_round(club)
     club.play_until(lambda: all(it.room.round for it in club.members))
-    rui.rewrite = olha.rewrite = ana.rewrite = lambda message: [message]
     idle = next(it for it in (rui, olha) if not it.room.playing or it is olha)
     club.play_until(lambda: ana.room.tables and ana.room.tables[0].state == "finished")
     idle.stop(power_cut=True)

@@ -37,7 +37,7 @@ def audited_once() -> Iterator[None]:
 
 class Member(Computer):
     def __init__(self, club: "Club", name: str, **options: Any) -> None:
-        super().__init__(club.lan, name, **{"auto": "random", **options})
+        super().__init__(club.lan, name, **club.options | options)
         self.club, self.watcher = club, self._watch
         self.room: InRoom | None = None
         self.updates: list[Update] = []
@@ -92,8 +92,12 @@ class Member(Computer):
 class Club:
     announcement: Announcement
 
-    def __init__(self, seed: int = 0, code: str | None = None, keeps_updates: bool = True) -> None:
+    def __init__(
+        self, seed: int = 0, code: str | None = None, keeps_updates: bool = True, **options: Any
+    ) -> None:
         self.lan, self.code, self.keeps_updates = Lan(Random(seed)), code, keeps_updates
+        self.options = {"auto": "random", **options}
+        """Of every member's seat."""
         self.members: list[Member] = []
         self._signed: dict[tuple[bytes, bytes], bytes] = {}
         self.lan.overhear = self._overhear

@@ -6,6 +6,7 @@ from collections import Counter
 import click
 
 from bulbous_p2p.engine import registry
+from bulbous_p2p.session.commands import Resign
 from tools.simulation.club import Club, Member, audited_once
 
 TROUBLE = 60
@@ -15,9 +16,12 @@ TROUBLE = 60
 def run(seed: int, entrants: int = 0, game: str = "bakugan", rounds: int = 0) -> Counter[str]:
     """Returns what happened. Raises `AssertionError` if a promise is broken."""
     with audited_once():
-        club = Club(seed, keeps_updates=False)
+        club = Club(seed, keeps_updates=False, replace_after=90 if seed % 2 else None)
         lan, rng = club.lan, club.lan.rng
-        count, setup = entrants or rng.randint(3, 7), registry.find(game).setup(rng.randint(2, 4))
+        count, setup = (
+            entrants or rng.randint(3, 7),
+            registry.find(game).setup(4 if entrants > 8 else rng.randint(2, 4)),
+        )
         lan.loss, lan.duplication, lan.jitter = rng.choice(((0, 0, 0), (0.05, 0.05, 0.05)))
         late = rng.randint(0, 1)
         club.open(setup, count - late, rounds or rng.randint(1, 3), final=rng.random() < 0.3)
@@ -37,13 +41,18 @@ def run(seed: int, entrants: int = 0, game: str = "bakugan", rounds: int = 0) ->
 
         def go(member: Member) -> None:
             lan.faults["leavers"] += 1
-            member.leave() if rng.random() < 0.5 else member.stop(power_cut=False)
+            if rng.random() < 0.3:
+                member.stop(power_cut=False)
+                return
+            if rng.random() < 0.6:
+                member.send(Resign())
+            member.leave()
 
         for member in (club.members[0], *rng.choices(club.members, k=min(count, 12))):
             lan.after(rng.uniform(0, TROUBLE) * rng.random(), crash_soon, member)
         club.play_until(lambda: any(it.room and it.room.round for it in club.members))
         for member in gone:
-            lan.after(rng.uniform(0, TROUBLE) * rng.random(), go, member)
+            lan.after(rng.uniform(0, TROUBLE) * rng.random() ** 3, go, member)
         if late:
             club.member().enter()
         lan.wait(TROUBLE + 1)
