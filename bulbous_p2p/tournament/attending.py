@@ -153,7 +153,7 @@ class Attending(Phase):
         self._keep_addresses()
         self.table.each_second(now)
         if self._room and self._room.round == len(self.ledger.sheets):
-            self.table.mind_the_rest(self._room.tables)
+            self.table.heed(self._room.tables)
         partners = self._partners(now)
         self._dial(partners)
         self.archive.beat(partners)

@@ -73,9 +73,6 @@ class Ledger:
     def number_of(self, transport: bytes) -> int | None:
         return next((n for n, it in enumerate(self.entrants) if it.transport == transport), None)
 
-    def table_of(self, entrant: int | None) -> int | None:
-        return next((n for n, table in enumerate(self.tables) if entrant in table), None)
-
     def charter(self, members: Sequence[int]) -> Charter:
         """The one first table that these entrants can have in this round."""
         terms, sheet = self.announcement, self.sheets[-1].address

@@ -79,7 +79,7 @@ class OwnTable:
         self._arrived: tuple[int, ...] = ()
         self._since = 0.0
         self._offered: AtTable | None = None
-        self._is_left_out = False
+        self._is_told = False
         self._shown: AtTable | None = None
         self.progress: Progress | None = None
         self.at: bytes | None = None
@@ -143,18 +143,19 @@ class OwnTable:
             step = 1 + len(shown.state.log) if shown and self._has_begun() else 0
             self.progress = Progress(self._members, step, record, over)
 
-    def mind_the_rest(self, tables: Sequence[Progress]) -> None:
-        """Say so if, by the organiser's report, our table has begun without us."""
-        if self._seat and not (self._has_begun() or self._is_left_out):
-            me, seating = (
-                self._ledger.number_of(self._context.network.key),
-                set(self._own_seating()),
-            )
-            if any(
-                it.step and me not in it.members and seating.issuperset(it.members) for it in tables
-            ):
-                self._is_left_out = True
-                self._context.tell(_("Your table began without you. You play again next round."))
+    def heed(self, reported: Sequence[Progress]) -> None:
+        """Say so, once, if the organiser reports that the evening goes on without our game."""
+        me = self._ledger.number_of(self._context.network.key)
+        tables = zip(self._ledger.tables, reported, strict=False)
+        ours = next((progress for seating, progress in tables if me in seating), None)
+        if ours is None or self._is_told or not self.is_playing:
+            return
+        if ours.over and ours.record is None:
+            self._is_told = True
+            self._context.tell(_("The organiser closed your table. Stay for the next round."))
+        elif ours.step and me not in ours.members and not self._has_begun():
+            self._is_told = True
+            self._context.tell(_("Your table began without you. You play again next round."))
 
     # Sitting down
 
@@ -167,7 +168,7 @@ class OwnTable:
     def _next_round(self, now: float) -> None:
         self.watch((), {}, now)
         self._put_away(now)
-        self._round, self._is_left_out = len(self._ledger.sheets), False
+        self._round, self._is_told = len(self._ledger.sheets), False
         seated = self._membership.entry.seated
         if seated and seated.round > self._round:  # our sheets were lost, and are on their way
             return

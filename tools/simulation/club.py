@@ -12,7 +12,7 @@ from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.messages import Message
 from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.room import InRoom
-from bulbous_p2p.session.updates import Update
+from bulbous_p2p.session.updates import Closed, Update
 from bulbous_p2p.table.catch_up import Entries
 from bulbous_p2p.tournament import archive, entering, records
 from bulbous_p2p.tournament.attending import Attending
@@ -47,6 +47,8 @@ class Member(Computer):
             self.room = update
         elif self.club.keeps_updates:
             self.updates.append(update)
+        if isinstance(update, Closed) and "does not answer" in (update.problem or ""):
+            self.lan.after(5, self.come_back)  # the organiser died before it welcomed us
 
     @property
     def folder(self) -> Folder:

@@ -62,7 +62,9 @@ def run(seed: int, entrants: int = 0, game: str = "bakugan", rounds: int = 0) ->
         lan.wait(75)  # until all who crashed are back
         staying = [it for it in club.members if it not in gone and it.machine]
         turned_away = [it for it in club.members if it not in gone and not it.machine]
-        assert all("last round has begun" in it.notices[-1] for it in turned_away), turned_away
+        assert all("last round has begun" in it.notices[-1] for it in turned_away), [
+            it.notices for it in turned_away
+        ]
         ledger = club.finish(*staying)
     results = [result for played in ledger.rounds for result in played.results]
     marks = Counter(mark for result in results for mark in result.marks)

@@ -199,6 +199,7 @@ class RoomPage(Page):
             is_away = name not in room.present and room.organiser_here and not room.over
             tags = [
                 (name == room.me, _("you"), "good"),
+                (it and it.bot, _("bot"), "accent"),
                 (it and it.removed, pgettext("an entrant", "removed"), "bad"),
                 (is_away and not (it and it.removed), pgettext("an entrant", "away"), "faint"),
                 (room.round and not it, pgettext("an entrant", "new"), "accent"),
@@ -278,7 +279,7 @@ class RoomPage(Page):
             ready = room.can_move_on and len(room.present) >= 2
             start = _("Start the final") if room.round == room.rounds else _("Start the round")
             go = Key("n", partial(self.session.send, MoveOn()), "", start, ready)
-            keys += [go] * (not room.is_last_round and not room.playing)
+            keys += [go] * (not room.is_last_round and (ready or not room.playing))
             keys.append(self._removal(room))
             end = Key("e", self._ask_to_end, about=_("End now"))
             keys += [end] * bool(room.round and room.can_move_on and not room.is_last_round)
