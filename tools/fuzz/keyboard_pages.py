@@ -15,6 +15,7 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.ui.screen.driver import Parser
 from bulbous_p2p.ui.screen.page import Page
 from bulbous_p2p.ui.screen.widgets import Drawing
+from tests.tournament import gallery as tournament
 from tests.ui.screen import driving, gallery
 from tools.fuzz.keyboard_noise import SIZES, noise
 
@@ -58,7 +59,7 @@ def _pages_in(player: driving.Player) -> set[str]:
 
 
 async def _parts() -> list[AsyncIterator]:
-    """The walks that make up the gallery, not yet begun."""
+    """The walks that make up the galleries, not yet begun."""
     parts: list[AsyncIterator] = []
 
     async def keep(*more: AsyncIterator) -> dict:
@@ -67,7 +68,7 @@ async def _parts() -> list[AsyncIterator]:
 
     with patch.object(gallery, "_collected", keep):
         await gallery.grand_tour(_SMALLEST)
-    return parts
+    return [*parts, tournament.tour(_SMALLEST)]
 
 
 async def stops() -> dict[str, list[Stop]]:
