@@ -38,7 +38,8 @@ def main(runs: int, pieces: int, seed: int, only: tuple[str, ...]) -> None:
                 sent, totals["failures"] = 0, totals["failures"] + 1
                 click.echo(f"{traceback.format_exc()}Again: --only {name} --seed {number} --runs 1")
             totals.update(runs=1, pieces=sent)
-        click.echo(f"{totals['runs']} runs, {totals['pieces']} pieces, {totals['failures']} failed")
+            click.echo(f"{name}, seed {number}: {sent} pieces")
+    click.echo(f"{totals['runs']} runs, {totals['pieces']} pieces, {totals['failures']} failed")
     click.echo(f"Pages reached: {', '.join(sorted(reached))}")
     sys.exit(totals["failures"] > 0)
 

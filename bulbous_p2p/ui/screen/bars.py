@@ -20,7 +20,7 @@ _ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
 
 
 def key_name(key: str) -> str:
-    return _KEY_NAMES.get(key) or _ARROWS.get(key) or key.capitalize()
+    return _KEY_NAMES.get(key) or _ARROWS.get(key) or key.title()
 
 
 def draw_buttons(canvas: Canvas, buttons: Sequence[Button], y: int = 0) -> None:

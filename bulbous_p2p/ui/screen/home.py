@@ -53,6 +53,8 @@ class Home(Page):
         self._session_page: SessionPage | RoomPage | None = None
         self._drawn = False
         self._logo = Drawing(lambda area: draw_logo(area.part(0, 0, area.width, area.height - 1)))
+        motto = N_("Bluff, bet and grow. No server, and every move is checked.")
+        self._motto = Prose(lambda: [(_(motto), "faint")], "centred")
         self._ways = Menu(self._rows, "ways")
         self._tables = Menu(partial(self.nearby.rows, self._approach), strict=True)
         self._none = Prose(self.nearby.why_none, "centred")
@@ -60,8 +62,7 @@ class Home(Page):
         self._lists = Horizontal(boxed(self._ways), self._box)
 
     def compose(self) -> ComposeResult:
-        motto = N_("Bluff, bet and grow. No server, and every move is checked.")
-        yield from (self._logo, Prose(lambda: [(_(motto), "faint")], "motto centred"), self._lists)
+        yield from (self._logo, self._motto, self._lists)
 
     def on_mount(self) -> None:
         first = "p" if games_folder().exists() else "l"
@@ -75,29 +76,35 @@ class Home(Page):
         rows = sum(row.height for row in self._rows())
         large = self.app.size.height >= rows + 20 and self.stage.look.pixels
         self._logo.styles.height = 15 if large else 6
+        self._motto.styles.margin = (0, 0, int(self.app.size.height > rows + 10), 0)
         self._lists.styles.height = rows + 2
         self._ways.styles.width = max(34, *(width_of(row.label) + 8 for row in self._rows()))
         self._tables.display, self._none.display = bool(self.nearby.tables), not self.nearby.tables
         boxed(self._box, _("Tables nearby"))
 
     def _rows(self) -> list[Row]:
-        rows = [
+        alone = [
+            Row(_("Learn in five minutes"), self._learn, "l"),
             Row(_("Play against bots"), partial(self._ask_how, hosting=False), "p"),
             Row(_("Ladder, puzzles"), self._climb, "c", self._next_opponent()),
-            Row(_("Host a table"), partial(self._ask_how, hosting=True), "h"),
-            Row(_("Run a tournament"), self._ask_tournament, "t"),
-            Row(_("Join by address"), self._ask_address, "j"),
-            Row(_("Learn in five minutes"), self._learn, "l"),
             Row(_("Bakugan: learn or play"), self._offer_bakugan, "b"),
+        ]
+        together = [
+            Row(_("Host a table"), partial(self._ask_how, hosting=True), "h"),
+            Row(_("Join by address"), self._ask_address, "j"),
+            Row(_("Run a tournament"), self._ask_tournament, "t"),
+        ]
+        played = [
             Row(_("Resume my last game"), self._resume, "r"),
             Row(_("Past games and league"), self._list_games, "g"),
+        ]
+        own = [
             Row(_("Name"), self._ask_name, "n", self.me.name),
             Row(_("Language"), self._change_language, "a", i18n.LANGUAGES[i18n.language()]),
             Row(_("Settings"), lambda: self.stage.open(Settings()), "s"),
         ]
-        if self.app.size.height > 2 * len(rows) + 23:
-            return [*(replace(row, height=2) for row in rows[:-1]), rows[-1]]
-        return [*rows[:-3], Row(""), *rows[-3:]]
+        gap = [Row("")]
+        return alone + gap + together + gap + played + gap * (self.app.size.height > 25) + own
 
     def keymap(self) -> list[Key]:
         ways, tables = enumerate(self._ways.rows), enumerate(self._tables.rows)
