@@ -1,20 +1,24 @@
-"""Improves the network of `strong` from a batch of its own decisions: PPO with Adam, in numpy."""
+"""Improves the policy from a batch of its own decisions: PPO, in numpy."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from bulbous_p2p.games.bulbous.bots.features import Features
-from bulbous_p2p.games.bulbous.bots.network import Layers, forward
+from bulbous_p2p.games.bulbous.bots.network import Layers, Weights, forward
+from tools.bulbous.descent import Adam, Gradients, new_layers
 
 EPOCHS = 3
-MINIBATCH = 512
+MINIBATCH = 768
 CLIP = 0.2
 VALUE_WEIGHT = 4.0
+CRITIC_RATE = 0.0007
 
 
 class Batch(NamedTuple):
     seen: Features
+    secrets: np.ndarray
+    """What only the critic is told of each decision."""
     picks: np.ndarray
     """Which of its options each decision took."""
     odds: np.ndarray
@@ -34,39 +38,39 @@ def log_softmax(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 class Learner:
-    """The network, with one more output: the reward that a situation still promises."""
+    """The policy, with a critic that tells what reward a situation still promises.
 
-    def __init__(self, example: Features, seed: int) -> None:
+    The critic also sees the hidden cards, so it can tell a good move from a lucky one.
+    """
+
+    def __init__(self, start: Weights, example: Features, secrets: int, seed: int) -> None:
         self._rng = np.random.default_rng(seed)
-        shapes = {
-            "table": (example.tables.shape[1], 192),
-            "situation": (192, 128),
-            "context": (128, 64),
-            "option": (example.options.shape[1], 64),
-            "merit": (64, 32),
-            "score": (32, 1),
-            "value": (128, 1),
-        }
-        self.weights = {}
-        for name, (inputs, outputs) in shapes.items():
-            spread = {"score": 0.1, "value": 0.1, "context": 0.5, "option": 2}.get(name, 1.2)
-            matrix = self._rng.normal(0, spread / inputs**0.5, (inputs, outputs))
-            self.weights[name] = matrix.astype(np.float32)
-            if name not in ("option", "score"):
-                self.weights[f"{name}_bias"] = np.zeros(outputs, np.float32)
-        self._mean = {name: np.zeros_like(w) for name, w in self.weights.items()}
-        self._square = {name: np.zeros_like(w) for name, w in self.weights.items()}
-        self._steps = 0
+        self.weights = {name: weights.copy() for name, weights in start.items()}
+        for name, inputs in (("table", example.tables), ("option", example.options)):
+            unread = inputs.shape[1] - len(start[name])
+            self.weights[name] = np.pad(start[name], ((0, unread), (0, 0)))
+        self._policy = list(self.weights)
+        shapes = {"critic": (len(start["context"]) + secrets, 96, 0.5), "value": (96, 1, 0.1)}
+        self.weights |= new_layers(shapes, self._rng)
+        self._adam = Adam(self.weights)
 
-    def value(self, layers: Layers) -> np.ndarray:
-        return (layers.situation @ self.weights["value"] + self.weights["value_bias"])[:, 0]
+    def policy(self) -> Weights:
+        return {name: self.weights[name] for name in self._policy}
+
+    def criticise(self, layers: Layers, secrets: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The critic's inputs, its hidden layer and its values."""
+        weights, inputs = self.weights, np.hstack([layers.situation, secrets])
+        hidden = np.maximum(inputs @ weights["critic"] + weights["critic_bias"], 0)
+        return inputs, hidden, (hidden @ weights["value"] + weights["value_bias"])[:, 0]
 
     def learn(self, batch: Batch, rate: float, curiosity: float) -> None:
         """`curiosity` weighs the entropy bonus, which keeps it trying other options."""
+        rates = dict.fromkeys(self.weights, max(rate, CRITIC_RATE))
+        rates |= dict.fromkeys(self._policy, rate)
         for _ in range(EPOCHS):
             shuffled = self._rng.permutation(batch.rows)
-            for rows in np.array_split(shuffled, len(shuffled) // MINIBATCH):
-                self._climb(self.gradients(batch, rows, curiosity), rate)
+            for rows in np.array_split(shuffled, max(1, len(shuffled) // MINIBATCH)):
+                self._adam.climb(self.gradients(batch, rows, curiosity), rates)
 
     def gradients(self, batch: Batch, rows: np.ndarray, curiosity: float) -> dict[str, np.ndarray]:
         """Of the clipped objective, plus the entropy bonus, less the error of the value."""
@@ -80,7 +84,8 @@ class Learner:
         odds = log_softmax(layers.scores, sizes)
         chances, picked = np.exp(odds), starts + batch.picks[rows]
         advantages = batch.advantages[rows]
-        error = batch.values[rows] + advantages - self.value(layers)
+        told, hidden, values = self.criticise(layers, batch.secrets[rows])
+        error = batch.values[rows] + advantages - values
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-6)
         ratio = np.exp(odds[picked] - batch.odds[rows])
         pull = advantages * ratio * (np.sign(advantages) * (ratio - 1) < CLIP)
@@ -88,33 +93,15 @@ class Learner:
         to_scores = -chances * (pull.repeat(sizes) + curiosity * (odds + entropy.repeat(sizes)))
         to_scores[picked] += pull
 
-        found = {}
-
-        def back(name: str, inputs: np.ndarray, to_outputs: np.ndarray) -> np.ndarray:
-            found[name] = inputs.T @ to_outputs
-            if f"{name}_bias" in self.weights:
-                found[f"{name}_bias"] = np.ones(len(inputs), np.float32) @ to_outputs
-            to_inputs: np.ndarray = np.dot(to_outputs, self.weights[name].T)
-            to_inputs *= inputs > 0
-            return to_inputs
-
-        to_merit = back("score", layers.merit, to_scores[:, None] / len(rows))
-        to_option = back("merit", layers.option, to_merit)
-        found["option"] = options.T @ to_option
-        to_situation = back("context", layers.situation, _run_sums(to_option, starts, sizes))
-        to_situation += back("value", layers.situation, VALUE_WEIGHT * error[:, None] / len(rows))
-        to_table = back("situation", layers.table, to_situation)
-        found["table"], found["table_bias"] = seen.tables.T @ to_table, to_table.sum(0)
-        return found
-
-    def _climb(self, gradients: dict[str, np.ndarray], rate: float) -> None:
-        self._steps += 1
-        rate *= (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
-        for name, gradient in gradients.items():
-            # The small constants keep an idle unit's averages clear of slow, denormal floats.
-            self._mean[name] += 0.1 * (gradient + 1e-20 - self._mean[name])
-            self._square[name] += 0.001 * (gradient * gradient + 1e-20 - self._square[name])
-            self.weights[name] += rate * self._mean[name] / (np.sqrt(self._square[name]) + 1e-7)
+        found = Gradients(self.weights)
+        to_merit = found.back("score", layers.merit, to_scores[:, None] / len(rows))
+        to_option = found.back("merit", layers.option, to_merit)
+        found.note("option", options, to_option)
+        to_situation = found.back("context", layers.situation, _run_sums(to_option, starts, sizes))
+        to_hidden = found.back("value", hidden, VALUE_WEIGHT * error[:, None] / len(rows))
+        to_situation += found.back("critic", told, to_hidden)[:, : to_situation.shape[1]]
+        found.note("table", seen.tables, found.back("situation", layers.table, to_situation))
+        return found.by_name
 
 
 def _run_sums(values: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -51,14 +51,19 @@ def _gains(view: View[Bakugan]) -> dict[int, int]:
     }
 
 
+def throwable_figures(view: View[Bakugan]) -> dict[int, Figure]:
+    """Those that the seat can throw, by slot."""
+    return {
+        slot: piece
+        for slot, piece in moves.kit_in(view).items()
+        if isinstance(piece, Figure) and slot in view.state.throwable(view.seat)
+    }
+
+
 def _plain_throw(view: View[Bakugan]) -> Move:
     """The strongest figure: at a weaker one, or else at an empty gate, or else at the weakest."""
     state, seat = view.state, view.seat
-    figures = {
-        slot: piece
-        for slot, piece in moves.kit_in(view).items()
-        if isinstance(piece, Figure) and slot in state.throwable(seat)
-    }
+    figures = throwable_figures(view)
     slot = max(figures, key=lambda slot: figures[slot].g)
     refuges = state.refuges(seat)
 

@@ -11,7 +11,8 @@ from bulbous_p2p.bots.evaluation import MoveEvaluator
 from bulbous_p2p.bots.registry import Bot
 from bulbous_p2p.games.bulbous.bots.baselines import Casual, Steady
 
-TEMPERATURES = {"1": 9.0, "2": 6.0, "3": 4.5, "4": 3.4, "5": 2.6, "6": 1.9, "7": 1.3, "8": 0.2}
+TEMPERATURES = {"1": 9.0, "2": 6.0, "3": 4.5, "4": 3.4, "5": 2.6, "6": 1.9, "7": 1.3}
+"""Of the rungs below `master`."""
 
 
 def _strong(rng: Random) -> Bot:
@@ -26,6 +27,12 @@ def _rung(temperature: float, rng: Random) -> Bot:
     return Noisy(temperature, rng)
 
 
+def _master(rng: Random) -> Bot:
+    from bulbous_p2p.games.bulbous.bots.master import Master
+
+    return Master(rng)
+
+
 def make_evaluator() -> MoveEvaluator:
     from bulbous_p2p.games.bulbous.bots.evaluator import BulbousEvaluator
 
@@ -34,6 +41,7 @@ def make_evaluator() -> MoveEvaluator:
 
 BOTS: dict[str, Callable[[Random], Bot]] = {"casual": Casual, "steady": Steady, "strong": _strong}
 BOTS |= {level: partial(_rung, temperature) for level, temperature in TEMPERATURES.items()}
+BOTS["8"] = _master
 
 THINKING_TIMES = {"random": 0.01, "casual": 0.01, "steady": 0.01, "strong": 0.025}
-THINKING_TIMES |= dict.fromkeys(TEMPERATURES, 0.025)
+THINKING_TIMES |= dict.fromkeys(TEMPERATURES, 0.025) | {"8": 0.3}

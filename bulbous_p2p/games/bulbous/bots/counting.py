@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from bulbous_p2p.engine.contract import Card, Event
+from bulbous_p2p.engine.contract import Card, Event, SeatReplaced
 from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK, PLAYABLE
 from bulbous_p2p.games.bulbous.state import Bulbous
@@ -41,6 +41,7 @@ class Count:
         self._colour = COLOURS[0]
         self._turns = 0
         self._unopposed: int | None = None
+        self._newcomers: tuple[int, ...] = ()
 
     def catch_up(self, state: Bulbous) -> None:
         for event in state.log[self._read :]:
@@ -56,6 +57,8 @@ class Count:
         return twin
 
     def _note(self, event: Event, state: Bulbous) -> None:
+        # Seats that are replaced together are logged one after the other.
+        self._newcomers = (*self._newcomers, event.seat) if isinstance(event, SeatReplaced) else ()
         match event:
             case events.Drew():
                 self._draw(event.seat, event.count)
@@ -93,6 +96,18 @@ class Count:
                 self._held[PILE] = len(event.cards)
                 self.where[PILE] = 0
                 self.where[PILE, [CARD_INDEX[card] for card in event.cards]] = 1
+            case SeatReplaced():
+                self.habits[event.seat] = 0
+                self._mix([*set(self._newcomers), PILE])
+
+    def _mix(self, places: list[int]) -> None:
+        """Each card that any of them may have held is now as likely in one as in another."""
+        weights, held = self.where[places], np.array(self._held)[places, None]
+        pool = (weights * held / (weights.sum(1, keepdims=True) + 1e-9)).sum(0)
+        last, old_pile = self._old_pile
+        if last:
+            pool += old_pile * (last / old_pile.sum())
+        self.where[places] = pool * held / (pool.sum() + 1e-9)
 
     def _show(self, seat: int, cards: Iterable[Card]) -> None:
         for card in cards:

@@ -8,7 +8,7 @@ from bulbous_p2p.bots.evaluation import Estimate, Outlook, Question
 from bulbous_p2p.engine.contract import Move, View
 from bulbous_p2p.games.bulbous.bots import network, value
 from bulbous_p2p.games.bulbous.bots.counting import Counter
-from bulbous_p2p.games.bulbous.bots.options import move_from, options
+from bulbous_p2p.games.bulbous.bots.options import move_from, options, put_first
 from bulbous_p2p.games.bulbous.bots.position import Decision
 from bulbous_p2p.games.bulbous.bots.rollout import Rollout, play_out
 from bulbous_p2p.games.bulbous.bots.sampling import Guess, guesses
@@ -22,7 +22,7 @@ class BulbousEvaluator:
     """It is fastest when asked about a game's moments in their order."""
 
     def __init__(self) -> None:
-        self._weights = network.trained()
+        self._weights = network.trained("master")
         self._counter = Counter()
 
     def outlooks(self, states: Sequence[Bulbous]) -> list[Outlook]:
@@ -31,7 +31,7 @@ class BulbousEvaluator:
     def candidates(self, view: View[Bulbous], count: int) -> list[Move]:
         decision = Decision(view, self._counter.at(view.state), options(view))
         [ranked] = network.ranked(self._weights, [decision])
-        moves = (move_from(view, [first, *(o for o in ranked if o != first)]) for first in ranked)
+        moves = (move_from(view, put_first(first, ranked)) for first in ranked)
         return list(dict.fromkeys(moves))[:count]
 
     def guesses(self, view: View[Bulbous], *, deals: int, seed: int) -> list[Guess]:

@@ -1,7 +1,8 @@
 """Describes each decision, and each of its options, as the numbers that the network reads.
 
 Nothing names a colour or a seat, so what is learnt of one holds for all. The weights fit these
-numbers in this order: after any change here, train them again.
+numbers in this order. Those of `strong` never change, and read only as many columns as they
+were trained on, so add a new number at the end of its row.
 """
 
 from collections.abc import Sequence
@@ -16,12 +17,12 @@ from bulbous_p2p.games.bulbous.bots.position import PHASES, PLENTY, Array, Decis
 from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, SIZES, SYMBOL
 from bulbous_p2p.games.bulbous.scoring import COLOUR_BONUS, SHARED_MAJORITY, SOLE_MAJORITY
 
-_SLOTS = np.array([creature.slots for creature in CREATURES.values()], np.float32)
-_COLOUR = np.array([COLOURS.index(creature.colour) for creature in CREATURES.values()])
+SLOTS = np.array([creature.slots for creature in CREATURES.values()], np.float32)
+COLOUR_OF = np.array([COLOURS.index(creature.colour) for creature in CREATURES.values()])
 _CIRCLE = np.array([SYMBOL[creature.colour] == "circle" for creature in CREATURES.values()])
-_ALIKE = [(kind[:, None] == kind).astype(np.float32) for kind in (_COLOUR, _CIRCLE, _SLOTS)]
+ALIKE = [(kind[:, None] == kind).astype(np.float32) for kind in (COLOUR_OF, _CIRCLE, SLOTS)]
 _FACES = WORTH[1 << np.arange(SUIT)].astype(np.float32)
-_FACE_SUM = HOLDS @ _FACES
+FACE_SUM = HOLDS @ _FACES
 _PLACES = 4
 
 
@@ -39,7 +40,7 @@ def features(decisions: Sequence[Decision]) -> Features:
     return Features(scene.tables(), scene.options(), scene.at.sizes)
 
 
-def _columns(*columns: Array) -> Array:
+def columns(*columns: Array) -> Array:
     """Arrays of one shape, as a new last axis."""
     return np.moveaxis(np.array(columns, np.float32), 0, -1)
 
@@ -47,13 +48,13 @@ def _columns(*columns: Array) -> Array:
 class _Scene:
     def __init__(self, at: Position) -> None:
         self.at = at
-        self.free = _SLOTS - at.bulbs.sum(1)
+        self.free = SLOTS - at.bulbs.sum(1)
         # The contested creature, then those that wait, then the rest; the fuller ones first.
         rank = 8 * (4 * at.target + 2 * at.waiting + at.centre * (self.free > 0)) + at.centre * (
             5 - self.free
         )
         self.order = np.argsort(-rank, axis=1, kind="stable")[:, :_PLACES]
-        self.colour = _COLOUR[self.order[:, 0]]
+        self.colour = COLOUR_OF[self.order[:, 0]]
         self.odds = Odds(at, self.colour)
         self.suits = holdings(at.hand_bits)
         self.power = self.odds.power[at.rows, np.arange(len(COLOURS)), WORTH[self.suits]]
@@ -61,7 +62,7 @@ class _Scene:
         control = (self.free[:, None] == 0) & (at.bulbs == at.bulbs.max(1, keepdims=True))
         controlled = control.reshape(-1, len(CREATURES)).astype(np.float32)
         # By seat and creature: whether it has none yet of that colour, symbol or size.
-        self.lacks = [(controlled @ alike == 0).reshape(control.shape) for alike in _ALIKE]
+        self.lacks = [(controlled @ alike == 0).reshape(control.shape) for alike in ALIKE]
         out_of_play = (at.players == 3)[:, None]
         self.colours_lacked = self.lacks[0].sum(2) / len(SIZES) - out_of_play
         self.symbols_lacked = self.lacks[1].sum(2) / (2 * len(SIZES))
@@ -69,7 +70,7 @@ class _Scene:
 
     def _creatures(self, rows: Array, which: Array) -> Array:
         """A row for each creature named, in the decision named beside it."""
-        at, odds, colour = self.at, self.odds, _COLOUR[which]
+        at, odds, colour = self.at, self.odds, COLOUR_OF[which]
         free, bulbs, suit = (
             self.free[rows, which],
             at.bulbs[rows, :, which],
@@ -87,8 +88,8 @@ class _Scene:
         )
         prizes = self._prizes(rows, bulbs, stakes) * ((free > 0) / np.maximum(free, 1))[:, None]
         lead = bulbs[:, 0] - bulbs[:, 1:].max(1)
-        own = _columns(
-            _SLOTS[which] / 2,
+        own = columns(
+            SLOTS[which] / 2,
             free == 0,
             free == 1,
             free == 2,
@@ -106,7 +107,7 @@ class _Scene:
             HOLDS[suit, -1],
             at.hand[rows, JOKER_OF[colour]],
             self.power[rows, colour],
-            (at.centre @ _ALIKE[0])[rows, which] - 1,
+            (at.centre @ ALIKE[0])[rows, which] - 1,
             odds.pile[:, :-2].reshape(-1, len(COLOURS), SUIT).sum(2)[rows, colour] / 2,
         )
         return np.hstack([own, bulbs / 2, stakes, prizes], dtype=np.float32)
@@ -122,13 +123,47 @@ class _Scene:
         net = (control * (majority + stakes.T[:, None]) * ours.T[:, None]).sum(0).T
         return np.where(at.present[rows], net, 0)
 
+    def _supply(self, rows: Array, which: Array) -> Array:
+        """As `_creatures`: whose it is, what follows it, and who has the bulbs to complete it."""
+        at, colour, free = self.at, COLOUR_OF[which], self.free[rows, which]
+        owner = at.owners[rows, colour]
+        reserve = at.reserve[rows, owner]
+        followers = at.in_reserve.reshape(-1, len(COLOURS), len(SIZES))[rows, colour]
+        left = at.bulbs_left[rows]
+        rivals = at.rival[rows, 1:]
+        return columns(
+            owner == 0,
+            at.rival[rows, owner],
+            reserve / 4,
+            reserve == 1,
+            (owner == 0) * (6 - reserve) / 4,
+            *followers.T,
+            left[:, 0] < free,
+            left[:, 0] == free,
+            (left[:, 1:] * rivals).max(1) < free,
+            (self.odds.suits[rows, :, colour] @ _FACES * rivals).max(1) / 12,
+            (self.odds.jokers[rows, :, colour] * rivals).sum(1),
+        )
+
+    def _ways_to_end(self) -> Array:
+        """For each seat: the slots that stand before its last creature, and its bulbs for them."""
+        at = self.at
+        by_colour = (-1, len(COLOURS), len(SIZES))
+        reserve = (at.in_reserve * SLOTS).reshape(by_colour)
+        active = (at.centre * self.free).reshape(by_colour).sum(2)
+        slots = (reserve.sum(2) - reserve.max(2) + active) * reserve.any(2)
+        ahead = (slots[:, None] * (at.owners[:, None] == np.arange(SEATS)[:, None])).sum(2)
+        spare = np.clip(at.bulbs_left - ahead, -4, 4) * at.declared[:, None]
+        ways = columns(ahead / 8, spare / 3, at.bulbs_left <= 2)
+        return np.where(at.present[..., None], ways, 0)
+
     def tables(self) -> Array:
         at, odds, rows = self.at, self.odds, self.at.rows[:, 0]
         centre = self._creatures(rows.repeat(_PLACES), self.order.ravel())
         centre *= at.centre[at.rows, self.order].reshape(-1, 1)
         turns = at.habits[..., :3].sum(2) + 2
         suit = odds.suits[rows, :, self.colour]
-        seats = at.present[..., None] * _columns(
+        seats = at.present[..., None] * columns(
             (at.total - at.total[:, :1]) / 8,
             at.held / 4,
             at.bet / 2,
@@ -147,11 +182,11 @@ class _Scene:
             at.habits[..., 2] / turns * 2,
             (at.habits[..., 3] + 2) / (at.habits[..., 0] + 1) - 1.5,
         )
-        others = _columns(suit @ _FACES / 12, suit[..., -1], odds.jokers[rows, :, self.colour])
+        others = columns(suit @ _FACES / 12, suit[..., -1], odds.jokers[rows, :, self.colour])
         ours = (at.total * ~at.rival).sum(1)
         theirs = at.total * at.rival
         lead = ours - np.where(at.teams, theirs.sum(1), theirs.max(1))
-        table = _columns(
+        table = columns(
             *(at.phase == phase for phase in range(len(PHASES))),
             at.players == 2,
             at.players == 3,
@@ -176,7 +211,9 @@ class _Scene:
             (at.to_act & at.rival).sum(1) / 2,
             2 * odds.partner_wins,
         )
-        parts = (centre, seats, others, table)
+        supply = self._supply(rows.repeat(_PLACES), self.order.ravel())
+        supply *= at.centre[at.rows, self.order].reshape(-1, 1)
+        parts = (centre, seats, others, table, supply, self._ways_to_end())
         return np.hstack([part.reshape(len(rows), -1) for part in parts], dtype=np.float32)
 
     def options(self) -> Array:
@@ -200,8 +237,8 @@ class _Scene:
         by_colour = (-1, len(COLOURS), len(SIZES))
         waiting = at.waiting.reshape(by_colour).sum(2)[rows]
         lasting = (at.centre * (self.free > 0)).reshape(by_colour).sum(2)[rows]
-        faces = _FACE_SUM[spent]
-        cards = _columns(
+        faces = FACE_SUM[spent]
+        cards = columns(
             *(verb == index for index in range(len(VERBS))),
             SIZE[spent].sum(1) + joker,
             faces.sum(1) / 8,
@@ -221,10 +258,12 @@ class _Scene:
             2 * (lost * waiting).sum(1),
             2 * lost.sum(1),
             ((kept == 0) & (spent > 0)).sum(1),
-            *(2 * lost[each[:, None], _COLOUR[self.order[rows]]].T),
+            *(2 * lost[each[:, None], COLOUR_OF[self.order[rows]]].T),
         )
         names = np.flatnonzero(verb >= VERBS.index("target"))
-        named = self._creatures(rows[names], at.codes[names] >> CREATURE_SHIFT & 15)
+        creatures = at.codes[names] >> CREATURE_SHIFT & 15
+        named = self._creatures(rows[names], creatures)
+        named = np.hstack([named, self._supply(rows[names], creatures)])
         result = np.zeros((len(rows), cards.shape[1] + named.shape[1]), np.float32)
         result[:, : cards.shape[1]] = cards
         result[names, cards.shape[1] :] = named

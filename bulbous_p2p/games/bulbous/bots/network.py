@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,6 @@ Weights = Mapping[str, Array]
 """A matrix under each layer's name, and its bias under the name and `_bias`."""
 
 FORMAT = 1
-WEIGHTS_FILE = "strong.npz"
 
 
 class Layers(NamedTuple):
@@ -30,7 +30,7 @@ class Layers(NamedTuple):
 
 def forward(weights: Weights, seen: Features) -> Layers:
     def layer(name: str, inputs: Array) -> Array:
-        outputs: Array = inputs @ weights[name]
+        outputs: Array = inputs[:, : len(weights[name])] @ weights[name]
         outputs += weights[f"{name}_bias"]
         return outputs
 
@@ -40,7 +40,7 @@ def forward(weights: Weights, seen: Features) -> Layers:
     table = rectified(layer("table", seen.tables))
     situation = rectified(layer("situation", table))
     option = layer("context", situation).repeat(seen.sizes, axis=0)
-    option += seen.options @ weights["option"]
+    option += seen.options[:, : len(weights["option"])] @ weights["option"]
     merit = rectified(layer("merit", rectified(option)))
     return Layers(table, situation, option, merit, (merit @ weights["score"])[:, 0])
 
@@ -57,8 +57,12 @@ def ranked(
 
 
 @cache
-def trained() -> Weights:
-    """The weights that `tools/bulbous/train_strong.py` made."""
-    with (files(__package__) / WEIGHTS_FILE).open("rb") as file, np.load(file) as stored:
+def trained(name: str) -> Weights:
+    """The weights that the package ships: `strong`, `master` or `value`. See docs/bots.md."""
+    return load(files(__package__) / f"{name}.npz")
+
+
+def load(path: Traversable) -> Weights:
+    with path.open("rb") as file, np.load(file) as stored:
         assert stored["format"] == FORMAT
         return {name: stored[name].astype(np.float32) for name in stored if name != "format"}

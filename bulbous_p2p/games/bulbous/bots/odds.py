@@ -15,6 +15,7 @@ SIZE = HOLDS.sum(1)
 WORTH = np.array([worth([DECK[i] for i in np.flatnonzero(holding)]) for holding in HOLDS])
 JOKER_OF = np.array([CARD_INDEX[JOKER[SYMBOL[colour]]] for colour in COLOURS])
 
+_HOLDS_AND_LACKS = np.hstack([HOLDS, 1 - HOLDS]).T
 _BELOW = (WORTH[:, None] < np.arange(WORTH.max() + 2)).astype(np.float32)
 
 
@@ -36,23 +37,24 @@ class Odds:
         """By other seat, colour and card: the chance that the seat has it."""
         self.jokers = chance[:, :-1, JOKER_OF]
 
-        sure = np.clip(self.suits, 1e-4, 1 - 1e-3).reshape(-1, SUIT)
-        likely = np.exp(np.log(np.hstack([sure, 1 - sure])) @ np.hstack([HOLDS, 1 - HOLDS]).T)
-        all_in = (likely @ _BELOW).reshape(*self.jokers.shape, -1) * (1 - self.jokers[..., None])
+        present = position.present[:, 1:]
+        all_in = np.zeros((*self.jokers.shape, _BELOW.shape[1]), np.float32)
+        all_in[present] = (_likely(self.suits[present]) @ _BELOW).reshape(-1, *all_in.shape[2:])
+        all_in *= 1 - self.jokers[..., None]
         self.power = np.where(position.rival[:, 1:, None, None], all_in, 1).prod(1)
         """By colour and worth: the chance to beat every rival, if each bets all that it has."""
 
-        bet = position.bet[:, 1:, None]
-        down = likely.reshape(*self.jokers.shape, -1)[rows, :, colour]
-        joker = self.jokers[rows, :, colour][..., None]
+        betting = position.bet[:, 1:] > 0
+        bet = position.bet[:, 1:][betting][:, None]
+        down = _likely(self.suits[rows, :, colour][betting])
+        joker = self.jokers[rows, :, colour][betting][:, None]
         # A Joker is taken to be bet alone.
         lone_joker = (bet == 1) * joker * down[..., :1]
         down = down * (bet == SIZE) * (1 - joker * (bet == 1))
-        down /= down.sum(2, keepdims=True) + lone_joker + 1e-30
-        beaten = (down.reshape(-1, 2**SUIT) @ _BELOW).reshape(*bet.shape[:2], -1)
-        waiting = np.where(position.to_act[:, 1:, None], all_in[rows, :, colour], 1)
-        self.beats = np.where(bet > 0, beaten, waiting)
+        down /= down.sum(1, keepdims=True) + lone_joker + 1e-30
+        self.beats = np.where(position.to_act[:, 1:, None], all_in[rows, :, colour], 1)
         """By other seat and worth: the chance to beat it in this trick."""
+        self.beats[betting] = down @ _BELOW
 
         field = np.where(position.rival[:, 1:, None], self.beats, 1).prod(1)
         partner = self.beats[:, 1]
@@ -62,6 +64,13 @@ class Odds:
         self.robs[:, 2:] = wins_with.cumsum(1)
         """By worth: the chance to beat a partner who would have won the trick."""
         self.partner_wins = self.robs[:, -1] + position.teams * (1 - partner[:, -1])
+
+
+def _likely(suits: Array) -> Array:
+    """From the chance of each card of a colour, a row with the chance of each holding."""
+    sure = np.clip(suits, 1e-4, 1 - 1e-3).reshape(-1, SUIT)
+    likely: Array = np.log(np.hstack([sure, 1 - sure])) @ _HOLDS_AND_LACKS
+    return np.exp(likely, out=likely)
 
 
 def _chances(position: Position) -> Array:

@@ -20,6 +20,7 @@ from bulbous_p2p.games.bulbous.state import Bulbous
 
 VERBS = ("bet", "swap", "pass", "discard", "tiebreak", "target", "activate")
 VERB_SHIFT, CREATURE_SHIFT = 48, 40
+LATE_ROUND = 8
 
 
 class Option(NamedTuple):
@@ -67,6 +68,22 @@ def options(view: View[Bulbous]) -> list[Option]:
     ]
 
 
+def brisk_options(view: View[Bulbous]) -> list[Option]:
+    """Where bulbs can run out, waiting can pay. Late in such a game, these options end it."""
+    state, choices = view.state, options(view)
+    left = state.bulbs_left(view.seat)
+    if left is None or state.round < LATE_ROUND or state.phase != "action" or state.last_round:
+        return choices
+    if not left:
+        return [option for option in choices if option.verb != "bet"]
+    bets = [option for option in choices if option.verb == "bet"]
+    if bets and not state.bets:
+        return bets
+    # A full hand draws nothing by passing, so it would never find a card to bet.
+    full = len(view.hand) >= state.rules.hand_limit
+    return [option for option in choices if option.verb != "pass" or not full]
+
+
 @lru_cache(maxsize=2048)
 def _bets(suit: tuple[Card, ...], joker: Card | None) -> tuple[Option, ...]:
     """Each run of neighbouring numbers, with and without the Double; and the Joker."""
@@ -77,6 +94,10 @@ def _bets(suit: tuple[Card, ...], joker: Card | None) -> tuple[Option, ...]:
     if joker:
         bets += [(joker, *numbers[:count]) for count in range(min(len(numbers), 2) + 1)]
     return tuple(_option("bet", *cards) for cards in bets)
+
+
+def put_first(option: Option, ranked: Sequence[Option]) -> list[Option]:
+    return [option, *(other for other in ranked if other != option)]
 
 
 def move_from(view: View[Bulbous], ranked: Sequence[Option]) -> Move:

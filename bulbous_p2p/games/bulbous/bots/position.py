@@ -4,15 +4,17 @@ The first axis of every array runs over the decisions: training weighs hundreds 
 """
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bulbous_p2p.engine.contract import View
+from bulbous_p2p.engine.contract import Card, View
 from bulbous_p2p.games.bulbous.bots.counting import CARD_INDEX, CREATURE_INDEX, PILE, SEATS, Count
 from bulbous_p2p.games.bulbous.bots.options import Option
-from bulbous_p2p.games.bulbous.pieces import CREATURES, DECK
+from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK, Creature
+from bulbous_p2p.games.bulbous.ruleset import Seating
 from bulbous_p2p.games.bulbous.state import Bulbous
 
 Array = NDArray[Any]
@@ -42,15 +44,17 @@ class Position:
         facts = np.array([_facts(view) for view, _, _ in decisions]).T
         seat, players, governor, phase, hand, centre, waiting, target = facts[:8]
         self.round, self.last_round, self.pile, self.limit = facts[8:12].astype(np.float32)
-        self.teams, self.declared, self.symbol_bonus, self.size_bonus = facts[12:].astype(
+        self.teams, self.declared, self.symbol_bonus, self.size_bonus = facts[12:16].astype(
             np.float32
         )
         self.rows = np.arange(len(decisions))[:, None]
         self.players, self.phase, self.hand_bits = players, phase, hand
         self.hand = bits(hand, len(DECK))
-        self.centre, self.waiting, self.target = bits(
-            np.stack([centre, waiting, target]), len(CREATURES)
+        self.centre, self.waiting, self.target, self.in_reserve = bits(
+            np.stack([centre, waiting, target, facts[16]]), len(CREATURES)
         )
+        self.owners = ((facts[17:] - seat) % players).T
+        """By colour: the seat whose creatures have it."""
 
         places = np.arange(SEATS)
         self.present = places < players[:, None]
@@ -83,7 +87,7 @@ def _facts(view: View[Bulbous]) -> tuple[int, ...]:
         state.players,
         state.governor,
         PHASES.index(state.phase),
-        sum(map(_CARD_BIT.__getitem__, view.hand)),
+        card_bits(view.hand),
         sum(map(_CREATURE_BIT.__getitem__, state.centre)),
         sum(map(_CREATURE_BIT.__getitem__, state.waiting)),
         _CREATURE_BIT[state.target] if state.target else 0,
@@ -95,7 +99,24 @@ def _facts(view: View[Bulbous]) -> tuple[int, ...]:
         book.order_declared,
         book.symbol_bonus,
         book.size_bonus,
+        sum(map(creature_bits, state.reserves)),
+        *owners(state.colours),
     )
+
+
+def card_bits(cards: Sequence[Card]) -> int:
+    return sum(map(_CARD_BIT.__getitem__, cards))
+
+
+@lru_cache(maxsize=4096)
+def creature_bits(creatures: tuple[Creature, ...]) -> int:
+    return sum(map(_CREATURE_BIT.__getitem__, creatures))
+
+
+@cache
+def owners(seating: Seating) -> tuple[int, ...]:
+    owner = {colour: seat for seat, owned in enumerate(seating) for colour in owned}
+    return tuple(owner.get(colour, 0) for colour in COLOURS)
 
 
 def _seats(state: Bulbous, count: Count) -> list[int]:

@@ -9,6 +9,7 @@ from bulbous_p2p.games.bulbous.bots.counting import Count
 from bulbous_p2p.games.bulbous.bots.options import move_from, options
 from bulbous_p2p.games.bulbous.bots.position import Decision
 from bulbous_p2p.games.bulbous.bots.sampling import Guess
+from bulbous_p2p.games.bulbous.moves import legal
 from bulbous_p2p.games.bulbous.state import Bulbous
 
 
@@ -24,6 +25,11 @@ class Rollout:
         self._pile, self._luck = guess.pile.copy(), guess.luck
         self._sealed = {seat: Secret(cards=cards) for seat, cards in guess.bets.items()}
         self._done = False
+        if self.state.phase == "activate":
+            # When a newcomer is asked, the others may have sealed their creatures already.
+            for seat in range(self.state.players):
+                if self.state.vacancies(seat):
+                    [self._sealed[seat]] = next(legal(self.state, seat, ())).secrets
 
     def next_decision(self) -> Decision | None:
         """Play on until a seat has a choice. Its move then belongs in `moves`."""

@@ -6,8 +6,12 @@ import numpy as np
 
 from bulbous_p2p.engine.contract import Card, View
 from bulbous_p2p.games.bulbous.bots.counting import CARD_INDEX, PILE, Count
-from bulbous_p2p.games.bulbous.pieces import PLAYABLE
+from bulbous_p2p.games.bulbous.pieces import DOUBLES, JOKERS, PLAYABLE
 from bulbous_p2p.games.bulbous.state import Bulbous
+
+_KEPT_BACK = 0.4
+"""How far a bet shakes the belief that its player has more cards of the colour."""
+_SELDOM = 0.15
 
 
 class Guess(NamedTuple):
@@ -48,10 +52,17 @@ def guesses(
         return [[unseen[index] for index in row] for row in drawn.tolist()]
 
     # The bets come first, so that enough cards of their colour are left for them.
-    bets = {s: draw(chance[others.index(s)], n, free & playable) for s, n in state.bets.items()}
+    bets = {}
+    for seat, size in state.bets.items():
+        # A Joker is mostly bet alone, and a Double mostly with a number.
+        odd = DOUBLES if size == 1 else JOKERS
+        weights = chance[others.index(seat)] * [_SELDOM if card in odd else 1 for card in unseen]
+        bets[seat] = draw(weights, size, free & playable)
     hands = {view.seat: [list(view.hand) for _ in range(number)]}
     for place, seat in enumerate(others):
         odds = chance[place] / (chance[place + 1 :].sum(0) + 1e-9)
+        if seat in bets:
+            odds[playable] *= _KEPT_BACK
         hands[seat] = draw(odds, state.hand_sizes[seat], free)
     piles = draw(np.ones(len(unseen)), state.pile, free)
     luck = rng.random((number, len(state.deck))).tolist()

@@ -106,3 +106,17 @@ def test_each_baseline_beats_the_one_below_it():
     for pair in (("casual", "random"), ("steady", "casual")):
         results = Match(GAME.setup(), pair, seed=1).results(range(200))
         assert sum(result.seats[0] in result.winners for result in results) > 105
+
+
+def test_what_a_replaced_seat_had_shown_no_longer_shapes_the_guess():
+    game = battle("sootle", "kindrel").game
+
+    def guessed_kits():
+        return [guess(game.view(0), Random(seed))[1] for seed in range(12)]
+
+    assert all(PIECES["kindrel"] in kit for kit in guessed_kits())
+    game.replace({1: ()})
+    game.decide({1: game.view(1).moves()[0]})
+    assert not all(PIECES["kindrel"] in kit for kit in guessed_kits())
+    game.advance(Random(0))
+    choice("strong", game)

@@ -8,6 +8,7 @@ from bulbous_p2p.engine.contract import View
 from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.pieces import PLAYABLE
+from tests.games.bulbous.staging import Stage, move
 from tools.bulbous.measure_variants import RULE_SETS
 
 
@@ -66,3 +67,13 @@ def test_a_move_gains_nothing_over_itself_and_the_seed_fixes_the_deals():
     assert first.gain_over(second).lead.value == pytest.approx(0, abs=1e-4)
     assert evaluator.estimate([question], deals=8, seed=1) == [[first, second]]
     assert evaluator.estimate([question], deals=8, seed=2)[0][0].leads != first.leads
+
+
+def test_throwing_a_joker_away_costs_points():
+    stage = Stage(2)
+    stage.give(0, "JC B3")
+    stage.target("red-4")
+    question = Question(stage.game.view(0), [move("swap B3"), move("swap JC")])
+    [[kept, thrown]] = evaluator_for("bulbous").estimate([question], deals=30, seed=1)
+    gain = kept.gain_over(thrown).lead
+    assert gain.value > 3 * gain.error

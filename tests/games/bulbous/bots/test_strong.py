@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.bots.simulator import Match, simulate
 from bulbous_p2p.engine.contract import View
 from bulbous_p2p.games.bulbous.bots import network
@@ -59,6 +60,43 @@ def test_a_swap_reads_as_having_little_of_the_colour():
     stage.play("swap G3")
     unknown, *swappers = odds_on_red(stage, 2).suits[0, :, 0].sum(1)
     assert unknown > 2 * max(swappers)
+
+
+@pytest.mark.parametrize("gone", [(0,), (1,), (0, 1)])
+def test_what_was_inferred_of_a_replaced_seat_is_forgotten(gone):
+    stage = Stage()
+    stage.give(0, "G4")
+    stage.give(1, "R5 R6")
+    stage.target("red-4")
+    stage.play("swap G4")
+    stage.play("bet R5 R6")
+    game, count = stage.game, Count()
+    count.catch_up(stage.state)
+    kept = count.where[2:PILE].copy()
+    assert not np.allclose(
+        count.where[0] / count.where[0].sum(), count.where[PILE] / count.where[PILE].sum()
+    )
+
+    old = {0: list(game.hands[0]), 1: [*game.hands[1], "R5", "R6"]}
+    pool = game.pile + [card for seat in gone for card in old[seat]]
+    Random(0).shuffle(pool)
+    game.replace({seat: [pool.pop() for _ in old[seat]] for seat in gone})
+    count.catch_up(stage.state)
+    shares = count.where / count.where.sum(1, keepdims=True)
+    for seat in gone:
+        np.testing.assert_allclose(shares[seat], shares[PILE], atol=1e-6)
+        assert count.where[seat].sum() == pytest.approx(7)
+        assert not count.habits[seat].any()
+    np.testing.assert_array_equal(count.where[2:PILE], kept)
+    game.view(2).check(make_bot("master", "bulbous", Random(0)).choose(game.view(2)))
+
+
+def test_master_takes_over_when_the_others_have_sealed_their_creatures():
+    game = Stage(2, active=()).game
+    game.decide({seat: game.view(seat).moves()[0] for seat in (0, 1)})
+    game.replace({1: list(game.hands[1])})
+    assert game.state.need.seats == (1,)
+    game.view(1).check(make_bot("master", "bulbous", Random(0)).choose(game.view(1)))
 
 
 def test_the_odds_against_a_bet_follow_from_the_cards_it_could_hold():
@@ -148,4 +186,6 @@ def test_it_beats_steady(name, floor):
 
 
 def test_the_weights_are_under_a_megabyte():
-    assert len((files(network.__package__) / network.WEIGHTS_FILE).read_bytes()) < 1_000_000
+    stored = [file for file in files(network.__package__).iterdir() if file.name.endswith(".npz")]
+    assert len(stored) == 3
+    assert sum(len(file.read_bytes()) for file in stored) < 1_000_000

@@ -1,4 +1,4 @@
-"""The tools that train and measure `strong` still fit it."""
+"""The tools that train and measure the bots still fit them."""
 
 import subprocess
 import sys
@@ -10,19 +10,29 @@ import pytest
 from bulbous_p2p.bots.simulator import Match, simulate
 from bulbous_p2p.games.bulbous.bots import network
 from tests.games.bulbous.stories import SETUPS
+from tools.bulbous.measure_learning import calibration_error
 
 CHECKOUT = Path(__file__).resolve().parents[4]
 RIVALS = CHECKOUT / "tools" / "bulbous" / "rival_bot.py"
 
 
-def test_training_makes_weights_of_the_shipped_shape(tmp_path):
+@pytest.mark.parametrize(
+    ("tool", "size", "name"),
+    [("train_policy", "--updates=1", "master"), ("train_value", "--games=10", "value")],
+)
+def test_training_makes_weights_of_the_shipped_shape(tmp_path, tool, size, name):
     out = tmp_path / "weights.npz"
-    command = [sys.executable, "-m", "tools.bulbous.train_strong", "--updates", "1", "--out", out]
+    command = [sys.executable, "-m", f"tools.bulbous.{tool}", size, "--out", out]
     subprocess.run(command, cwd=CHECKOUT, check=True, capture_output=True)
-    with np.load(out) as made:
-        assert made["format"] == network.FORMAT
-        shapes = {name: made[name].shape for name in made if name != "format"}
-    assert shapes == {name: weights.shape for name, weights in network.trained().items()}
+    made, shipped = network.load(out), network.trained(name)
+    assert {k: it.shape for k, it in made.items()} == {k: it.shape for k, it in shipped.items()}
+    assert all(np.isfinite(weights).all() for weights in made.values())
+
+
+def test_the_calibration_error_is_the_gap_between_chance_and_outcome():
+    said = [np.array([[0.75, 0.25]])] * 100
+    assert calibration_error(said, [[1, 0]] * 75 + [[0, 1]] * 25).startswith("0.0 ")
+    assert calibration_error(said, [[1, 0], [0, 1]] * 50).startswith("25.0 ")
 
 
 @pytest.mark.parametrize("habit", ["Passer", "OneCard", "Bluffer", "AllIn"])

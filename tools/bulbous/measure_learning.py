@@ -1,0 +1,154 @@
+"""Measures what was learnt: the ladder's steps, the waiting bots, and the value's calibration.
+
+    python -m tools.bulbous.measure_learning ladder
+
+It plays many games in step, with each bot's own weights, options and temperature. Training draws
+its games from seeds of another form, so it has met none of these.
+"""
+
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+
+import click
+import numpy as np
+
+from bulbous_p2p.bots.registry import Bot, make_bot
+from bulbous_p2p.bots.tally import interval
+from bulbous_p2p.engine.contract import Setup
+from bulbous_p2p.games.bulbous.bots import TEMPERATURES, network, value
+from bulbous_p2p.games.bulbous.bots.strong import strongs_weights
+from bulbous_p2p.games.bulbous.state import Bulbous
+from tools.bulbous.arena import Arena, Policy, Table
+from tools.bulbous.measure_variants import RULE_SETS
+from tools.bulbous.waiting import Waiting
+
+WAITERS = {
+    "until the other has no bulb": Waiting(),
+    "the same, laying its largest creatures": Waiting(lays_large=True),
+    "the same, but it bets for last slots": Waiting(lays_large=True, takes_last_slots=True),
+    "until the other has 4 bulbs": Waiting(until_bulbs=4),
+    "until round 6": Waiting(until_round=6),
+}
+
+_loaded = cache(network.load)
+"""Tables share a batch only if they share the very same weights."""
+
+
+def player(name: str, setup: Setup, rng: Random) -> Policy | Bot:
+    if name == "strong":
+        return Policy(network.trained(strongs_weights(setup)))
+    if name in TEMPERATURES:
+        return Policy(network.trained("master"), TEMPERATURES[name])
+    if name in WAITERS:
+        return Policy(network.trained("master"), options=WAITERS[name])
+    if name.endswith(".npz"):
+        return Policy(_loaded(Path(name)))
+    return make_bot(name, "bulbous", rng)
+
+
+def match(rule_set: str, bot: str, against: str, games: int, seed: int) -> str:
+    """One bot at a table of the other, as a row."""
+    setup, rng = RULE_SETS[rule_set], Random(f"measuring {seed}")
+    seats = range(setup.players)
+    names = [[bot if s == n % setup.players else against for s in seats] for n in range(games)]
+    tables = [Table(setup, [player(name, setup, rng) for name in row], rng) for row in names]
+    rounds = [table.state.round for table in Arena(iter(tables), 384, seed).play_all()]
+    wins = sum(table.win_shares()[n % setup.players] for n, table in enumerate(tables))
+    low, high = interval(wins, games)
+    share = f"{wins / games:.1%} ({100 * low:.1f} to {100 * high:.1f})"
+    short = f"{np.mean(np.array(rounds) <= 15):.1%} over by round 15, the longest in {max(rounds)}"
+    return f"| {rule_set} | {bot} | {against} | {share} | {short} |"
+
+
+class WatchedTable(Table):
+    def __init__(self, setup: Setup, players: Sequence[Policy | Bot], rng: Random) -> None:
+        super().__init__(setup, players, rng)
+        self.seen: list[Bulbous] = []
+
+    def before_decision(self) -> None:
+        if self._rng.random() < 0.15:
+            self.seen.append(self.state.copy())
+
+
+def calibration_error(said: Sequence[np.ndarray], won: Sequence[Sequence[float]]) -> str:
+    """The gap between chance and outcome in ten bins, each weighed by its size, in points.
+
+    Each game gives its chances by moment and seat, and its shares of the win. A game's moments
+    are not independent, so the interval comes from drawing whole games again.
+    """
+    gaps = np.array(
+        [
+            np.bincount(np.minimum(it * 10, 9).astype(int).ravel(), (it - shares).ravel(), 10)
+            for it, shares in zip(said, won, strict=True)
+        ]
+    )
+    size, rng = sum(it.size for it in said), np.random.default_rng(0)
+    error = 100 * np.abs(gaps.sum(0)).sum() / size
+    draws = rng.multinomial(len(gaps), np.full(len(gaps), 1 / len(gaps)), 400)
+    luck = np.quantile(100 * np.abs((draws - 1) @ gaps).sum(1) / size, 0.95)
+    return f"{error:.1f} ({max(0, error - luck):.1f} to {error + luck:.1f})"
+
+
+@click.group(help=__doc__)
+@click.option("--games", default=400, type=click.IntRange(2), help="For each row.")
+@click.option("--seed", default=314159)
+@click.pass_context
+def main(context: click.Context, games: int, seed: int) -> None:
+    context.obj = games, seed
+
+
+@main.command()
+@click.argument("bot")
+@click.argument("against")
+@click.option("--rules", default="2, classic", type=click.Choice(list(RULE_SETS)))
+@click.pass_obj
+def pair(size: tuple[int, int], bot: str, against: str, rules: str) -> None:
+    """One bot at a table of another. Each is a level, or a file of weights."""
+    print(match(rules, bot, against, *size))
+
+
+@main.command()
+@click.option("--rules", default="2, classic", type=click.Choice(list(RULE_SETS)))
+@click.pass_obj
+def ladder(size: tuple[int, int], rules: str) -> None:
+    """Each rung against the one below, up to the last that does not search."""
+    for below, above in pairwise(TEMPERATURES):
+        print(match(rules, above, below, *size), flush=True)
+
+
+@main.command()
+@click.option("--against", default="strong")
+@click.pass_obj
+def waiting(size: tuple[int, int], against: str) -> None:
+    """Bots that wait, and then play with the weights of master."""
+    for waiter in WAITERS:
+        print(match("2, revised", waiter, against, *size), flush=True)
+
+
+@main.command()
+@click.option("--bot", default="strong", help="Plays every seat.")
+@click.pass_obj
+def calibration(size: tuple[int, int], bot: str) -> None:
+    """The win chance of a public state against the outcome, in each rule set."""
+    games, seed = size
+    for name, setup in RULE_SETS.items():
+        rng = Random(f"measuring {seed}")
+        players = [player(bot, setup, rng) for _ in range(setup.players)]
+        tables = (WatchedTable(setup, players, rng) for _ in range(games))
+        said, won = [], []
+        for table in Arena(tables, 384, seed).play_all():
+            if outlooks := value.outlooks([value.Moment(state) for state in table.seen]):
+                said.append(np.array([outlook.win_chance for outlook in outlooks]))
+                won.append(table.win_shares())
+        print(f"| {name} | {calibration_error(said, won)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
