@@ -12,7 +12,7 @@ from bulbous_p2p.cli import language
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-LEVELS = "random, casual, steady or strong"
+LEVELS = "1 to 8, master, random, casual, steady or strong"
 
 
 class Declared(click.Option):

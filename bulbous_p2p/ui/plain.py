@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bulbous_p2p.bots.registry import LEVELS
+from bulbous_p2p.bots.registry import ALL_LEVELS, LEVELS
 from bulbous_p2p.coach import hints
 from bulbous_p2p.engine.contract import Decide, Illegal
 from bulbous_p2p.errors import Problem
@@ -291,7 +291,7 @@ class PlainClient(LineClient):
 
     def _add_bot(self, level: str) -> None:
         assert self.lobby
-        if self._as_host(level.lower() in ("", *LEVELS)):
+        if self._as_host(level.lower() in ("", *ALL_LEVELS)):
             self.session.send(AddBot(level.lower() or self.lobby.level))
 
     def _remove(self, text: str) -> None:
