@@ -4,7 +4,8 @@ What docs/api.md describes keeps working. Everything else in the package may cha
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import datetime
 from os import PathLike
 from random import Random
 from typing import Any, Literal
@@ -46,6 +47,9 @@ class Audit:
         self.players: tuple[str, ...] = found.players
         self.totals: tuple[int, ...] | None = found.totals
         self.winners: tuple[int, ...] | None = found.winners
+        self.date: datetime | None = found.date
+        self.resigned: tuple[int, ...] = found.resigned
+        self.replaced: tuple[dict[str, Any], ...] = tuple(map(asdict, found.replaced))
         self.waiting_for: tuple[int, ...] = found.waiting_for
         self.seat: int | None = found.offence.seat if found.offence else None
         self.step: int | None = found.offence.step if found.offence else None
@@ -60,7 +64,8 @@ class Audit:
             return
         replay = _replay.Replay(self._found)
         for beat in replay.beats():
-            told = (replay.game_text.event(event, self.players) for event in beat.events)
+            names = [self._found.occupants[it][1] for it in beat.seated]
+            told = (replay.game_text.event(event, names) for event in beat.events)
             lines = tuple(line for lines in told for line in lines)
             moves = {choice.seat: choice.move for choice in beat.choices}
             yield Step(moves, lines, beat.hands, beat.totals)

@@ -28,10 +28,7 @@ def audit_together(copies: Sequence[Transcript]) -> Verdict:
     merged = audit(replace(copies[0], entries=list(entries), torn=False, junk=False))
     # Another order of the same entries has the same verdict.
     distinct = {frozenset(copy.entries): copy for copy in copies}.values()
-    # A network that is cut in two can leave both halves playing on. Each half's line is rated in
-    # its own files, and together neither counts.
-    may_have_rival = merged.winners is not None and not merged.rated and len(distinct) > 1
-    if may_have_rival and any(it.rated and it.winners is not None for it in map(audit, distinct)):
+    if merged.has_rival:
         return replace(merged, totals=None, winners=None, replaced=())
     if merged.winners is None and 1 < len(merged.equivocators) < len(merged.players):
         return _with_agreed_result(merged, map(audit, distinct))

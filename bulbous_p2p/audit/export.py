@@ -1,5 +1,6 @@
 """An audited game as an open record."""
 
+import re
 from typing import Any
 
 from bulbous_p2p.audit.sources import require, shown, source
@@ -29,10 +30,14 @@ def game_in(name: str) -> Verdict:
 def open_record(verdict: Verdict) -> dict[str, Any]:
     """Of a verdict that names a table. Readers ignore the keys that are added here."""
     assert verdict.referee is not None
-    charter = verdict.referee.charter
+    assert verdict.charter is not None
+    charter = verdict.charter
     record = registry.find(charter.setup.game).record(charter.setup, history(verdict.referee))
     events = record.pop("events")
-    return {**record, "names": charter.names, "table": charter.table_id.hex(), "events": events}
+    record |= {"names": charter.names, "table": charter.table_id.hex()}
+    if verdict.replaced:
+        record["newcomers"] = [it.by for it in verdict.replaced]
+    return {**record, "events": events}
 
 
 def caveats(verdict: Verdict, record: dict[str, Any]) -> list[str]:
@@ -40,6 +45,6 @@ def caveats(verdict: Verdict, record: dict[str, Any]) -> list[str]:
     notes = [verdict.reason] if verdict.reason else []
     if verdict.totals is None:
         notes.append(_("The record is partial: it holds the game as far as it can be shown."))
-    if any(UNKNOWN in event.split() for event in record["events"]):
+    if any(UNKNOWN in re.split(r"[ +\[\]]", event) for event in record["events"]):
         notes.append(_("What was never shown, and no seed reveals, is written as ?."))
     return notes

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bulbous_p2p.audit.verdict import Verdict
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Card, Event, Move, State
-from bulbous_p2p.engine.open_game import NEVER_OPENED, Decided, OpenGame, Resolution
+from bulbous_p2p.engine.open_game import NEVER_OPENED, Decided, OpenGame, Replaced, Resolution
 from bulbous_p2p.table.history import history
 from bulbous_p2p.wording.game_text import text_of
 
@@ -29,6 +29,8 @@ class Beat:
     events: tuple[Event, ...]
     hands: tuple[tuple[Card, ...], ...]
     totals: tuple[int, ...]
+    seated: tuple[int, ...]
+    """Who is in each seat, as an index into `Verdict.occupants`."""
 
 
 class Replay:
@@ -49,7 +51,7 @@ class Replay:
         return game
 
     def beats(self) -> Iterator[Beat]:
-        game = self.after(0)
+        game, seated = self.after(0), list(range(self.setup.players))
         for resolution in self.history:
             moves = resolution.moves if isinstance(resolution, Decided) else {}
             choices = tuple(
@@ -57,11 +59,13 @@ class Replay:
                 for seat, move in sorted(moves.items())
                 if NEVER_OPENED not in (*move.secrets, *game.seals[seat].values())
             )
+            for seat in sorted(resolution.hands) if isinstance(resolution, Replaced) else ():
+                seated[seat] = max(seated) + 1
             told = len(game.state.log)
             game.resolve(resolution)
             hands = tuple(tuple(sorted(hand, key=self._place)) for hand in game.hands)
             events = tuple(game.state.log[told:])
-            yield Beat(resolution, choices, events, hands, game.state.standing())
+            yield Beat(resolution, choices, events, hands, game.state.standing(), tuple(seated))
 
     def _place(self, card: Card) -> int:
         return self._deck.get(card, len(self._deck))

@@ -30,9 +30,9 @@ from bulbous_p2p.table.versions import Version
 from bulbous_p2p.table.words import table_words
 from bulbous_p2p.wording.game_text import text_of
 
-# The narrative is written with one private-use letter for each seat, so that a name is never
+# The narrative is written with one private-use letter for each player, so that a name is never
 # searched for in a sentence: a player called R7 is not taken for a card.
-_STAND_INS = "".join(map(chr, range(0xE000, 0xE010)))
+_PLACEHOLDERS = "".join(map(chr, range(0xE000, 0xF900)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +88,7 @@ def article(file: str, verdict: Verdict, judge: bool = True) -> str:
     }
     if verdict.referee is None:
         return _render("article.html", **heading)
-    names = _STAND_INS[: len(verdict.players)]
+    names = _PLACEHOLDERS[: len(verdict.players)]
     review = report_review.section(Review(of_verdict(verdict)), names, judge)
     return _render("game.html", **heading, review=review, **_game(verdict, verdict.referee))
 
@@ -96,7 +96,7 @@ def article(file: str, verdict: Verdict, judge: bool = True) -> str:
 def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:
     charter, table_state = referee.charter, referee.state
     game, game_text = registry.find(charter.setup.game), text_of(charter.setup)
-    rounds = narrative(verdict, _STAND_INS[: len(charter.players)])
+    rounds = narrative(verdict, _PLACEHOLDERS[: len(verdict.occupants)])
     scores = game.scores(table_state.game) if verdict.totals else []
     winners = verdict.winners or ()
     seats = list(table_state.everyone)
@@ -113,22 +113,30 @@ def _game(verdict: Verdict, referee: Referee) -> dict[str, Any]:
         "sides": summary.sides(verdict),
         "scores": scores,
         "parts": {part: game_text.score_part(part) for part in (scores[0] if scores else ())},
-        "notes": [*summary.bot_notes(charter), *summary.assurances(verdict)],
+        "notes": [
+            *summary.course(verdict),
+            *summary.bot_notes(charter),
+            *summary.assurances(verdict),
+        ],
         "checks": summary.checks(verdict.checked),
-        "words": toss and " ".join(table_words(charter.domain, charter.table_id, toss)),
+        "words": toss and " ".join(table_words(charter.domain, charter.game_id, toss)),
         "exhibits": verdict.offence.entries if verdict.offence else (),
         "gist": partial(_gist, charter.version),
         "has_cards": bool(game.deck),
         "rounds": rounds if any(it.lines for part in rounds for it in part.passages) else [],
         "chart": chart([part.totals for part in rounds]) if len(rounds) > 1 else None,
-        "pieces": _splitter(charter.names, game.deck),
+        "pieces": _splitter(verdict.occupants, game.deck),
     }
 
 
-def _splitter(names: Sequence[str], deck: Sequence[str]) -> Callable[[str], list[Piece]]:
+def _splitter(
+    occupants: Sequence[tuple[int, str]], deck: Sequence[str]
+) -> Callable[[str], list[Piece]]:
     special = {card: Piece(card, card=True) for card in deck}
-    special |= {_STAND_INS[seat]: Piece(name, seat) for seat, name in enumerate(names)}
-    pattern = "|".join([f"[{_STAND_INS}]", *(rf"(?<!\w){re.escape(it)}(?!\w)" for it in deck)])
+    special |= {_PLACEHOLDERS[at]: Piece(name, seat) for at, (seat, name) in enumerate(occupants)}
+    pattern = "|".join(
+        [f"[{_PLACEHOLDERS[: len(occupants)]}]", *(rf"(?<!\w){re.escape(it)}(?!\w)" for it in deck)]
+    )
     return lambda text: [special.get(run, Piece(run)) for run in re.split(f"({pattern})", text)]
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from bulbous_p2p.audit.verdict import Verdict
 from bulbous_p2p.engine import registry
-from bulbous_p2p.table.charter import CONVICTED, Charter
+from bulbous_p2p.table.charter import Charter
 
 Outcome = Literal["won", "lost", "cheated", "resigned", "replaced", "stopped", "unfinished"]
 LOSSES: tuple[Outcome, ...] = ("lost", "cheated", "resigned")
@@ -94,14 +94,7 @@ def _sides(charter: Charter) -> Sequence[Sequence[int]]:
 
 
 def _cheats(verdict: Verdict) -> set[int]:
-    """Nobody answers for the offence of a newcomer who took their seat."""
-    first_why = {it.seat: it.why for it in reversed(verdict.replaced)}
-    return {seat for seat in verdict.equivocators if seat not in first_why} | {
-        offence.seat
-        for offence in verdict.offences
-        if first_why.get(offence.seat, CONVICTED) == CONVICTED
-        or any(it.raw.startswith(verdict.table_id or b"") for it in offence.entries)
-    }
+    return {*verdict.convicted, *verdict.equivocators}
 
 
 def _was_replaced(verdict: Verdict, seat: int) -> bool:

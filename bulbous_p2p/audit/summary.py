@@ -9,10 +9,9 @@ from bulbous_p2p.audit.replay import Replay
 from bulbous_p2p.audit.verdict import Verdict
 from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _, pgettext
-from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.charter import AWAY, CLOCK, CONVICTED, RESIGNED, STAND_IN, Charter
 from bulbous_p2p.table.offences import CheckCounts
 from bulbous_p2p.wording.game_text import text_of
-from bulbous_p2p.wording.offences import offence_text
 from bulbous_p2p.wording.table import listed, result_text, runner_text
 
 
@@ -67,12 +66,12 @@ def verdict_word(verdict: str) -> str:
 def findings(verdict: Verdict) -> list[str]:
     """Why the verdict is what it is."""
     lines = [verdict.reason or _("Every entry checks, and the game was played to its end.")]
+    if verdict.won_by_resignation and not verdict.reason:
+        lines = [_("Every entry checks, and the game was won by resignation.")]
     if verdict.offence:
         lines.append(_when(verdict, verdict.offence.step, verdict.offence.code))
-    if verdict.referee:
-        setup = verdict.referee.charter.setup
-        lines += (offence_text(it, verdict.players, setup) for it in verdict.offences[1:])
-    if verdict.verdict != "valid" and verdict.totals:
+    lines += verdict.accusations[1:]
+    if verdict.verdict != "valid" and verdict.totals and not verdict.won_by_resignation:
         lines.append(_("The file also holds the whole game, correctly played, so it has a result."))
     results = {ending.result for ending in verdict.rival_endings}
     if len(results) == 1:
@@ -104,7 +103,7 @@ def _when(verdict: Verdict, step: int, code: str) -> str:
 def outcome(verdict: Verdict) -> str:
     if verdict.totals is None or verdict.winners is None:
         return _("No result.")
-    return result_text(Over(verdict.totals, verdict.winners), verdict.players)
+    return result_text(Over(verdict.totals, verdict.winners), verdict.finishers)
 
 
 def sides(verdict: Verdict) -> list[str]:
@@ -112,20 +111,25 @@ def sides(verdict: Verdict) -> list[str]:
     if not (verdict.referee and verdict.totals):
         return []
     state = verdict.referee.state.game
-    return text_of(state.setup).sides(state, verdict.players)
+    return text_of(state.setup).sides(state, verdict.finishers)
 
 
 def assurances(verdict: Verdict) -> list[str]:
     """Who stands behind the result and whose hands are open, or who never signed at all."""
 
     def names(seats: Sequence[int]) -> str:
-        return listed([name for seat, name in enumerate(verdict.players) if seat not in seats])
+        return listed([name for seat, name in enumerate(verdict.finishers) if seat not in seats])
 
     lines = []
-    if absent := names(verdict.speakers):
+    unheard = [name for seat, name in enumerate(verdict.players) if seat not in verdict.speakers]
+    if absent := listed(unheard):
         text = _("Nothing here is signed by {names}, so nothing shows that they took part.")
         lines.append(text.format(names=absent))
-    if verdict.totals and verdict.winners is not None:
+    if verdict.won_by_resignation:
+        if closed := names(verdict.revealed):
+            text = _("Some hands stay closed: no true seed came from {names}.")
+            lines.append(text.format(names=closed))
+    elif verdict.totals and verdict.winners is not None:
         result = Over(verdict.totals, verdict.winners)
         elsewhere = sorted(signers_of(result, verdict.rival_endings) - set(verdict.signers))
         if silent := names([*verdict.signers, *elsewhere]):
@@ -135,12 +139,39 @@ def assurances(verdict: Verdict) -> list[str]:
             lines.append(_("Every player signed the result."))
         if elsewhere:
             text = _("{names} signed another ending with the same result. Those hands stay closed.")
-            lines.append(text.format(names=listed([verdict.players[seat] for seat in elsewhere])))
+            lines.append(text.format(names=listed([verdict.finishers[seat] for seat in elsewhere])))
         if closed := names([*verdict.revealed, *elsewhere]):
             text = _("Some hands stay closed: no true seed came from {names}.")
             lines.append(text.format(names=closed))
+        elif verdict.replaced:
+            lines.append(_("The hands that a replaced player held stay closed."))
         elif not elsewhere:
             lines.append(_("Every seed was revealed, so all hands can be opened."))
+    return lines
+
+
+def course(verdict: Verdict) -> list[str]:
+    """When the game was played, who left it, and what that means for a league."""
+    lines = []
+    if verdict.date:
+        lines.append(_("Played on {date}.").format(date=f"{verdict.date:%Y-%m-%d %H:%M} UTC"))
+    lines += (_("{name} resigned.").format(name=verdict.players[it]) for it in verdict.resigned)
+    names = list(verdict.players)
+    for it in verdict.replaced:
+        text = _("At step {step}, {name} took the seat of {before}. The others' reason: {why}.")
+        why = {
+            RESIGNED: _("a resignation"),
+            CONVICTED: _("a proved offence"),
+            AWAY: _("the player was away"),
+            CLOCK: _("the clock had run out"),
+            STAND_IN: _("a bot was only standing in"),
+        }[it.why]
+        lines.append(text.format(step=it.step, name=it.by, before=names[it.seat], why=why))
+        names[it.seat] = it.by
+    if verdict.has_rival:
+        lines.append(_("Two groups of players each finished this game, so neither result counts."))
+    elif not verdict.rated:
+        lines.append(_("So many seats changed hands that a league does not rate this game."))
     return lines
 
 
@@ -186,6 +217,7 @@ def in_full(verdict: Verdict) -> Iterator[str]:
         return
     charter = verdict.referee.charter
     yield from ("", title(charter), _players(verdict), *sides(verdict), outcome(verdict))
+    yield from course(verdict)
     yield from bot_notes(charter)
     yield from assurances(verdict)
     if made := checks(verdict.checked):
@@ -204,5 +236,6 @@ def tally(counts: Mapping[str, int]) -> str:
 
 def _players(verdict: Verdict) -> str:
     if verdict.totals is None:
-        return ", ".join(verdict.players)
-    return ", ".join(f"{name} {n}" for name, n in zip(verdict.players, verdict.totals, strict=True))
+        return ", ".join(verdict.finishers)
+    scores = zip(verdict.finishers, verdict.totals, strict=True)
+    return ", ".join(f"{name} {total}" for name, total in scores)

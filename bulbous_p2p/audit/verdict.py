@@ -47,6 +47,10 @@ class Verdict:
     offence: Offence | None = None
     offences: tuple[Offence, ...] = ()
     """The earliest of each convicted seat. `offence` is the first of them."""
+    offenders: tuple[str, ...] = ()
+    """The name of whoever sat in the seat, for each of `offences`."""
+    convicted: tuple[int, ...] = ()
+    """The seats whose first player cheated. Nobody answers for a newcomer who took their seat."""
     waiting_for: tuple[int, ...] = ()
     checked: CheckCounts = field(default_factory=CheckCounts)
     signers: tuple[int, ...] = ()
@@ -70,6 +74,31 @@ class Verdict:
     """Holds the chain that `head` ends."""
     rival_endings: tuple[Ending, ...] = field(default=(), repr=False, compare=False)
     """All the endings that were found, if an equivocation made more than one."""
+    has_rival: bool = False
+    """Another rated line of tables reached its end too, so neither counts."""
+
+    @property
+    def finishers(self) -> list[str]:
+        """The names in the seats at `head`."""
+        return self.referee.charter.names if self.referee else []
+
+    @property
+    def occupants(self) -> list[tuple[int, str]]:
+        """Everyone who held a seat, with that seat: the first players, and then each newcomer."""
+        return [*enumerate(self.players), *((it.seat, it.by) for it in self.replaced)]
+
+    @property
+    def won_by_resignation(self) -> bool:
+        return bool(self.winners is not None and self.referee and self.referee.first_step)
+
+    @property
+    def accusations(self) -> list[str]:
+        """Each of `offences` in words."""
+        return [
+            offence_text(offence, [name] * len(self.players), self.charter.setup)
+            for offence, name in zip(self.offences, self.offenders, strict=True)
+            if self.charter
+        ]
 
 
 def audit_file(path: str | PathLike[str]) -> Verdict:
@@ -98,6 +127,7 @@ def audit(transcript: Transcript) -> Verdict:
     resigned = tables.resigned(charter) - set(
         _stayed_to_the_end(tables, referee) if is_final else ()
     )
+    has_rival = lines.has_rival_result(tables, referee)
     signers = forks.signers(referee.step, referee.state.head) if result else ()
     verdict = Verdict(
         "valid",
@@ -110,11 +140,12 @@ def audit(transcript: Transcript) -> Verdict:
         signers=signers,
         revealed=tuple(sorted(referee.closings)),
         speakers=walk.speakers,
-        equivocators=tuple(sorted(forks.equivocators)),
+        equivocators=tuple(sorted(walk.forks[charter.table_id].equivocators)),
         date=as_date(referee.state.date),
         resigned=tuple(sorted(resigned)),
         replaced=tuple(_replacements(tables, referee)),
-        rated=lines.is_rated(tables, referee) and not lines.has_rival_result(tables, referee),
+        rated=lines.is_rated(tables, referee) and not has_rival,
+        has_rival=has_rival,
         charter=charter,
         referee=referee,
         rival_endings=tuple(endings) if len(endings) > 1 else (),
@@ -123,14 +154,16 @@ def audit(transcript: Transcript) -> Verdict:
         where = offences[0].entries[-1].table_id, offences[0].step
         is_on_line = tables.referees[where[0]] in tables.line(referee)
         told = walk.told.get(where) if is_on_line else None
-        return replace(
+        verdict = replace(
             verdict,
             verdict="cheated",
-            reason=offence_text(offences[0], charter.names, charter.setup),
+            offenders=tuple(map(tables.name_of, offences)),
+            convicted=tuple(sorted(tables.convicted(charter))),
             offence=offences[0],
             offences=offences,
             told_before_offence=told if told is None or told <= len(referee.state.served) else None,
         )
+        return replace(verdict, reason=verdict.accusations[0])
     if transcript.junk or walk.unsigned:
         reason = _("The file holds bytes that nobody at this table signed. That blames nobody.")
         return replace(verdict, verdict="damaged", reason=reason)

@@ -293,3 +293,8 @@ class View(Generic[S_co]):
                 raise Illegal("card-twice", "{card} can be played only once.", card=card)
         self.state.check_act(self.seat, move.act)
         self.state.check_secrets(self, move)
+
+
+def can_replace(state: State) -> bool:
+    """Whether the game has the hook, and is at a point where a newcomer could join it."""
+    return type(state).replace is not State.replace and state.can_continue()

@@ -23,8 +23,8 @@ from bulbous_p2p.engine.contract import (
     Over,
     Secret,
     Shuffle,
-    State,
     Toss,
+    can_replace,
 )
 from bulbous_p2p.engine.open_game import Conceded, Opened, Shuffled, Tossed
 from bulbous_p2p.table import bodies
@@ -127,7 +127,7 @@ class TableState:
         self.new_hands: dict[tuple[int, int], list[int]] = {}
         """The places dealt to a newcomer, by the index of its `Vacated` and its seat."""
         self._refill: tuple[tuple[int, int], ...] = ()  # a key of `new_hands` for each card due
-        self._rebuilding = False
+        self.is_rebuilding = False
         self._at_anchor: tuple[type[Body], tuple[int, ...]] = self.kind, self.owed
         self.pledges: tuple[tuple[Context, bytes], ...] = ()  # each seat's context and commitment
 
@@ -143,8 +143,7 @@ class TableState:
     def can_continue(self, with_newcomers: bool) -> bool:
         if with_newcomers:
             fits = 2 * (len(self.deck.hidden) + len(self.deck.held)) <= LONGEST_ARRAY
-            if not fits or type(self.game).replace is State.replace:
-                return False
+            return fits and can_replace(self.game)
         return self.game.can_continue()
 
     def continued(self, charter: Charter) -> Self:
@@ -188,7 +187,7 @@ class TableState:
     @property
     def receivers(self) -> tuple[int, ...]:
         """Who gets each card of the deal under way."""
-        if self._rebuilding:
+        if self.is_rebuilding:
             return tuple(seat for _index, seat in self._refill)
         assert isinstance(self.game.need, Deal)
         return self.game.need.to
@@ -262,7 +261,7 @@ class TableState:
         if self.opening_toss is None:
             self._owe(Pledge, self.everyone)
         elif self.deck.hidden and not isinstance(self.game.need, Over):
-            self._rebuilding = True
+            self.is_rebuilding = True
             self.deck.stack_hidden()
             self._owe(Shuffling, [0])
         else:
@@ -318,7 +317,7 @@ class TableState:
         self.deck.shuffle(seat, self.context(seat), checked.body.pile)
         if seat + 1 in self.everyone:
             self._owe(Shuffling, [seat + 1])
-        elif self._rebuilding:
+        elif self.is_rebuilding:
             self._owe(Blinding, self.everyone)
         else:
             assert isinstance(self.game.need, Shuffle)
@@ -332,7 +331,7 @@ class TableState:
     def _close_shares(self, said: Step[Shares]) -> None:
         shares = {seat: checked.body.shares for seat, checked in said.items()}
         places = self.deck.deal(self.receivers, shares)
-        if self._rebuilding:
+        if self.is_rebuilding:
             for key, place in zip(self._refill, places, strict=True):
                 self.new_hands.setdefault(key, []).append(place)
             self._end_rebuilding()
@@ -360,7 +359,7 @@ class TableState:
             self._end_rebuilding()
 
     def _end_rebuilding(self) -> None:
-        self._rebuilding, self._refill = False, ()
+        self.is_rebuilding, self._refill = False, ()
         self._serve_next(None)
 
     # Moves and seals

@@ -69,6 +69,9 @@ class Tables:
         seats = range(len(charter.players) if self.resignations else 0)
         return {seat for seat in seats if self.occupant(charter, seat) in self.resignations}
 
+    def name_of(self, offence: Offence) -> str:
+        return self.referees[offence.entries[-1].table_id].charter.names[offence.seat]
+
     def convicted(self, charter: Charter) -> set[int]:
         return {
             it.seat for it in self.offences if self._guilty(it) == self.occupant(charter, it.seat)

@@ -18,7 +18,7 @@ from bulbous_p2p.engine.contract import (
 )
 from bulbous_p2p.engine.game import Game, heading
 from bulbous_p2p.engine.open_game import NEVER_OPENED, Decided, OpenGame, Resolution, Tossed
-from bulbous_p2p.engine.record import Judgement, Reader
+from bulbous_p2p.engine.record import Judgement, Reader, with_steps
 from bulbous_p2p.games.bakugan import kits, moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.pieces import Figure
@@ -109,8 +109,10 @@ def write(setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
     game = OpenGame(Bakugan(setup))
     state = game.state
     events: list[str] = []
-    for resolution in history:
+    for resolution, step in with_steps(history):
         match resolution:
+            case _ if step:
+                events.append(step)
             case Decided(made):
                 events += [_line(game.view(seat), made[seat]) for seat in sorted(made)]
             case Tossed(value) if state.throw:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Any
 
 from bulbous_p2p.engine.contract import (
@@ -15,8 +16,8 @@ from bulbous_p2p.engine.contract import (
     Unreadable,
 )
 from bulbous_p2p.engine.game import Game, heading
-from bulbous_p2p.engine.open_game import NEVER_OPENED, Dealt, Decided, OpenGame, Resolution, Tossed
-from bulbous_p2p.engine.record import Judgement, Reader
+from bulbous_p2p.engine.open_game import Dealt, Decided, OpenGame, Resolution, Tossed
+from bulbous_p2p.engine.record import Judgement, Reader, sealed_event, until_sealed, with_steps
 from bulbous_p2p.games.bulbous import moves
 from bulbous_p2p.games.bulbous.pieces import COLOURS, CREATURES, DECK
 from bulbous_p2p.games.bulbous.state import Bulbous
@@ -125,6 +126,11 @@ class _Reader(Reader[Bulbous]):
         else:
             self._decide(self.turn, line)
 
+    def serve(self, resolution: Resolution) -> None:
+        """A draw or a choice of creatures that was half told ends with its step."""
+        super().serve(resolution)
+        self._creatures, self._drawn = (), []
+
     def _draw(self, line: _Line) -> None:
         state = self.game.state
         seat, count = self._next_draw()
@@ -141,7 +147,6 @@ class _Reader(Reader[Bulbous]):
             self._drawn.append(card)
             if len(self._drawn) == len(state.need.to):
                 self.serve(Dealt(tuple(self._drawn)))
-                self._drawn = []
 
     def _next_draw(self) -> tuple[int, int]:
         passed = len(self._drawn)
@@ -199,8 +204,11 @@ def write(setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
         fields["teams"] = True
     events: list[str] = []
     drawn: list[Card] = []  # of a draw that a reshuffle may interrupt
-    for resolution in history:
+    begun = list(dropwhile(lambda it: not isinstance(it, Tossed), history))
+    for resolution, step in with_steps(until_sealed(begun)):
         match resolution:
+            case _ if step:
+                events.append(step)
             case Dealt(cards):
                 drawn += cards
                 for seat, count, _ in state.draws:
@@ -209,8 +217,6 @@ def write(setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
                     events.append(" ".join((str(seat), "draw", *drawn[:count])))
                     del drawn[:count]
             case Decided(made):
-                if any(NEVER_OPENED in move.secrets for move in made.values()):
-                    break
                 events += [line for seat in sorted(made) for line in _lines(seat, made[seat])]
         game.resolve(resolution)
         fields.setdefault("colours", [list(own) for own in state.colours])
@@ -219,6 +225,8 @@ def write(setup: Setup, history: Sequence[Resolution]) -> dict[str, Any]:
 
 
 def _lines(seat: int, move: Move) -> list[str]:
+    if sealed := sealed_event(seat, move):
+        return [sealed]
     if _ARGUMENTS[move.verb] is _CREATURES:
         names = move.secrets[0].words if move.secrets else move.words
         return [f"{seat} {move.verb} {name}" for name in names]
