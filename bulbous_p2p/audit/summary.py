@@ -12,6 +12,7 @@ from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.table.charter import AWAY, CLOCK, CONVICTED, RESIGNED, STAND_IN, Charter
 from bulbous_p2p.table.offences import CheckCounts
 from bulbous_p2p.wording.game_text import text_of
+from bulbous_p2p.wording.offences import offence_text
 from bulbous_p2p.wording.table import listed, result_text, runner_text
 
 
@@ -29,7 +30,9 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
     if offence := verdict.offence:
         fields |= {"seat": offence.seat, "step": offence.step, "offence": offence.code}
         fields["offences"] = [
-            {"seat": it.seat, "step": it.step, "offence": it.code} for it in verdict.offences
+            {"seat": it.seat, "step": it.step, "offence": it.code}
+            | ({"newcomer": it.name} if it.by_newcomer else {})
+            for it in verdict.offences
         ]
     if verdict.waiting_for:
         fields["waiting_for"] = list(verdict.waiting_for)
@@ -70,7 +73,9 @@ def findings(verdict: Verdict) -> list[str]:
         lines = [_("Every entry checks, and the game was won by resignation.")]
     if verdict.offence:
         lines.append(_when(verdict, verdict.offence.step, verdict.offence.code))
-    lines += verdict.accusations[1:]
+    if verdict.referee:
+        setup = verdict.referee.charter.setup
+        lines += (offence_text(it, verdict.players, setup) for it in verdict.offences[1:])
     if verdict.verdict != "valid" and verdict.totals and not verdict.won_by_resignation:
         lines.append(_("The file also holds the whole game, correctly played, so it has a result."))
     results = {ending.result for ending in verdict.rival_endings}

@@ -47,8 +47,6 @@ class Verdict:
     offence: Offence | None = None
     offences: tuple[Offence, ...] = ()
     """The earliest of each convicted seat. `offence` is the first of them."""
-    offenders: tuple[str, ...] = ()
-    """The name of whoever sat in the seat, for each of `offences`."""
     convicted: tuple[int, ...] = ()
     """The seats whose first player cheated. Nobody answers for a newcomer who took their seat."""
     waiting_for: tuple[int, ...] = ()
@@ -90,15 +88,6 @@ class Verdict:
     @property
     def won_by_resignation(self) -> bool:
         return bool(self.winners is not None and self.referee and self.referee.first_step)
-
-    @property
-    def accusations(self) -> list[str]:
-        """Each of `offences` in words."""
-        return [
-            offence_text(offence, [name] * len(self.players), self.charter.setup)
-            for offence, name in zip(self.offences, self.offenders, strict=True)
-            if self.charter
-        ]
 
 
 def audit_file(path: str | PathLike[str]) -> Verdict:
@@ -150,20 +139,19 @@ def audit(transcript: Transcript) -> Verdict:
         referee=referee,
         rival_endings=tuple(endings) if len(endings) > 1 else (),
     )
-    if offences := tables.offences:
+    if offences := tables.offences_on(referee):
         where = offences[0].entries[-1].table_id, offences[0].step
         is_on_line = tables.referees[where[0]] in tables.line(referee)
         told = walk.told.get(where) if is_on_line else None
-        verdict = replace(
+        return replace(
             verdict,
             verdict="cheated",
-            offenders=tuple(map(tables.name_of, offences)),
+            reason=offence_text(offences[0], charter.names, charter.setup),
             convicted=tuple(sorted(tables.convicted(charter))),
             offence=offences[0],
             offences=offences,
             told_before_offence=told if told is None or told <= len(referee.state.served) else None,
         )
-        return replace(verdict, reason=verdict.accusations[0])
     if transcript.junk or walk.unsigned:
         reason = _("The file holds bytes that nobody at this table signed. That blames nobody.")
         return replace(verdict, verdict="damaged", reason=reason)
@@ -185,6 +173,6 @@ def _stayed_to_the_end(tables: Tables, referee: Referee) -> Iterator[int]:
 
 def _replacements(tables: Tables, referee: Referee) -> Iterator[Replacement]:
     for charter in (table.charter for table in tables.line(referee)):
-        for seat, why in enumerate(charter.continues.reasons if charter.continues else ()):
+        for seat, why in enumerate(tables.reasons(charter)):
             if why and charter.continues:
                 yield Replacement(seat, charter.continues.step, charter.names[seat], why)

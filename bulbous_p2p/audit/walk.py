@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, islice
 
 from bulbous_p2p.audit.forks import Ending, Forks
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.continuation import proposed_in
-from bulbous_p2p.table.entry import CONCESSION, Entry, Unsigned
+from bulbous_p2p.table.entry import CONCESSION, RESIGNATION, Entry, Unsigned
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.tables import Tables, UnknownTable
 
@@ -85,7 +85,8 @@ class Walk:
         self.told[table_id, 0] = len(referee.state.served)
         for turn, rivals in groupby(entries, key=lambda entry: (entry.step, entry.seat)):
             # Two contents prove an equivocation, so the referee is spared the proofs of any more.
-            self._judge(list(rivals)[:2] if turn[0] != CONCESSION or not plays_on else ())
+            most = {RESIGNATION: None, CONCESSION: 0}.get(turn[0], 2) if plays_on else 2
+            self._judge(islice(rivals, most))
             self.told.setdefault((table_id, referee.step), len(referee.state.served))
         return True
 
@@ -105,8 +106,9 @@ class Walk:
             seats = {it.seat for it in self._signed[child.table_id].values() if it.step == 0}
             assert child.continues
             anchor = child.continues.step, child.continues.anchor
-            stayers = seats - set(child.newcomers) - forks.equivocators
-            anchors[anchor] = max(anchors[anchor], len(stayers))
+            same = enumerate(zip(child.players, self._charters[table_id].players, strict=False))
+            stayers = {seat for seat, (now, before) in same if now == before} & seats
+            anchors[anchor] = max(anchors[anchor], len(stayers - forks.equivocators))
         best = max(anchors, key=lambda it: (anchors[it], it), default=None)
         return forks.leading_to(*best) if best else set()
 

@@ -211,8 +211,12 @@ class Reader(Generic[S]):
         for seat, cards in hands.items():
             sealed = (card for it in self.game.seals[seat].values() for card in it.cards)
             if len(cards) != (count := len([*self.game.hands[seat], *sealed])):
-                text = "The newcomer in seat {seat} is dealt as many cards as it held: {count}."
-                raise Illegal("wrong-draw", text, seat=seat, count=count)
+                raise Illegal(
+                    "wrong-draw",
+                    "The newcomer in seat {seat} is dealt as many cards as it held: {count}.",
+                    seat=seat,
+                    count=count,
+                )
         self._moves = {}
         self.serve(Replaced(hands))
 

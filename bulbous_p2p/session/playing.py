@@ -376,7 +376,7 @@ class Playing(Phase):
             replace(it, wants_rematch=True) if seat in wanting else it
             for seat, it in enumerate(self._tracker.seats(self._now, finished))
         )
-        offences = peer.tables.offences if finished or referee.result else ()
+        offences = peer.tables.offences_on(referee) if finished or referee.result else ()
         poll = None if finished or referee.result else self._playing_on.poll
         may_sit = self._is_free_to_sit() and not finished
         is_timed = referee.state.kind is Play and not poll

@@ -9,7 +9,7 @@ from bulbous_p2p.session.options import bot_name
 from bulbous_p2p.session.peer_tracker import PeerTracker
 from bulbous_p2p.session.updates import USUAL_LEVEL, Choice, Poll, SeatInfo
 from bulbous_p2p.session.votes import Vote, Voter
-from bulbous_p2p.table.agreement import Agreement, Wish
+from bulbous_p2p.table.agreement import NEWCOMER, Agreement, Wish
 from bulbous_p2p.table.charter import AWAY, CLOCK, CONVICTED, RESIGNED, STAND_IN, Player
 from bulbous_p2p.table.notes import VOTE
 from bulbous_p2p.table.peer import Peer
@@ -86,7 +86,7 @@ class PlayingOn:
         charter, patience = table.charter, self._context.me.replace_after
         me = peer.seats[0].number if peer.is_seated else None
         voted = {seat for vote in self._votes().values() for seat in vote.seats}
-        is_overdue = 0 < charter.clock < waited - OVERTIME and not self._is_held_up(seats)
+        late = self._late(waited)
         reasons: dict[int, str] = {}
         for seat, info in enumerate(seats):
             away = None if info.away_since is None else now - info.away_since
@@ -95,7 +95,7 @@ class PlayingOn:
             allowed = 0 if seat in voted else ABSENCE if patience is None else patience
             if has_moved_on or (away is not None and away >= allowed):
                 reasons[seat] = AWAY
-            elif is_overdue and seat in table.waiting_for:
+            elif seat in late:
                 reasons[seat] = CLOCK
         reasons |= dict.fromkeys(tables.resigned(charter), RESIGNED)
         reasons |= dict.fromkeys(tables.convicted(charter), CONVICTED)
@@ -116,11 +116,18 @@ class PlayingOn:
             return {wanted[0]: STAND_IN} if asking or me is None else {}
         return vacant
 
-    def _is_held_up(self, seats: Sequence[SeatInfo]) -> bool:
-        """Nobody's clock runs while the table is stopped for a cheat or for a proposal."""
-        tables, charter = self._peer.tables, self._peer.referee.charter
-        last = {tables.last_consent(charter, seat) for seat in range(len(seats))}
-        return bool(tables.convicted(charter)) or last != {charter.table_id}
+    def _late(self, waited: float) -> Sequence[int]:
+        """Who has run out the clock. A cheat stops it, and a proposal adds a little time."""
+        tables, table = self._peer.tables, self._peer.referee
+        charter = table.charter
+        last = {tables.last_consent(charter, seat) for seat in table.state.everyone}
+        allowed = charter.clock + OVERTIME + NEWCOMER * (last != {charter.table_id})
+        if not charter.clock or waited <= allowed or tables.convicted(charter):
+            return ()
+        ours = tables.referees.get(self._peer.seats[0].consents[-1]) if self._peer.seats else None
+        if ours and not ours.step and not ours.charter.newcomers:
+            return ours.waiting_for  # to go on with every seat, which needs no vote
+        return table.waiting_for
 
     def _cast(self, vacant: Mapping[int, str], seats: Sequence[SeatInfo], now: float) -> None:
         me, votes, patience = (
@@ -161,5 +168,5 @@ class PlayingOn:
             name = bot_name(
                 title(USUAL_LEVEL), [*charter.names, *(it.name for it in players.values())]
             )
-            players[seat] = own.stand_in(name, self._context.rng.randbytes(32))
+            players[seat] = own.stand_in(name, seat)
         return players

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bulbous_p2p.table import continuation
-from bulbous_p2p.table.charter import CONVICTED, RESIGNED, Charter, Player
+from bulbous_p2p.table.charter import Charter, Player
 from bulbous_p2p.table.codec import Malformed
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.table.referee import Referee
@@ -90,7 +90,7 @@ class Agreement:
         )
 
     def _suits(self, charter: Charter, wish: Wish | None) -> bool:
-        continues, parent = charter.continues, self._peer.referee.charter
+        continues = charter.continues
         assert continues
         if not charter.newcomers:  # it changes nothing, so it needs no vote
             needed = set(continues.previous) != {continues.parent}
@@ -99,14 +99,9 @@ class Agreement:
             return False
         people = [min(charter.newcomers)] if wish.person else []
         bots = [seat for seat in charter.newcomers if seat not in people]
-        proved = {
-            RESIGNED: self._tables.resigned(parent),
-            CONVICTED: self._tables.convicted(parent),
-        }
+        runner = min(set(charter.peers.values()) - set(charter.newcomers))
         return (
             all(charter.peer_of(seat) == seat for seat in people)
-            and all(charter.peer_of(seat) not in charter.newcomers for seat in bots)
-            and all(
-                seat in proved.get(why or "", [seat]) for seat, why in enumerate(continues.reasons)
-            )
+            and all(charter.peer_of(seat) == runner for seat in bots)
+            and self._tables.reasons(charter) == continues.reasons
         )

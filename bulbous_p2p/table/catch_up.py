@@ -4,7 +4,7 @@ That covers loss, reconnecting, resuming, spectators, forks, and seats that meet
 third.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Annotated, ClassVar
@@ -107,12 +107,16 @@ def has_more(tables: Tables, status: Status) -> bool:
     return False
 
 
-def batches_for(tables: Tables, current: Referee, status: Status) -> list[Entries]:
+def batches_for(
+    tables: Tables, current: Referee, status: Status, consents: Collection[bytes] = ()
+) -> list[Entries]:
     """The next entries that the sender of a status lacks.
 
-    Our own line has a batch to itself, so that no flood of other tables can hold it up.
+    Our own line, with the proposals among our `consents`, has a batch to itself, so that no flood
+    of other tables can hold it up.
     """
     claims, line = _claims(tables, status), tables.line(current)
+    line += (it for key, it in tables.referees.items() if key in consents and it not in line)
     others = [referee for referee in tables.referees.values() if referee not in line]
 
     def lacking(referees: Iterable[Referee]) -> Iterator[bytes]:

@@ -16,7 +16,10 @@ TOURNAMENT_BOTS = 8
 """That an organiser enters. Each has sockets and threads of its own."""
 RECORD_BYTES = 4 * 1024 * 1024
 """Of a transcript that a tournament passes round."""
-PROPOSALS = 32
+PROPOSALS = 24
+"""Continuations that one seat of a game's first table can open."""
+NEWCOMER_PROPOSALS = 8
+"""Those that all the newcomers whom it brought in can open, between them."""
 TIMER_SECONDS = 3600
 SEALS_IN_A_MOVE = 32
 WORDS_IN_A_MOVE = 16

@@ -24,14 +24,11 @@ def is_rated(tables: Tables, referee: Referee) -> bool:
     seated, replacements = set(tables.first.charter.peers.values()), 0
     has_teams = len(referee.state.game.sides()) < len(referee.charter.players)
     for table in tables.line(referee)[1:]:
-        continues, parent = table.charter.continues, tables.parent(table)
-        assert continues
+        parent, reasons = tables.parent(table), tables.reasons(table.charter)
         assert parent
-        proved = {
-            RESIGNED: tables.resigned(parent.charter),
-            CONVICTED: tables.convicted(parent.charter),
-        }
-        cited = {seat for seat in seated if seat in proved.get(continues.reasons[seat] or "", ())}
+        if tables.winners_by_resignation(parent) and not _has_a_stayer_left(tables, table):
+            return False  # those who resigned cannot vote the winner out
+        cited = {seat for seat in seated if reasons[seat] in (RESIGNED, CONVICTED)}
         staying = seated & stayers(table)
         replacements += bool(table.charter.newcomers)
         if 2 * len(staying) <= len(seated - cited) or replacements > (0 if has_teams else 1):
@@ -40,19 +37,26 @@ def is_rated(tables: Tables, referee: Referee) -> bool:
     return True
 
 
+def _has_a_stayer_left(tables: Tables, referee: Referee) -> bool:
+    return bool(stayers(referee) - tables.resigned(referee.charter))
+
+
 def concession(tables: Tables, referee: Referee) -> Referee | None:
-    """The table as it ends by resignation, unless those who are left chose to play on."""
-    if not tables.winners_by_resignation(referee):
+    """The table as it ends by resignation, unless those who are left chose to play on.
+
+    A winner's closing settles it, since their seed is then public.
+    """
+    if not (winners := tables.winners_by_resignation(referee)):
         return None
-    for child in children(tables, referee):
-        assert child.charter.continues
-        cites = RESIGNED in child.charter.continues.reasons
-        if stayers(child) - tables.resigned(child.charter) and (cites or is_rated(tables, child)):
-            return None
-    winners = tables.winners_by_resignation(referee)
     closed = (tables.concessions.get(tables.occupant(referee.charter, seat)) for seat in winners)
     heads = [it[0].parent for it in closed if it and it[0].table_id == referee.charter.table_id]
-    return tables.conceded(referee, referee.heads.index(heads[0]) if heads else referee.step)
+    if heads:
+        return tables.conceded(referee, referee.heads.index(heads[0]))
+    for child in children(tables, referee):
+        cites = RESIGNED in tables.reasons(child.charter)
+        if _has_a_stayer_left(tables, child) and (cites or is_rated(tables, child)):
+            return None
+    return tables.conceded(referee, referee.step)
 
 
 def ending(tables: Tables, referee: Referee) -> Referee | None:
@@ -86,5 +90,11 @@ def has_rival_result(tables: Tables, referee: Referee) -> bool:
 
 
 def _leaves(later: Referee, referee: Referee) -> bool:
-    continues = later.charter.continues
-    return bool(continues and referee.charter.table_id in (continues.parent, *continues.previous))
+    continues, table = later.charter.continues, referee.charter
+    return continues is not None and (
+        continues.parent == table.table_id
+        or any(
+            previous == table.table_id and later.charter.players[seat] == table.players[seat]
+            for seat, previous in enumerate(continues.previous)
+        )
+    )

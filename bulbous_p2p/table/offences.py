@@ -34,6 +34,8 @@ class Offence:
     """The game's own explanation, where a rule of the game was broken."""
     name: str = ""
     """Of whoever had the seat at that table."""
+    by_newcomer: bool = False
+    """The seat's first player, who may have had the same name, is not to blame."""
 
     @property
     def evidence(self) -> tuple[bytes, ...]:

@@ -249,7 +249,8 @@ class Peer:
                 entry = self.referee.parse(raw)
                 self._take(entry, source)
             except UnknownTable:
-                return True
+                gap = True
+                continue
             except Unsigned:
                 log.debug("dropped an unsigned entry")
                 break  # an honest peer passes on only what it has checked
@@ -283,7 +284,7 @@ class Peer:
         was_here = other.hears(self.referee.charter) != ()
         other.status = status
         is_peer = key in self.contacts.peers
-        for batch in catch_up.batches_for(self.tables, self.referee, status) if self.seats else ():
+        for batch in self._batches_for(status):
             self._send(key, batch)
         # A status names one offence, and one counter for each seat. Those may hide the others.
         for offence in self.tables.offences[1:] if returned and self.seats else ():
@@ -295,6 +296,11 @@ class Peer:
         if not status.answer and (returned or behind):
             self._send(key, self.status(answer=True))
         self._check_caught_up()
+
+    def _batches_for(self, status: Status) -> list[Entries]:
+        if not self.seats:
+            return []
+        return catch_up.batches_for(self.tables, self.referee, status, self.seats[0].consents)
 
     def _on_entries(self, key: bytes, other: Contact, message: Entries) -> None:
         before = self._steps()
@@ -394,6 +400,6 @@ class Peer:
         keys = (key for key, seat in charter.peers.items() if not self.notes.has_left(seat))
         staying = (contacts.peers[key] for key in keys if key in contacts.peers)
         return all(
-            other.status and not catch_up.batches_for(self.tables, self.referee, other.status)
+            other.status and not self._batches_for(other.status)
             for other in (*staying, *contacts.spectators.values())
         )

@@ -140,9 +140,13 @@ class Seat:
             return False
         if self.number not in referee.waiting_for or (table_id, referee.step) in self._signed:
             return False
-        if not referee.result and (referee.offence or table_id != self.consents[-1]):
+        has_left = table_id != self.consents[-1] or self._has_shown_seed_early()
+        if not referee.result and (referee.offence or has_left):
             return False
         return last is None or referee.step == CONCESSION or referee.holds(last)
+
+    def _has_shown_seed_early(self) -> bool:
+        return any((table_id, CONCESSION) in self._signed for table_id in self.consents)
 
     def must_decide(self) -> bool:
         return self._state.kind is bodies.Play and self.may_sign()
@@ -153,17 +157,19 @@ class Seat:
         if not continues or self.has_resigned or not self.sits_at(charter):
             return False
         parent = tables.referees[continues.parent]
-        bots = (
-            charter.players[it] for it in charter.newcomers if charter.peer_of(it) == self.number
-        )
+        bots = {
+            it: charter.players[it]
+            for it in charter.newcomers
+            if charter.peer_of(it) == self.number
+        }
         played = (entry for entry in self._last.values() if entry.step)
         return (
             continues.previous[self.number] == self.consents[-1]
             and charter.table_id not in self.consents
             and continues.anchor == parent.state.head
             and all(tables.is_on_line(charter, entry) for entry in played)
-            and all(bot == self.stand_in(bot.name, bot.nonce) for bot in bots)
-            and not any(step == CONCESSION for _table_id, step in self._signed)
+            and all(bot == self.stand_in(bot.name, seat) for seat, bot in bots.items())
+            and not self._has_shown_seed_early()
         )
 
     # Making entries
@@ -180,8 +186,9 @@ class Seat:
             Entry.signed(self.signer, charter, 0, charter.table_id, self.number, body).raw
         )
 
-    def stand_in(self, name: str, nonce: bytes) -> Player:
-        """A bot for us to run in a vacant seat."""
+    def stand_in(self, name: str, seat: int) -> Player:
+        """A bot for us to run in a vacant seat. Its seed is good for our next consent alone."""
+        nonce = self.joined.domain.digest("stand-in/nonce", self.consents[-1], self.number, seat)
         return self.credentials.for_stand_in(self.joined.domain, name, nonce).player(
             name, self.number
         )

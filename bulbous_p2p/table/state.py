@@ -129,6 +129,7 @@ class TableState:
         self._refill: tuple[tuple[int, int], ...] = ()  # a key of `new_hands` for each card due
         self.is_rebuilding = False
         self._at_anchor: tuple[type[Body], tuple[int, ...]] = self.kind, self.owed
+        self._pledged = b""  # the head after the pledges, which no continuation can move
         self.pledges: tuple[tuple[Context, bytes], ...] = ()  # each seat's context and commitment
 
     def copy(self) -> Self:
@@ -207,6 +208,8 @@ class TableState:
         for seat, checked in said.items():
             self.deck.show(checked.cards)
             self.opened[seat].update(checked.secrets)
+        if self.kind is Pledge:
+            self._pledged = head
         _CLOSERS[self.kind](self, said)
         self.step += 1
         self.head = head
@@ -296,7 +299,7 @@ class TableState:
 
     def _close_nonces(self, said: Step[Nonce]) -> None:
         toss = bodies.toss_of(
-            self.charter.domain, self.head, [it.body.nonce for it in said.values()]
+            self.charter.domain, self._pledged, [it.body.nonce for it in said.values()]
         )
         if self.opening_toss is None:
             self.opening_toss = toss

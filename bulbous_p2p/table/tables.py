@@ -5,12 +5,13 @@ Under protocol 1 there is only the first.
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bulbous_p2p.table import continuation
 from bulbous_p2p.table.bodies import Body
-from bulbous_p2p.table.charter import Charter
+from bulbous_p2p.table.charter import AWAY, CONVICTED, RESIGNED, Charter
 from bulbous_p2p.table.entry import CONCESSION, RESIGNATION, Entry, Unsigned
-from bulbous_p2p.table.limits import PROPOSALS
+from bulbous_p2p.table.limits import NEWCOMER_PROPOSALS, PROPOSALS
 from bulbous_p2p.table.offences import EQUIVOCATION, Offence
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.state import CheckedBody
@@ -36,7 +37,7 @@ class Tables:
         self._consents: dict[Occupant, dict[bytes, Entry]] = {}  # by the table that each leaves
         self._played: dict[Occupant, dict[bytes, tuple[Entry, Entry]]] = {}  # first and last
         self._sponsors: dict[bytes, Occupant] = {}  # whose budget each table came from
-        self._proposals = Counter[Occupant]()
+        self._proposals = Counter[tuple[Occupant, bool]]()  # its own, and its newcomers'
         self._stored: list[Entry] = []  # from our own files, and not yet to be placed
         self._unplaced: dict[bytes, Charter] = {}
         self._conceded: dict[tuple[bytes, tuple[int, ...]], Referee] = {}
@@ -69,8 +70,14 @@ class Tables:
         seats = range(len(charter.players) if self.resignations else 0)
         return {seat for seat in seats if self.occupant(charter, seat) in self.resignations}
 
-    def name_of(self, offence: Offence) -> str:
-        return self.referees[offence.entries[-1].table_id].charter.names[offence.seat]
+    def reasons(self, charter: Charter) -> tuple[str | None, ...]:
+        """Why a continuation replaces each seat. A claim that has no proof counts as `AWAY`."""
+        if charter.continues is None:
+            return (None,) * len(charter.players)
+        parent = self.referees[charter.continues.parent].charter
+        proved = {RESIGNED: self.resigned(parent), CONVICTED: self.convicted(parent)}
+        cited = enumerate(charter.continues.reasons)
+        return tuple(why if seat in proved.get(why or "", [seat]) else AWAY for seat, why in cited)
 
     def convicted(self, charter: Charter) -> set[int]:
         return {
@@ -86,6 +93,12 @@ class Tables:
         for offence in (it for judge in judges for it in judge.offences):
             earliest.setdefault(self._guilty(offence), offence)
         return tuple(earliest.values())
+
+    def offences_on(self, referee: Referee) -> tuple[Offence, ...]:
+        """Of those who sat on the line to a table. Anyone can invent a newcomer elsewhere."""
+        line = [it.charter.table_id for it in self.line(referee)] if self.offences else []
+        joined = ((it, self._guilty(it)[0]) for it in self.offences)
+        return tuple(replace(it, by_newcomer=at != line[0]) for it, at in joined if at in line)
 
     def _guilty(self, offence: Offence) -> Occupant:
         return self.occupant(self.referees[offence.entries[-1].table_id].charter, offence.seat)
@@ -177,8 +190,10 @@ class Tables:
         """The referee of an entry's table. A sound consent to a new table opens one."""
         referee = self.referees.get(entry.table_id)
         if referee and entry.step == CONCESSION:
-            has_head = entry.parent in referee.heads[1:]
-            return referee if has_head and self.winners_by_resignation(referee) else None
+            if entry.parent not in referee.heads[1:] or not self.winners_by_resignation(referee):
+                return None
+            later = referee.log[referee.heads.index(entry.parent) + 1 :]
+            return None if any(entry.seat in step for step in later) else referee
         return referee or self._open(entry)
 
     def _open(self, entry: Entry) -> Referee | None:
@@ -191,9 +206,10 @@ class Tables:
         entry.authenticate(charter)
         occupant = self.occupant(parent.charter, entry.seat)
         sponsor = self._sponsors.get(occupant[0], occupant)
-        if self._proposals[sponsor] >= PROPOSALS:
+        budget = sponsor, sponsor == occupant
+        if self._proposals[budget] >= (PROPOSALS if sponsor == occupant else NEWCOMER_PROPOSALS):
             return None
-        self._proposals[sponsor] += 1
+        self._proposals[budget] += 1
         state = parent.state_at(continues.step)
         if not state.can_continue(bool(charter.newcomers)):
             return None

@@ -30,6 +30,8 @@ DEEDS = {
 
 def offence_text(offence: Offence, names: Sequence[str], setup: Setup) -> str:
     name = offence.name or names[offence.seat]
+    if offence.by_newcomer:
+        name = _("{name} (a newcomer)").format(name=name)
     if offence.rule is None:
         return _(DEEDS[offence.code]).format(name=name)
     rule = text_of(setup).refusal(offence.rule)

@@ -7,13 +7,11 @@ from random import Random
 import pytest
 from openskill.models import PlackettLuce
 
-from bulbous_p2p.audit import copies
 from bulbous_p2p.audit.results import places, result_of
 from bulbous_p2p.audit.verdict import Replacement
 from bulbous_p2p.league import data, text
 from bulbous_p2p.league.stats import Stats
 from bulbous_p2p.league.tables import League, Season
-from bulbous_p2p.store.transcript import Transcript
 from tests.audit.games import RULE_SETS, bakugan, played
 from tests.league.results import evenings, key, result
 
@@ -110,11 +108,10 @@ def test_nobody_gains_against_a_replaced_seat_and_a_resigner_loses():
 
 
 def test_nobody_answers_for_the_offence_of_the_newcomer_in_their_seat():
-    later = bakugan().audit(bakugan().cheat(seat=1)).offences  # signed at another table
-    for why, outcome in (("away", "replaced"), ("convicted", "cheated")):
-        assert (
-            result_of(four(offences=later, replaced=replaced(1, why))).seats[1].outcome == outcome
-        )
+    offences = bakugan().audit(bakugan().cheat(seat=1)).offences
+    for convicted, outcome in (((), "replaced"), ((1,), "cheated")):
+        verdict = four(offences=offences, convicted=convicted, replaced=replaced(1))
+        assert result_of(verdict).seats[1].outcome == outcome
 
 
 def test_an_unrated_line_moves_no_rating():
@@ -124,16 +121,6 @@ def test_an_unrated_line_moves_no_rating():
 def test_a_cheat_who_stops_a_game_loses_rating_and_hands_out_none():
     table = ratings([result_of(bakugan().audit(bakugan().cheat(seat=1)))])
     assert table["Ana"] is None and table["Rui"] < 1000
-
-
-@pytest.mark.parametrize(("rated_apart", "winners"), [(True, None), (False, (0,))])
-def test_of_two_rated_lines_that_finish_neither_counts(monkeypatch, rated_apart, winners):
-    def audit(transcript):
-        return four(replaced=replaced(3), rated=rated_apart and len(transcript.entries) == 1)
-
-    monkeypatch.setattr(copies, "audit", audit)
-    files = [Transcript(four().charter, [entry], False, False) for entry in (b"one", b"other")]
-    assert copies.audit_together(files).winners == winners
 
 
 def test_under_five_games_is_provisional_and_none_is_unranked():

@@ -6,6 +6,7 @@ from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.crypto.group import ZERO
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.engine import registry
+from bulbous_p2p.engine.contract import Shuffle
 from bulbous_p2p.table import continuation
 from tests.table.harness import Table
 
@@ -68,10 +69,7 @@ class Departures(Table):
         peer = peer or self.present[0]
         table, runner = peer.referee, peer.seats[0]
         previous = [peer.tables.last_consent(table.charter, it) for it in table.state.everyone]
-        bots = {
-            it: (runner.stand_in(f"Bot {self.rng.randrange(10**6)}", self.rng.randbytes(32)), why)
-            for it in vacant
-        }
+        bots = {it: (runner.stand_in(f"Bot {self.rng.randrange(10**6)}", it), why) for it in vacant}
         return continuation.proposal(table, previous, bots)
 
     def replace(self, *vacant, why="away"):
@@ -121,7 +119,8 @@ def replace_at(table, step, leaver):
     assert [table.seat(seat).view().seals for seat in stayers] == seals
     assert len(table.hand_of(leaver)) == len(hands[leaver])
     held = [card for seat in state.everyone for card in table.hand_of(seat)]
-    assert not hidden or sorted((*held, *table.pile())) == hidden
+    pile = [] if isinstance(table.referee.state.game.need, Shuffle) else table.pile()  # discards
+    assert sorted((*held, *pile)) == hidden
     return True
 
 

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from bulbous_p2p.audit import results
+from bulbous_p2p.audit import copies, results
 from bulbous_p2p.crypto.group import G
-from bulbous_p2p.table.bodies import Blinding, Consent, Play, Unlocking, bodies_of
+from bulbous_p2p.engine.open_game import Tossed
+from bulbous_p2p.store import transcript
+from bulbous_p2p.table import continuation
+from bulbous_p2p.table.bodies import Blinding, Consent, Nonce, Play, Unlocking, bodies_of
 from bulbous_p2p.table.catch_up import Entries
 from bulbous_p2p.table.entry import CONCESSION, RESIGNATION, Entry
 from bulbous_p2p.table.limits import PROPOSALS
@@ -45,9 +48,9 @@ def convictions(table):
     found = []
     for seat in (ANA, RUI):
         verdict = table.audit(table.journals[seat].entries)
-        assert verdict.offences == table.peers[seat].tables.offences
+        assert verdict.offences == table.peers[seat].tables.offences_on(table.peers[seat].referee)
         assert verdict.verdict == ("cheated" if verdict.offences else "unfinished")
-        assert all(it.startswith(verdict.offenders[0]) for it in verdict.accusations)
+        assert not verdict.offences or verdict.reason.startswith("Olha ")
         found.append([(it.seat, it.code) for it in verdict.offences])
     assert found[0] == found[1]
     return found[0]
@@ -86,19 +89,18 @@ def test_two_consents_that_leave_one_table():
 
 def test_play_on_two_lines():
     """Olha goes on with Ana and Rui, and then plays on at the first table too."""
-    table = begun().run_to(lambda it: it.state.kind is Play and OLHA in it.waiting_for)
-    olha, taras, anchor = table.seat(OLHA), table.peers[TARAS], table.referee.step
-    old_line, first = Departures("bakugan", 4, shared=False), table.referee
+    table, old_line = (begun().run_to(lambda it: it.waiting_for == (OLHA,)) for _ in range(2))
+    first, anchor = table.referee, table.referee.step
     charter = table.replace(TARAS)
     table.run_to(lambda it: it.charter == charter and it.step > 3 and OLHA in it.log[-2])
     assert convictions(table) == []
 
-    for peer in old_line.peers:
-        peer.adopt_file(taras.tables.first.kept())
     old_line.run_to(lambda it: it.step > anchor + 1 and OLHA in it.log[-2])
     tell_ana(table, *old_line.referee.kept())
-    assert first.step > anchor + 1 and olha.referee is not first
-    assert (OLHA, "equivocation") in convictions(table)
+    assert first.step > anchor + 1
+    assert (OLHA, "equivocation") in [
+        (it.seat, it.code) for it in table.audit(table.entries).offences
+    ]
 
 
 def test_a_cheat_is_replaced_and_the_conviction_stands_beside_the_result():
@@ -122,7 +124,7 @@ def test_a_winner_by_resignation_who_closes_with_a_false_seed():
     assert (verdict.verdict, verdict.offence.seat, verdict.offence.code) == (
         "cheated",
         RUI,
-        "seed-mismatch",
+        "wrong-seed",
     )
 
 
@@ -192,15 +194,97 @@ def test_the_others_cannot_hang_a_resignation_or_their_own_bots_offence_on_an_ab
     bot, head = table.seat(OLHA), table.referee.state.head
     tell_ana(table, *(signed(bot, charter, 1, head, junk) for junk in (b"a", b"b")))
     verdict = table.audit([*table.entries, bot.resignation().entry])
-    assert verdict.offenders == (bot.player.name,) and verdict.reason.startswith("Bot")
+    assert verdict.reason.startswith(f"{bot.player.name} (a newcomer) ")
+    assert (verdict.convicted, verdict.resigned, verdict.replaced[0].why) == ((), (), "away")
     assert results.result_of(verdict).seats[OLHA].outcome == "replaced"
 
 
 def test_one_seat_can_open_only_so_many_tables():
     table = begun()
     olha, ana = table.peers[OLHA], table.peers[ANA]
-    olha.tables._proposals.subtract({(table.charter.table_id, OLHA): 10})  # a changed client
+    olha.tables._proposals.subtract(
+        {((table.charter.table_id, OLHA), True): 10}
+    )  # a changed client
     for _ in range(PROPOSALS + 10):
         assert olha.consent(table.proposal(TARAS, peer=olha))
         table.deliver()
     assert len(ana.tables.referees) == 1 + PROPOSALS
+
+
+def test_a_newcomer_that_nobody_agreed_to_cannot_cheat_in_an_honest_players_name():
+    table = begun()
+    olha, first = table.seat(OLHA), table.referee
+    previous = [first.charter.table_id] * 4
+    charter = continuation.proposal(first, previous, {RUI: (olha.stand_in("Rui", RUI), "away")})
+    [double] = olha.stand_ins(charter)
+    tell_ana(table, olha.consent(charter).entry, signed(double, charter, 0, charter.table_id))
+    assert table.peers[ANA].tables.offences and convictions(table) == []
+
+
+def test_a_bot_of_ours_is_run_only_with_a_seed_that_is_new():
+    table = begun()
+    earlier = table.proposal(TARAS)
+    table.peers[ANA].consent(earlier)
+    table.deliver()
+    copied = table.proposal(TARAS)
+    assert not table.peers[ANA].consent(replace(copied, players=earlier.players))
+    assert table.peers[ANA].consent(copied)
+
+
+# Attempts to change a result
+
+
+def test_a_continuation_that_keeps_every_seat_does_not_change_a_toss():
+    tosses = []
+    for detours in range(2):
+        table = begun().run_to(lambda it: it.state.kind is Nonce)
+        told = len(table.referee.state.served)
+        if detours:
+            table.peers[OLHA].consent(table.proposal(TARAS, peer=table.peers[OLHA]))
+            table.deliver()
+            table.replace()
+        table.run_to(lambda it, told=told: sum(map(is_toss, it.state.served[told:])) > 0)
+        tosses.append((table.referee.state._pledged, table.referee.state.served[told]))
+    assert table.referee.charter != table.charter and tosses[0] == tosses[1]
+
+
+def is_toss(served):
+    return isinstance(served, Tossed)
+
+
+def test_a_consent_that_arrives_late_does_not_reopen_a_win_by_resignation():
+    table = begun(players=3)
+    ana, rui, olha = table.peers
+    olha.resign()
+    table.deliver()
+    charter = table.proposal(OLHA, why="resigned")
+    table.paused = lambda seat: False
+    ana.consent(charter)
+    table.deliver()
+    late = rui.seats[0].consent(charter).entry
+    rui.resign()
+    table.deliver()
+    tell_ana(table, late)
+    verdict = table.audit(table.entries)
+    assert (verdict.verdict, verdict.winners, verdict.revealed) == ("valid", (ANA,), (ANA,))
+    assert ana.is_closed() and not ana.deciders()
+
+
+def test_those_who_resigned_cannot_vote_the_winner_out():
+    table = begun(players=3)
+    resignations = [table.seats[seat].resignation().entry for seat in (RUI, OLHA)]
+    table.replace(ANA)
+    assert table.finish().rated
+    verdict = table.audit([*table.entries, *resignations])
+    assert (verdict.winners, verdict.resigned, verdict.replaced) == ((ANA,), (RUI, OLHA), ())
+
+
+def test_of_two_rated_lines_that_finish_neither_counts():
+    """Olha plays on with Ana, and also with Rui. Each pair is a majority."""
+    files = []
+    for leaver in (ANA, RUI):
+        (table := begun(players=3)).replace(leaver)
+        assert table.finish().rated
+        files.append(transcript.parse(transcript.to_bytes(table.charter, table.entries)))
+    verdict = copies.audit_together(files)
+    assert (verdict.winners, verdict.rated, verdict.convicted) == (None, False, (OLHA,))
