@@ -35,9 +35,9 @@ def main(ctx: click.Context, folder: Path) -> None:
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 @click.pass_obj
 def python(folder: Path, arguments: tuple[str, ...]) -> None:
-    """Run python.exe with these arguments."""
+    """Run python.exe with these arguments, and no input."""
     with windows(folder) as system:
-        sys.exit(subprocess.call([*system.python, *arguments]))
+        sys.exit(system.call(*arguments))
 
 
 @main.command(context_settings=_PASSED_ON)
@@ -46,13 +46,7 @@ def python(folder: Path, arguments: tuple[str, ...]) -> None:
 def tests(folder: Path, arguments: tuple[str, ...]) -> None:
     """Run the test suite. The arguments are pytest's."""
     with windows(folder) as system:
-        pytest = [*system.python, "-m", "pytest", *arguments]
-        # Under Wine, Python cannot start with its output in a file, so it is given a pipe.
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.PIPE}
-        with subprocess.Popen(pytest, cwd=CHECKOUT, **pipes) as process:
-            while chunk := process.stdout.read1():
-                click.echo(chunk, nl=False)
-        sys.exit(process.returncode)
+        sys.exit(system.call("-m", "pytest", *arguments, folder=CHECKOUT))
 
 
 @main.command()

@@ -6,6 +6,9 @@ from tools.lab.processes import Player, Process, agreed_audit, require
 from tools.lab.steps import ADDRESS, AUTO, still_playing
 from tools.windows.wine import Windows
 
+# Under Wine, Python cannot start with its output in a file. Killing this shell kills Python too.
+_THROUGH_A_PIPE = "bash", "-c", 'set -o pipefail; setpriv --pdeathsig KILL "$@" 2>&1 | cat', "bash"
+
 
 class WindowsPlayer(Player):
     def __init__(self, name: str, folder: Path, system: Windows) -> None:
@@ -13,7 +16,7 @@ class WindowsPlayer(Player):
         self._python = system.python
 
     def run(self, *arguments: object) -> Process:
-        return self.launch(*self._python, "-m", "bulbous_p2p", *arguments)
+        return self.launch(*_THROUGH_A_PIPE, *self._python, "-m", "bulbous_p2p", *arguments)
 
 
 def play(system: Windows, folder: Path) -> str:

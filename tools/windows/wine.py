@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -69,6 +70,24 @@ class Windows:
     python: tuple[str, ...]
     """Stands for `python.exe`, inside the namespace."""
 
+    def call(self, *arguments: str, folder: Path | None = None) -> int:
+        """Run Python, and return its status.
+
+        Under Wine it cannot start with its output in a file, so we copy that from a pipe.
+        """
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        process = subprocess.Popen([*self.python, *arguments], cwd=folder, **streams)
+
+        def copy() -> None:
+            while chunk := os.read(process.stdout.fileno(), 4096):
+                os.write(1, chunk)
+
+        (copier := threading.Thread(target=copy, daemon=True)).start()
+        process.stdin.close()
+        process.wait()
+        copier.join(2)  # a process that it left behind may hold the pipe open
+        return process.returncode
+
 
 @contextmanager
 def windows(folder: Path) -> Iterator[Windows]:
@@ -88,12 +107,11 @@ def windows(folder: Path) -> Iterator[Windows]:
         namespace.run("ip link set lo multicast on")
         namespace.run("ip route add 224.0.0.0/4 dev lo")
         inside = (*namespace.enter, *settings)
-        is_new = not prefix.exists()
         prefix.mkdir(exist_ok=True)
         _run(*inside, server, "--persistent")
         try:
-            if is_new:
-                _run(*inside, wine, "winecfg", "-v", "win10")
+            # This also starts Wine's services, which would otherwise inherit a player's pipe.
+            _run(*inside, wine, "winecfg", "-v", "win10")
             yield Windows(namespace, (*inside, wine, str(folder / "py" / "python.exe")))
         finally:
             _run(*inside, server, "--kill")  # only the server of this prefix
