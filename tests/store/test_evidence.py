@@ -102,6 +102,7 @@ def test_what_follows_an_altered_entry_is_kept_and_counts_once_that_is_mended(an
     ana.hear(ana.signed(OLHA, referee.step, b"junk", referee.heads[-1]))
     entries, head, lost = ana.stored(), referee.heads[-1], referee.log[0][RUI].raw
     ana.alter(lost)
+    ana.journal.close()  # Windows deletes no open file
     ana.copy.unlink()
     ana.resume()
     assert ana.stored() == entries - {lost}
@@ -113,6 +114,7 @@ def test_what_follows_an_altered_entry_is_kept_and_counts_once_that_is_mended(an
 def test_entries_outlast_an_altered_charter(ana):
     entries = ana.stored()
     ana.alter(ana.table.charter.raw)
+    ana.journal.close()  # Windows deletes no open file
     ana.copy.unlink()
     ana.resume()
     assert ana.stored() == entries
