@@ -1,4 +1,5 @@
 import shutil
+import sys
 import threading
 from random import Random
 from types import SimpleNamespace
@@ -178,6 +179,7 @@ def test_a_bot_that_thinks_on_holds_up_neither_the_network_nor_leaving(party, mo
     released.set()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows deletes no open file")
 def test_the_end_names_a_file_that_is_whole(party, tmp_path):
     ana = party.host("bakugan", auto="steady")
     rui = party.join("Rui", auto="steady", out=tmp_path / "cut.bulb")
