@@ -28,7 +28,7 @@ COMMANDS = (
         "kits",
     ),
     *("audit", "replay", "export", "score", "league", "standings", "stats", "simulate", "doctor"),
-    *("review", "retry", "puzzles", "ladder"),
+    *("resign", "review", "retry", "puzzles", "ladder"),
 )
 _OF_GAMES = {"kits": "bulbous_p2p.games.bakugan.command"}
 

@@ -25,6 +25,8 @@ def describe(listing: Listing) -> str:
     info = listing.info
     if info.tournament:
         seats = words.listing_text(info.tournament, info.players)
+    elif info.vacant:
+        seats = f"{_('playing')}, {_('a seat is open')}"
     elif info.started:
         seats = _("playing")
     else:
@@ -80,7 +82,9 @@ def _find(
         return not wanted or likeness(listing.info.name) == likeness(clean(wanted))
 
     def suits(listing: Listing) -> bool:
-        return is_named(listing) and not (to_sit and listing.info.started)
+        return is_named(listing) and not (
+            to_sit and listing.info.started and not listing.info.vacant
+        )
 
     if wanted and looks_like_address(wanted):
         try:

@@ -44,7 +44,9 @@ def command(
     click.echo(resigning.describe(game))
     if dismiss:
         saved.dismiss(game)
-        click.echo(_("It is off your lists. Its transcript stays in {path}").format(path=game.transcript))
+        click.echo(
+            _("It is off your lists. Its transcript stays in {path}").format(path=game.transcript)
+        )
         return
     if seating.has_terminal():
         question = _("Press Enter to resign, which cannot be undone, or Ctrl+C to keep your seat.")

@@ -48,6 +48,7 @@ def command(wait: float, as_json: bool, interface: str | None) -> None:
                 "options": dict(it.info.setup.options),
                 "private": it.info.private,
                 "started": it.info.started,
+                "vacant": it.info.vacant,
                 "tournament": it.info.tournament
                 and {"rounds": it.info.tournament.rounds, "round": it.info.tournament.round},
                 "address": str(it.address),

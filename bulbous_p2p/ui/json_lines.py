@@ -2,12 +2,23 @@
 
 import json
 import re
+import time
 from dataclasses import fields, is_dataclass
 from typing import Any
 
 from bulbous_p2p.engine.contract import Decide, Illegal, Move, Over
+from bulbous_p2p.errors import Problem
 from bulbous_p2p.session.commands import Say
-from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said, Update
+from bulbous_p2p.session.updates import (
+    AtTable,
+    InLobby,
+    Newcomer,
+    Notice,
+    Nudged,
+    Said,
+    Update,
+)
+from bulbous_p2p.ui import seat_commands, vacancies
 from bulbous_p2p.ui.line_client import LineClient, new_events
 from bulbous_p2p.wording.game_text import NotUnderstood, text_of
 from bulbous_p2p.wording.offences import offence_text
@@ -38,6 +49,58 @@ def _offered(table: AtTable) -> dict[str, Move]:
     return {game_text.notation(move, table.view): move for move in table.view.moves()}
 
 
+def _about_seats(request: object) -> tuple[str, str] | None:
+    """The words that a person would type for it."""
+    match request:
+        case {"vote": str(choice)}:
+            return "vote", choice
+        case {"auto": str() | None as level}:
+            return "auto", "off" if level is None else level
+        case dict():
+            verbs = (it for it in ("resign", "sit", "nudge") if request.get(it) is True)
+            return next(((verb, "") for verb in verbs), None)
+    return None
+
+
+def _fields_of(newcomer: Newcomer) -> dict[str, object]:
+    return {name: getattr(newcomer, name) for name in ("seat", "name", "before", "reason")}
+
+
+def _own_seat(table: AtTable) -> dict[str, object]:
+    return {
+        "seat": table.view.seat if table.view else None,
+        "auto": table.bot_plays,
+        "replaced": table.was_replaced,
+        "can_sit": table.can_take_seat,
+        "asking": table.asking_for_seat,
+    }
+
+
+def _tell_of_seats(table: AtTable, before: AtTable | None) -> None:
+    for newcomer in table.newcomers[len(before.newcomers) if before else 0 :]:
+        emit("replaced", **_fields_of(newcomer))
+    for seat in table.resigned:
+        if not (before and seat in before.resigned):
+            emit("resigned", seat=seat)
+    if (
+        _own_seat(table) != _own_seat(before)
+        if before
+        else table.was_replaced or table.can_take_seat
+    ):
+        emit("seat", **_own_seat(table))
+    if before and before.poll and not table.poll:
+        emit("vote_closed")
+    if (poll := table.poll) and poll != (before and before.poll):
+        emit(
+            "vote",
+            vacant=[{"seat": seat, "reason": it} for seat, it in sorted(poll.vacant.items())],
+            choices=[{"seat": seat, "choice": it} for seat, it in sorted(poll.choices.items())],
+            may_vote=poll.may_vote,
+            replacements=poll.replacements,
+            asking=poll.asking,
+        )
+
+
 class JsonClient(LineClient):
     """docs/writing-a-bot.md describes every line, and they are a public interface."""
 
@@ -52,11 +115,25 @@ class JsonClient(LineClient):
             case InLobby():
                 players = [occupant and occupant.name for occupant in update.seats]
                 joining = {"addresses": update.addresses, "code": update.code}
-                emit("lobby", table=update.table_name, players=players, seat=update.me, **joining)
+                terms = {
+                    "protocol": update.protocol,
+                    "clock": update.clock,
+                    "behind": update.behind,
+                }
+                emit(
+                    "lobby",
+                    table=update.table_name,
+                    players=players,
+                    seat=update.me,
+                    **joining,
+                    **terms,
+                )
             case AtTable():
                 self._tell(update, before)
             case Said(name, text):
                 emit("chat", name=name, text=text)
+            case Nudged(name):
+                emit("nudged", name=name)
             case Notice(text):
                 emit("notice", text=text)
 
@@ -70,19 +147,23 @@ class JsonClient(LineClient):
                 options=dict(setup.options),
                 players=table.names,
                 seat=seat,
+                plays_on=table.plays_on,
+                clock=table.clock,
             )
-        for event in new_events(table, before):
+        for index, event in new_events(table, before):
             name = re.sub("(?<!^)(?=[A-Z])", "_", type(event).__name__).lower()
-            text = " ".join(line.strip() for line in text_of(setup).event(event, table.names))
+            text = " ".join(line.strip() for line in vacancies.event_lines(table, index, event))
             emit("event", event=name, details=event, text=text)
         for seat, occupant in enumerate(table.seats):
             if occupant.presence != (before.seats[seat].presence if before else "here"):
                 emit("presence", seat=seat, presence=occupant.presence)
+        _tell_of_seats(table, before)
 
     def ask(self) -> None:
         assert self.table
         assert self.prompt
         view, state = self.table.view, self.table.state
+        ends = self.table.clock_ends
         assert view
         assert isinstance(state.need, Decide)
         emit(
@@ -90,18 +171,26 @@ class JsonClient(LineClient):
             step=self.prompt.step,
             topic=state.need.topic,
             seconds=self.prompt.seconds,
+            clock=ends and max(0.0, round(ends - time.monotonic(), 1)),
             view={"seat": view.seat, "hand": view.hand, "seals": view.seals, **state.summary()},
             moves=list(_offered(self.table)),
         )
 
     def is_aside(self, line: str) -> bool:
         request = parsed(line)
+        if _about_seats(request):
+            return self.table is not None
         return isinstance(request, dict) and "say" in request and bool(self.table or self.lobby)
 
     def obey(self, line: str) -> None:
         match request := parsed(line):
             case {"say": str(text)}:
                 self.session.send(Say(text))
+            case _ if asked := _about_seats(request):
+                try:
+                    self.send(seat_commands.command_for(self.table, *asked))
+                except Problem as problem:
+                    emit("error", code="refused", reason=str(problem))
             case _ if self.prompt is None or self.table is None:
                 emit("error", code="out-of-turn", reason="No prompt is open.")
             case {"step": step} if step != self.prompt.step:
@@ -145,6 +234,10 @@ class JsonClient(LineClient):
         report: dict[str, object] = {"verdict": "cheated" if table.offence else "valid"}
         if isinstance(need, Over):
             report |= {"totals": need.totals, "winners": need.winners}
+        elif not table.offence:
+            report["verdict"] = "unfinished"
+        report |= {"resigned": table.resigned, "replaced": list(map(_fields_of, table.newcomers))}
+        report |= {"rated": table.rated, "date": table.date and f"{table.date:%Y-%m-%dT%H:%M:%SZ}"}
         if offence := table.offence:
             reason = offence_text(offence, table.names, table.state.setup)
             report |= {"seat": offence.seat, "step": offence.step, "offence": offence.code}

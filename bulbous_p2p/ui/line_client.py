@@ -7,13 +7,14 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 
 from bulbous_p2p.engine.contract import Decide, Event, Move
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.session.commands import Answer, Session
+from bulbous_p2p.session.commands import Answer, Command, Resign, Session
 from bulbous_p2p.session.countdown import Countdown
-from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Update
+from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice, Prompt, Update
 from bulbous_p2p.ui import standard_input
 from bulbous_p2p.ui.keys import Input, ModeReport, Mouse, Pasted, Press, Typed
 from bulbous_p2p.ui.line_editor import LineEditor, keys_one_by_one, read_keys
@@ -35,7 +36,7 @@ class LineClient(ABC):
         self.lobby: InLobby | None = None
         self.table: AtTable | None = None
         self.prompt: Prompt | None = None
-        self.done = False
+        self.done = self._resigned = False
         self.editor: LineEditor | None = None
         """If a subclass sets one, input is read key by key."""
         self._inbox = SimpleQueue[Update | Input | str | None]()  # None is the end of input
@@ -84,7 +85,22 @@ class LineClient(ABC):
                     self._take(self._inbox.get(timeout=0.5))
                 self._use_lines()
                 self._mind_the_time()
+        if self._resigned:
+            self._hear_out()
         return self.table
+
+    def send(self, command: Command) -> None:
+        self._resigned |= isinstance(command, Resign)
+        self.session.send(command)
+
+    def _hear_out(self) -> None:
+        """As it closes, the session says if nobody has received our resignation."""
+        with suppress(Empty):
+            while not isinstance(item := self._inbox.get(timeout=_LAST_LOOK), Closed):
+                if isinstance(item, Notice):
+                    self.show(item, self.table)
+                elif isinstance(item, AtTable):
+                    self._sit(replace(item, prompt=None))
 
     def answer(self, move: Move) -> None:
         assert self.prompt
@@ -114,7 +130,7 @@ class LineClient(ABC):
             case Press() | Typed() | Pasted() | Mouse() | ModeReport():
                 self._edit(item)
             case Closed(problem):
-                self.done = True
+                self.done, self._resigned = True, False
                 if problem:
                     raise Problem(problem)
             case InLobby():
@@ -163,6 +179,7 @@ class LineClient(ABC):
         if self._input_ended is not None and not self._lines:
             waited = time.monotonic() - self._input_ended > _LAST_LOOK
             seated = self.table.view if self.table else self.lobby and self.lobby.me is not None
+            seated = seated and not (self.table and self.table.bot_plays)
             self.done |= self.is_live or bool(self.prompt or (seated and waited))
 
     def _mind_the_time(self) -> None:
@@ -174,5 +191,7 @@ class LineClient(ABC):
             self.answer(need.lapse)
 
 
-def new_events(table: AtTable, before: AtTable | None) -> list[Event]:
-    return table.state.log[len(before.state.log) if before else 0 :]
+def new_events(table: AtTable, before: AtTable | None) -> list[tuple[int, Event]]:
+    """Each with its index in the log."""
+    start = len(before.state.log) if before else 0
+    return list(enumerate(table.state.log[start:], start))

@@ -8,6 +8,7 @@ from bulbous_p2p.engine.contract import Over, Setup, State
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net.addresses import for_shell
 from bulbous_p2p.session.updates import AtTable, InLobby, SeatInfo
+from bulbous_p2p.ui import vacancies
 from bulbous_p2p.wording import table as words
 from bulbous_p2p.wording.game_text import text_of
 from bulbous_p2p.wording.offences import offence_text
@@ -25,8 +26,18 @@ def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
     if before and before.timer != lobby.timer:
         timed = _("Timed decisions now have {count} s.").format(count=lobby.timer)
         yield timed if lobby.timer else _("Decisions now have no time limit.")
+    if lobby.clock != (before.clock if before else 0):
+        yield clock_text(lobby.clock)
     if before is None or before.seats != lobby.seats:
         yield from _seats(lobby, before.seats if before else None)
+    behind = vacancies.behind_text(lobby)
+    if behind and behind != (before and vacancies.behind_text(before)):
+        yield behind
+
+
+def clock_text(seconds: int) -> str:
+    timed = _("The turn clock gives {count} s for each decision.").format(count=seconds)
+    return timed if seconds else _("There is no turn clock.")
 
 
 def joining_lines(addresses: Sequence[str], table_code: str | None) -> Iterator[str]:
@@ -62,7 +73,12 @@ def opening_lines(table: AtTable) -> Iterator[str]:
 
 
 def presence_lines(table: AtTable, before: AtTable | None) -> Iterator[str]:
+    new = vacancies.changed_hands(table, before) if before else ()
     for seat, occupant in enumerate(table.seats):
+        if seat in new and occupant.runner is not None:
+            yield words.runner_text(occupant.name, table.names[occupant.runner])
+        if seat in new or seat in table.resigned:
+            continue
         was = before.seats[seat] if before else SeatInfo(occupant.name)
         if occupant.wants_rematch and not was.wants_rematch:
             yield _('{name} wants a rematch. Type "again" to play.').format(name=occupant.name)
@@ -88,10 +104,12 @@ def ending_lines(table: AtTable) -> Iterator[str]:
         yield words.result_text(state.need, names)
     else:
         yield _("The game stops here.")
+    yield from vacancies.history_lines(table)
     if table.transcript:
         withheld = [names[seat] for seat in table.waiting_for]
         yield words.verified_text(table.checked)
-        yield words.verdict_text(table.offence is not None, withheld)
+        if table.offence or isinstance(state.need, Over):
+            yield words.verdict_text(table.offence is not None, withheld)
         yield _("Transcript: {path}").format(path=table.transcript)
 
 
@@ -108,6 +126,8 @@ def score_lines(state: State, names: Sequence[str]) -> Iterator[str]:
 def parting_lines(table: AtTable | None) -> Iterator[str]:
     """For someone who leaves before the end."""
     if table and table.view and table.transcript and not table.finished:
+        if vacancies.has_resigned(table):
+            return
         yield _("The game is saved. To carry on: bulbous resume")
 
 

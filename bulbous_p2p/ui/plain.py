@@ -1,10 +1,12 @@
 """The line-by-line client: complete, and all that a screen reader or a pipe needs."""
 
+import time
 from collections.abc import Callable
+from functools import partial
 
 from bulbous_p2p.bots.registry import ALL_LEVELS, LEVELS
 from bulbous_p2p.coach import hints
-from bulbous_p2p.engine.contract import Decide, Illegal
+from bulbous_p2p.engine.contract import Decide, Illegal, SeatReplaced
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.commands import (
@@ -13,13 +15,14 @@ from bulbous_p2p.session.commands import (
     RemoveSeat,
     Say,
     Session,
+    SetClock,
     SetTimer,
     SwapSeats,
 )
-from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Said, Update
+from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Nudged, Said, Update
 from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.text import clean
-from bulbous_p2p.ui import coaching, narration
+from bulbous_p2p.ui import coaching, narration, seat_commands, vacancies
 from bulbous_p2p.ui.idle_moves import IdleMoves
 from bulbous_p2p.ui.last_prepared import LastPrepared
 from bulbous_p2p.ui.line_client import LineClient, new_events
@@ -29,7 +32,7 @@ from bulbous_p2p.wording import table as words
 from bulbous_p2p.wording.game_text import NotUnderstood, text_of
 
 _RECAP = 12  # events retold to someone who arrives in the middle of a game
-_LOBBY_COMMANDS = ("bot", "remove", "move", "timer")
+_LOBBY_COMMANDS = ("bot", "remove", "move", "timer", "clock")
 
 
 class PlainClient(LineClient):
@@ -41,6 +44,7 @@ class PlainClient(LineClient):
         self._narrates = narrates
         self._idle, self._last_prepared = IdleMoves(), LastPrepared()
         self._waited_for: tuple[int, ...] = ()
+        self._to_repeat = ""  # the command that was questioned, and is obeyed if it comes again
         self._cursor = False  # whether "> " is waiting at the end of the output
         self._bell = self.is_live and Preferences.load().bell
         self._commands: dict[str, Callable[[str], None]] = {
@@ -60,6 +64,8 @@ class PlainClient(LineClient):
             "remove": self._remove,
             "move": self._move_seat,
             "timer": self._set_timer,
+            "clock": self._set_clock,
+            **{verb: partial(self._about_seats, verb) for verb in seat_commands.VERBS},
         }
 
     def _print(self, *lines: str) -> None:
@@ -91,6 +97,9 @@ class PlainClient(LineClient):
                 self._tell(update, before)
             case Said(name, text):
                 self._print(f"<{name}> {text}")
+            case Nudged(name):
+                print("\a" * self._bell, end="")
+                self._print(vacancies.nudge_text(name))
             case Notice(text):
                 self._print(text)
 
@@ -100,14 +109,24 @@ class PlainClient(LineClient):
             lines.append(_("Type help to see what you can type."))
         if table.words and not (before and before.words) and not table.against_bots:
             lines.append(words.words_text(table.words))
-        if self._narrates:
+        if not self._narrates:
+            for index, event in new_events(table, before):
+                if isinstance(event, SeatReplaced):
+                    lines += vacancies.event_lines(table, index, event)
+        else:
             game_text = text_of(table.state.setup)
             events = new_events(table, before)
-            for event in events if before else events[-_RECAP:]:
-                lines += [""] * (game_text.section_of(event) is not None) + game_text.event(
-                    event, table.names
-                )
-        self._print(*lines, *narration.presence_lines(table, before), *self._waiting(table))
+            for index, event in events if before else events[-_RECAP:]:
+                lines += [""] * (game_text.section_of(event) is not None)
+                lines += vacancies.event_lines(table, index, event)
+        lines += narration.presence_lines(table, before)
+        if self._bell and table.poll and table.poll.may_vote and not (before and before.poll):
+            print("\a", end="")
+        if self.listens:
+            lines += seat_commands.news(table, before)
+        else:
+            lines += vacancies.resignations(table, before)
+        self._print(*lines, *self._waiting(table))
 
     def _waiting(self, table: AtTable) -> list[str]:
         """Said once for each wait, and only for people: bots and proofs take no time."""
@@ -119,7 +138,7 @@ class PlainClient(LineClient):
             or (deciding and table.seats[seat].runner is None)
         )
         me = table.view.seat if table.view else None
-        if table.prompt or table.finished or me in slow:
+        if table.prompt or table.finished or table.poll or me in slow:
             slow = ()
         is_news = bool(set(slow) - set(self._waited_for))
         self._waited_for = slow
@@ -150,6 +169,10 @@ class PlainClient(LineClient):
         lines += self._last_prepared.offer(self.table.view)
         if self.prompt.seconds:
             lines.append(_("You have {count} s.").format(count=self.prompt.seconds))
+        elif ends := self.table.clock_ends:
+            lines.append(
+                _("You have {count} s.").format(count=max(0, round(ends - time.monotonic())))
+            )
         return lines
 
     def lapsed(self) -> None:
@@ -179,7 +202,7 @@ class PlainClient(LineClient):
             return verb in ("say", "help", "quit", "q", *_LOBBY_COMMANDS)
         finished = self.table is not None and self.table.finished
         return self.table is not None and (
-            verb == "say" or (finished and verb in ("again", "review"))
+            verb in ("say", *seat_commands.VERBS) or (finished and verb in ("again", "review"))
         )
 
     def obey(self, line: str) -> None:
@@ -188,6 +211,8 @@ class PlainClient(LineClient):
             print(f"> {clean(line)}")
         verb, _space, rest = line.removeprefix("/").partition(" ")
         command = self._commands.get(verb.lower())
+        if command != self._commands.get(self._to_repeat):
+            self._to_repeat = ""
         if command and (self.lobby or verb.lower() not in _LOBBY_COMMANDS):
             command(rest.strip())
         elif self.table and self.table.finished and not line:
@@ -224,18 +249,45 @@ class PlainClient(LineClient):
         if self.table:
             lines.append(_("cards: what is still unseen"))
             lines += [_("hint: a good move, and why")] if self.table.against_bots else []
+            lines += seat_commands.help_lines(self.table)
         if self.lobby and self.lobby.hosting:
             lines += [
                 _("bot [LEVEL]: fill a seat ({levels})").format(levels=", ".join(LEVELS)),
                 _("remove SEAT: free a seat"),
                 _("move SEAT SEAT: exchange two seats; in teams, partners sit 1 with 3, 2 with 4"),
                 _("timer SECONDS: the time for a tie-break, or 0 for no limit"),
+                _("clock SECONDS: the time for each decision, or 0 for no limit"),
             ]
         lines.append(_("quit: leave; a game in progress can be resumed"))
         self._print(*(f"  {line}" for line in lines), *self._question())
 
+    def _is_meant(self, verb: str, *question: str) -> bool:
+        """A person is asked to type it a second time. A script is taken at its word."""
+        if self.is_live and self._to_repeat != verb:
+            self._to_repeat = verb
+            self._print(*question)
+            return False
+        self._to_repeat = ""
+        return True
+
     def _quit(self, _rest: str) -> None:
-        self.done = True
+        table = self.table
+        ways = seat_commands.ways_to_leave(table) if table and not table.against_bots else []
+        again = _("quit: leave for now; your seat is kept, and you can resume the game")
+        question = _("Leave the table? Type one of these:"), *(f"  {it}" for it in (again, *ways))
+        self.done = not ways or self._is_meant("quit", *question)
+
+    def _about_seats(self, verb: str, rest: str) -> None:
+        try:
+            command = seat_commands.command_for(self.table, verb, rest.lower())
+        except Problem as problem:
+            self._print(str(problem))
+            return
+        warning = _('Resigning cannot be undone. Type "resign" again if you mean it.')
+        if verb != "resign" or self._is_meant(verb, warning):
+            self.send(command)
+        if self.table and verb == "nudge":
+            self._print(vacancies.nudging_text(self.table))
 
     def _rules(self, _rest: str) -> None:
         if setup := self.table.state.setup if self.table else self.lobby and self.lobby.setup:
@@ -246,6 +298,7 @@ class PlainClient(LineClient):
             lines = text_of(table.state.setup).put_aside(table.state, table.names)
             lines += self._position(table)
             lines += [narration.away_text(it) for it in table.seats if it.presence != "here"]
+            lines += seat_commands.poll_lines(table) or vacancies.resignations(table, None)
             lines += [words.words_text(table.words)] if table.words else []
             lines += [words.verified_text(table.checked)] if table.transcript else []
             awaited = [table.names[seat] for seat in table.waiting_for]
@@ -307,6 +360,10 @@ class PlainClient(LineClient):
     def _set_timer(self, text: str) -> None:
         if self._as_host(text.isdecimal() and len(text) < 5):
             self.session.send(SetTimer(int(text)))
+
+    def _set_clock(self, text: str) -> None:
+        if self._as_host(text.isdecimal() and len(text) < 5):
+            self.session.send(SetClock(int(text)))
 
     def _seats(self, text: str) -> list[int]:
         """Guests' seats, by number from 2 or by name. None at all if one is not understood."""

@@ -1,16 +1,13 @@
 """Resigns a saved game, with no client at its table."""
 
-import time
-from contextlib import suppress
 from pathlib import Path
-from queue import Empty
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session import start
 from bulbous_p2p.session.commands import Resign
 from bulbous_p2p.session.options import SeatOptions
-from bulbous_p2p.session.updates import AtTable, Closed, Notice, Update
+from bulbous_p2p.session.updates import AtTable, Closed, Notice
 from bulbous_p2p.store import saved
 from bulbous_p2p.store.saved import SavedGame
 from bulbous_p2p.tournament.saved import entries_to_resume

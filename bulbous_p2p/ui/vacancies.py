@@ -63,7 +63,9 @@ def awaited_people(table: AtTable) -> list[int]:
 def resignations(table: AtTable, before: AtTable | None) -> Iterator[str]:
     """Those of the others that are news."""
     for seat in table.resigned:
-        if not (before and seat in before.resigned) and not (table.view and table.view.seat == seat):
+        if not (before and seat in before.resigned) and not (
+            table.view and table.view.seat == seat
+        ):
             yield _why_vacant(table.names[seat], "resigned")
 
 
@@ -78,6 +80,11 @@ def own_seat_text(table: AtTable) -> str:
     if has_resigned(table):
         return _("You have resigned. You can watch, or leave.")
     return _("A bot plays for you, for as long as this window stays open.") * table.bot_plays
+
+
+def nudging_text(table: AtTable) -> str:
+    names = [table.names[seat] for seat in awaited_people(table)]
+    return _("A nudge for {names}.").format(names=listed(names))
 
 
 def nudge_text(name: str) -> str:
@@ -98,7 +105,9 @@ def _why_vacant(name: str, reason: str) -> str:
 
 
 def vacancy_text(table: AtTable, poll: Poll) -> str:
-    return " ".join(_why_vacant(table.names[seat], why) for seat, why in sorted(poll.vacant.items()))
+    return " ".join(
+        _why_vacant(table.names[seat], why) for seat, why in sorted(poll.vacant.items())
+    )
 
 
 def choice_names() -> dict[Choice, str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Generic, Literal, TypeVar
 
 from bulbous_p2p.engine import record, registry
-from bulbous_p2p.engine.contract import Event, Move, Refusal, Setup, State, View
+from bulbous_p2p.engine.contract import Event, Move, Refusal, SeatReplaced, Setup, State, View
 from bulbous_p2p.i18n import _, ngettext, pgettext
 
 S = TypeVar("S", bound=State)
@@ -48,11 +48,18 @@ class GameText(Generic[S]):
 
     def event(self, event: Event, names: Sequence[str]) -> list[str]:
         """The lines that tell an event. There may be none. A field `seat` is shown as a name."""
+        if isinstance(event, SeatReplaced):
+            line = _("Seat {number} has a new player.").format(number=event.seat + 1)
+            return [line, self.replacement()]
         told = {it.name: getattr(event, it.name) for it in fields(event)}  # type: ignore[arg-type]
         what = re.sub("(?<=.)(?=[A-Z])", " ", type(event).__name__).lower()
         seat = told.pop("seat", None)
         line = what.capitalize() if seat is None else f"{names[seat]} {what}"
         return [f"{line} ({'; '.join(_listed(told))})" if told else line]
+
+    def replacement(self) -> str:
+        """One sentence on what became of the pieces of a seat that a newcomer has taken."""
+        return _("The old hand is mixed into the pile unseen, and as many cards are dealt anew.")
 
     def board(self, state: S, names: Sequence[str]) -> list[str]:
         """All that lies open and is in play, with the scores. It is told before each question."""

@@ -68,6 +68,7 @@ def run_table(
 ) -> AtTable | None:
     """Leaves the session, and returns the game as it last stood. Raises `Problem` if it failed."""
     from bulbous_p2p.ui.screen.room import page_for
+    from bulbous_p2p.ui.screen.session_page import SessionPage
 
     session_page = page_for(session, admission)
     try:
@@ -75,6 +76,8 @@ def run_table(
     finally:
         if not session_page.gone:
             session_page.session.leave()
+    if isinstance(session_page, SessionPage) and session_page.last_notice:
+        print(session_page.last_notice)
     if session_page.problem:
         raise Problem(session_page.problem)
     return session_page.last

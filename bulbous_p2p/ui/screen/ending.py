@@ -10,6 +10,7 @@ from textual.content import Content
 from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
+from bulbous_p2p.ui import vacancies
 from bulbous_p2p.ui.screen.bars import Button, draw_buttons
 from bulbous_p2p.ui.screen.board import Board
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
@@ -25,11 +26,16 @@ def verdict(end: AtTable) -> list[Span]:
         return [(_("The last entries are being checked…"), "faint")]
     withheld = [end.names[seat] for seat in end.waiting_for]
     audit = wording.verdict_text(end.offence is not None, withheld)
-    if end.offence:
+    history = " ".join(vacancies.history_lines(end))
+    if not (end.offence or isinstance(end.state.need, Over)):
+        lines = [(_("The game stops here."), "text bold")]
+    elif end.offence:
         deed = offence_text(end.offence, end.names, end.state.setup)
         lines = [(deed, "bad bold"), (audit, "bad")]
     else:
         lines = [(f"√ {audit}", "good")]
+    if history:
+        lines.insert(0, (history, "text"))
     if end.transcript:
         lines.append((_("Transcript: {path}").format(path=end.transcript), "faint"))
     if again := [occupant.name for occupant in end.seats if occupant.wants_rematch]:

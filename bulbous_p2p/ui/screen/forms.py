@@ -17,7 +17,7 @@ from bulbous_p2p.ui.screen.entry import Entry
 from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import Menu, Row, choice, switch
 from bulbous_p2p.ui.screen.page import Key, Page, rules_key
-from bulbous_p2p.ui.screen.terms import TIMERS, level_names, timer_name, translated
+from bulbous_p2p.ui.screen.terms import CLOCKS, TIMERS, level_names, timer_name, translated
 from bulbous_p2p.ui.screen.widgets import Drawing, Prose, boxed, header
 
 
@@ -61,6 +61,7 @@ class Plan:
     table_name: str = ""
     private: bool = False
     timer: int = TIMERS[0]
+    clock: int = CLOCKS[0]
 
     def seats(self) -> int:
         counts = registry.find(self.game).player_counts
@@ -122,10 +123,13 @@ class NewGame(Form):
             choice(_("Level of the bots"), level_names(), plan.level, setting("level"), note)
         )
         timers = {seconds: timer_name(seconds) for seconds in TIMERS}
-        note = _("The time for a timed choice, such as a tie-break. Ordinary turns have no limit.")
+        note = _("The time for a timed choice, such as a tie-break.")
         if game.timed:
             rows.append(choice(_("Timer"), timers, plan.timer, setting("timer"), note))
         if self._hosting:
+            clocks = {seconds: timer_name(seconds) for seconds in CLOCKS}
+            note = _("The time for each decision. When it runs out, a harmless move is made.")
+            rows.append(choice(_("Turn clock"), clocks, plan.clock, setting("clock"), note))
             note = _("Only those who have the code can sit or watch. The lobby shows it to you.")
             rows += [
                 switch(_("Private, with a code"), plan.private, setting("private"), note),

@@ -58,6 +58,14 @@ class Frame(Page):
         """What stands beside the buttons."""
         return "", "text"
 
+    def clock(self) -> Span:
+        """What stands in the header, after the moment."""
+        return "", "text"
+
+    def told(self, scene: Scene[Any], index: int) -> list[str]:
+        """The lines of one event of the log."""
+        return self.game_text.event(scene.log[index], scene.names)
+
     def keys(self) -> list[tuple[str, str]]:
         return [
             ("T", _("Show the score by parts, and what has not been seen yet.")),
@@ -146,6 +154,8 @@ class Frame(Page):
         supplies = self.board.supplies(scene)
         draw_header(row, moment[:1].upper() + moment[1:], supplies)
         between = row.part(width_of(moment) + 2, 0, row.width - width_of(moment + supplies) - 4, 1)
+        x = between.write(0, 0, *self.clock())
+        between = between.part(x, 0, between.width - x, 1)
         if banner := self.board.banner(scene):
             between.centre(0, f" {banner} ", "ground bold on bad")
         else:
@@ -181,7 +191,7 @@ class Frame(Page):
             yield from reversed(self.asides.get(count, []))
             if count and not (scene.suspense and count == len(scene.log)):
                 event = scene.log[count - 1]
-                for line in reversed(self.game_text.event(event, scene.names)):
+                for line in reversed(self.told(scene, count - 1)):
                     yield line, self.board.tone(event)
 
     def _draw_tracker(self, canvas: Canvas, scene: Scene[Any]) -> None:

@@ -107,11 +107,14 @@ class Home(Page):
         return alone + gap + together + gap + played + gap * (self.app.size.height > 25) + own
 
     def keymap(self) -> list[Key]:
+        on_resume = self._ways.has_focus and self._ways.row and self._ways.row.key == "r"
+        dismiss = _("dismiss") if on_resume else ""
         ways, tables = enumerate(self._ways.rows), enumerate(self._tables.rows)
         return [
             *(Key(row.key, partial(self._take_way, place), about=row.label) for place, row in ways),
             *(Key(row.key, partial(self._tables.go_to, place)) for place, row in tables),
             Key("enter", None, _("choose")),
+            Key("d", self._dismiss, dismiss, _("Dismiss your last unfinished game.")),
             Key("tab left right", self._cross, _("tables nearby") if self._tables.rows else ""),
             rules_key(),
             Key("q", self.close, _("quit")),
@@ -185,6 +188,7 @@ class Home(Page):
                 level=plan.level,
                 private=plan.private,
                 timer=plan.timer,
+                clock=plan.clock,
             )
 
         begin = partial(self._sit, _("Setting the table…"), start)
@@ -268,6 +272,16 @@ class Home(Page):
             return resume(transcript, self.me)
 
         self._sit(_("Taking your seat again…"), start)
+
+    def _dismiss(self) -> None:
+        def work() -> Page:
+            from bulbous_p2p.store.saved import saved_game, seats_to_resume
+            from bulbous_p2p.ui.screen.past import Dismissing
+
+            seats, _entries = seats_to_resume(None, None if self.me.any_name else self.me.name)
+            return Dismissing(saved_game(seats[0]))
+
+        wait_for(self.stage, _("Reading your games…"), work, self.stage.open)
 
     def _list_games(self) -> None:
         def work() -> Page:

@@ -10,7 +10,7 @@ from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net.addresses import for_shell
-from bulbous_p2p.session.commands import AddBot, RemoveSeat, Session, SetTimer, SwapSeats
+from bulbous_p2p.session.commands import AddBot, RemoveSeat, Session, SetClock, SetTimer, SwapSeats
 from bulbous_p2p.session.updates import InLobby
 from bulbous_p2p.ui.screen.bars import Button, draw_buttons, draw_header
 from bulbous_p2p.ui.screen.boards import board_of
@@ -18,8 +18,9 @@ from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of
 from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.menu import Menu, Row, following
 from bulbous_p2p.ui.screen.page import Key, Page, rules_key
-from bulbous_p2p.ui.screen.terms import TIMERS, level_names, timer_name, unusual
+from bulbous_p2p.ui.screen.terms import CLOCKS, TIMERS, level_names, timer_name, unusual
 from bulbous_p2p.ui.screen.widgets import Drawing, Passage, Prose, boxed
+from bulbous_p2p.ui.vacancies import behind_text
 from bulbous_p2p.wording import table as wording
 from bulbous_p2p.wording.game_text import text_of
 
@@ -77,6 +78,7 @@ class Lobby(Page):
                 (seat == 0, _("host"), "gold"),
                 (occupant and occupant.runner is not None, _("bot"), "accent"),
                 (occupant and occupant.new_key, _("new key!"), "bad bold"),
+                (seat in lobby.behind, _("older version"), "gold"),
             ]
             row = Row(
                 shorten(occupant.name, 24) if occupant else _("waiting for a player…"),
@@ -92,11 +94,16 @@ class Lobby(Page):
 
     def _terms(self) -> list[Passage]:
         told = *unusual(self.lobby.setup), *self._timer()
+        if self.lobby.clock and self.lobby.protocol > 1:
+            told += (self._clock(),)
         return [(text, "text", "• ") for text in told or [_("Press ? to read them.")]]
 
     def _timer(self) -> list[str]:
         text = _("Timer: {timer}").format(timer=timer_name(self.lobby.timer))
         return [text] if registry.find(self.lobby.setup.game).timed else []
+
+    def _clock(self) -> str:
+        return _("Clock: {clock}").format(clock=timer_name(self.lobby.clock))
 
     def _chat(self) -> list[Span]:
         return self.said or [(_("Press C to say hello."), "faint")] * self.chats
@@ -114,6 +121,8 @@ class Lobby(Page):
             occupant.name for occupant in lobby.seats if occupant and occupant.new_key
         ]:
             yield wording.new_key_text(wording.listed(strangers)), "bad"
+        elif behind := behind_text(lobby):
+            yield behind, "gold"
         else:
             yield _("The game starts when every seat is taken."), "faint"
 
@@ -135,6 +144,9 @@ class Lobby(Page):
             Key("x delete", partial(send, RemoveSeat(seat)), "", _("Remove"), taken),
             Key("m", partial(send, SwapSeats(seat, other)), "", move, taken and other != seat),
         ]
+        if lobby.protocol > 1:
+            next_clock = partial(send, SetClock(following(CLOCKS, lobby.clock)))
+            second.append(Key("k", next_clock, about=self._clock()))
         return [first, second] if lobby.hosting else []
 
     def _next_level(self) -> None:

@@ -103,6 +103,8 @@ class Nearby:
             elif info.tournament:
                 action = f"{_('tournament')} · {_('join') if is_open(listing) else action}"
                 style = "good"
+            elif info.vacant:
+                action, style = _("a seat is open"), "good"
             elif is_open(listing):
                 action, style = f"{info.players}/{info.setup.players} {_('join')}", "good"
             row = Row(
@@ -140,4 +142,5 @@ class Invitation(Dialog):
 def is_open(listing: Listing) -> bool:
     if listing.info.tournament:
         return listing.info.tournament.round < listing.info.tournament.rounds
-    return not listing.info.started and listing.info.players < listing.info.setup.players
+    info = listing.info
+    return bool(info.vacant) if info.started else info.players < info.setup.players

@@ -27,7 +27,6 @@ class TournamentPlan(Plan):
     rounds: int = 3
     final: bool = False
     plays: bool = True
-    clock: int = 0
 
     def organise(self, me: SeatOptions) -> Session:
         from bulbous_p2p.tournament.start import organise

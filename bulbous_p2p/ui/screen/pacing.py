@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Any
 
-from bulbous_p2p.engine.contract import Event
+from bulbous_p2p.engine.contract import Event, SeatReplaced
 from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.ui.screen.board import BEAT, MOMENT, Board
 
@@ -73,7 +73,8 @@ class Pacer:
             self.shown = self._queue.popleft()
 
     def _hold(self, now: float, suspense: int) -> None:
-        pause = self._board.pause(self.log[-1])
+        event = self.log[-1]
+        pause = 3 * MOMENT if isinstance(event, SeatReplaced) else self._board.pause(event)
         self.suspense, self.holding = suspense, pause >= MOMENT
         lagging = len(self.latest.state.log) - len(self.log) > LAGGING
         self._until = now + self.stretch / (1 + lagging) * (BEAT if suspense else pause)

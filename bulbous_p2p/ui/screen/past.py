@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -12,10 +13,12 @@ from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.store import transcript
 from bulbous_p2p.store.disk import Disk
-from bulbous_p2p.store.saved import SavedGame
+from bulbous_p2p.store.home import cannot_write
+from bulbous_p2p.store.saved import SavedGame, dismiss
 from bulbous_p2p.table.text import clean, likeness
 from bulbous_p2p.ui.screen.bars import Button, draw_buttons, draw_header
 from bulbous_p2p.ui.screen.canvas import Canvas
+from bulbous_p2p.ui.screen.dialogs import Dialog
 from bulbous_p2p.ui.screen.entry import Entry
 from bulbous_p2p.ui.screen.menu import Menu, Row
 from bulbous_p2p.ui.screen.page import Key, Page
@@ -27,6 +30,23 @@ FIRST_GAMES = 50
 """So many are read before the page opens, and the rest behind it."""
 
 
+class Dismissing(Dialog):
+    def __init__(self, game: SavedGame, then: Callable[[], None] = lambda: None) -> None:
+        def agreed() -> None:
+            try:
+                dismiss(game)
+            except OSError as error:
+                raise cannot_write(error) from None
+            then()
+
+        question = _(
+            "Take this unfinished game off your lists? That is not resigning, and nothing is "
+            "deleted. The filter of Past games still finds it."
+        )
+        about = f"{_when(game, '%Y-%m-%d %H:%M')}  {' · '.join(game.charter.names)}"
+        super().__init__(f"{about}\n\n{question}", _("Dismiss"), agreed, expected=True)
+
+
 class PastGames(Page):
     def __init__(
         self, games: Iterable[SavedGame], choose: Callable[[SavedGame], None], name: str = ""
@@ -34,7 +54,7 @@ class PastGames(Page):
         super().__init__()
         self._unread, self._choose, self._player = iter(games), choose, name
         self._games = [(it, self._row(it)) for it in islice(self._unread, FIRST_GAMES)]
-        self._filter, self._listed = "", self._games
+        self._set_filter("")
         self._menu = Menu(lambda: [row for _game, row in self._listed] or [self._nothing()])
 
     def compose(self) -> ComposeResult:
@@ -52,7 +72,7 @@ class PastGames(Page):
             self.stage.in_background(lambda: [(it, self._row(it)) for it in self._unread], add)
 
     def _draw_header(self, row: Canvas) -> None:
-        count = str(len(self._games))
+        count = str(len(self._games if self._filter else self._listed))
         if self._filter:
             count = f"“{self._filter}”  {len(self._listed)}/{count}"
         draw_header(row, _("Past games"), count)
@@ -61,7 +81,7 @@ class PastGames(Page):
         draw_buttons(row, [Button("m", _("My record")), Button("l", _("League"))])
 
     def _nothing(self) -> Row:
-        if self._games:
+        if self._filter:
             return Row(_("No game matches the filter. Esc clears it."))
         return Row(_("No games yet. They will be listed here."))
 
@@ -74,6 +94,8 @@ class PastGames(Page):
             won = game.seat in ended.winners
         elif ended:
             outcome = pgettext("a game, by an offence", "stopped")
+        elif game.dismissed:
+            outcome = pgettext("a game", "dismissed")
         return Row(
             f"{_when(game, '%Y-%m-%d %H:%M')}  {game.charter.setup.game.capitalize()}",
             partial(self._open, game),
@@ -89,14 +111,23 @@ class PastGames(Page):
         self.stage.open(Entry(_("Name, game or date:"), self._set_filter, self._filter, longest=40))
 
     def _set_filter(self, text: str) -> None:
-        """Each word must be somewhere in a game's row."""
+        """Each word must be somewhere in a game's row. Only a search shows dismissed games."""
         self._filter = clean(text)
         words = likeness(self._filter).split()
         self._listed = [
             (game, row)
             for game, row in self._games
             if all(word in likeness(f"{row.label} {row.value} {row.detail}") for word in words)
+            and (words or game.ended or not game.dismissed)
         ]
+
+    def _ask_to_dismiss(self, game: SavedGame) -> None:
+        def done() -> None:
+            gone = replace(game, dismissed=True)
+            self._games = [(gone, self._row(gone)) if it[0] is game else it for it in self._games]
+            self._set_filter(self._filter)
+
+        self.stage.open(Dismissing(game, done))
 
     def _open(self, game: SavedGame) -> None:
         if not game.ended:
@@ -115,6 +146,8 @@ class PastGames(Page):
         if self._menu.highlighted is None or self._menu.highlighted >= len(self._listed):
             return keys
         game, _row = self._listed[self._menu.highlighted]
+        if not (game.ended or game.dismissed):
+            keys.insert(0, Key("d", partial(self._ask_to_dismiss, game), _("dismiss")))
         report, copy = _("Save the game's report, as a page."), _("Save the game's transcript.")
         return [
             Key("enter", None, _("replay") if game.ended else _("resume")),

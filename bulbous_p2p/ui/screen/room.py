@@ -13,7 +13,7 @@ from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.session.admission import Admission, is_wrong_code
 from bulbous_p2p.session.commands import Command, Say, Session
 from bulbous_p2p.session.room import CloseTable, InRoom, MoveOn, RemoveEntrant, WatchTable
-from bulbous_p2p.session.updates import AtTable, Closed, Notice, Said, Update
+from bulbous_p2p.session.updates import AtTable, Closed, Notice, Nudged, Said, Update
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.table.limits import CHAT_CHARACTERS
 from bulbous_p2p.tournament import words
@@ -140,6 +140,8 @@ class RoomPage(Page):
                 self._pass_on(update)
             case Closed(str(problem)) if self._admission and is_wrong_code(problem):
                 ask_code_again(self, self._admission, problem)
+            case Nudged():
+                self._pass_on(update)
             case Closed(problem):
                 self.problem = problem
                 self.stage.open(Dialog(problem, then=self.close)) if problem else self.close()

@@ -14,7 +14,6 @@ from bulbous_p2p.ui import vacancies
 from bulbous_p2p.ui.screen.canvas import Span
 from bulbous_p2p.ui.screen.page import Key, Stage
 from bulbous_p2p.ui.screen.seat_dialogs import Vote
-from bulbous_p2p.wording.table import listed
 
 
 class SeatControls:
@@ -73,10 +72,8 @@ class SeatControls:
         return keys * self._table().plays_on
 
     def _nudge(self) -> None:
-        table = self._table()
         self._session.send(Nudge())
-        names = listed([table.names[seat] for seat in vacancies.awaited_people(table)])
-        self._tell((_("A nudge for {names}.").format(names=names), "faint"))
+        self._tell((vacancies.nudging_text(self._table()), "faint"))
 
     @property
     def wants_vote(self) -> bool:

@@ -79,7 +79,9 @@ class Leaving(Question):
             answers.append((_("Take my seat back"), partial(self._hand_over, None), ""))
         elif not table.against_bots:
             note = _("It runs on this computer, so keep the window open. Come back at any time.")
-            answers.append((_("Let a bot play for me"), partial(self._hand_over, USUAL_LEVEL), note))
+            answers.append(
+                (_("Let a bot play for me"), partial(self._hand_over, USUAL_LEVEL), note)
+            )
         if table.plays_on:
             note = _("You take last place, and the others can play on at once.")
             answers.append((_("Resign"), self._ask_to_resign, note))

@@ -11,8 +11,9 @@ from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.admission import Admission, is_wrong_code
 from bulbous_p2p.session.commands import Say, Session
-from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice, Said, Update
+from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice, Nudged, Said, Update
 from bulbous_p2p.table.limits import CHAT_CHARACTERS
+from bulbous_p2p.ui import vacancies
 from bulbous_p2p.ui.screen.canvas import Span
 from bulbous_p2p.ui.screen.dialogs import Dialog
 from bulbous_p2p.ui.screen.entry import Entry
@@ -20,6 +21,7 @@ from bulbous_p2p.ui.screen.lobby import Lobby
 from bulbous_p2p.ui.screen.logo import draw_logo
 from bulbous_p2p.ui.screen.page import Key, Page
 from bulbous_p2p.ui.screen.questions import ask_code_again
+from bulbous_p2p.ui.screen.seat_dialogs import Leaving
 from bulbous_p2p.ui.screen.table import TablePage
 from bulbous_p2p.ui.screen.widgets import Drawing, Prose
 from bulbous_p2p.wording import table as wording
@@ -42,6 +44,8 @@ class SessionPage(Page):
         self._draft = ""
         self._last_table: TablePage | None = None
         self.gone = False
+        self.last_notice = ""
+        """What the session said as a resigner left it: that nobody has received the news."""
         self._waiting = Vertical(
             Drawing(draw_logo, "logo"), Prose(self._meanwhile, "centred"), classes="waiting"
         )
@@ -66,12 +70,17 @@ class SessionPage(Page):
     def _listen(self) -> None:
         while True:
             update = self.session.updates.get()
+            resigned = self.last and vacancies.has_resigned(self.last)
+            if isinstance(update, Notice) and self.gone and resigned:
+                self.last_notice = update.text
             self.stage.soon(partial(self.receive, update))
             if isinstance(update, Closed):
                 return
 
     def receive(self, update: Update) -> None:
         if self.gone:
+            if isinstance(update, Closed) and self.last_notice:
+                self.stage.open(Dialog(self.last_notice))
             return
         if isinstance(update, AtTable):
             self.last = update
@@ -95,6 +104,10 @@ class SessionPage(Page):
                         self._tell((wording.new_key_text(occupant.name), "bad"))
             case Said(name, text), _:
                 self._tell((f"» {name}: {text}", "good"))
+            case Nudged(name), _:
+                self._tell((vacancies.nudge_text(name), "gold bold"))
+                if self.stage.preferences.bell:
+                    self.app.bell()
             case Notice(text), _:
                 self._tell((text, "accent"))
             case Closed(str(problem)), None if self._admission and is_wrong_code(problem):
@@ -136,6 +149,9 @@ class SessionPage(Page):
         chat = [Key("c", self._chat, _("chat"))] if self.inner and self.inner.chats else []
         label = _("room") if self.last and self.last.in_tournament else _("leave")
         leave = Key("q enter escape" if self.problem else "q", self._ask_to_leave, label)
+        if self.last and self.last.plays_on and vacancies.is_playing(self.last):
+            label = _("my seat") if self.last.in_tournament else ""
+            keys = [*keys, Key("x", self._offer_ways_out, label)]
         return [*keys, *chat, leave]
 
     def press(self, key: str) -> None:
@@ -154,10 +170,18 @@ class SessionPage(Page):
         self.stage.open(Entry(_("Say:"), say, self._draft, CHAT_CHARACTERS, keep))
 
     def _ask_to_leave(self) -> None:
-        if question := self.inner and not self.problem and self.inner.leaving_question():
-            self.stage.open(Dialog(question, _("Leave"), self.close, expected=True))
-        else:
+        question = self.inner and not self.problem and self.inner.leaving_question()
+        table = self.last if isinstance(self.inner, TablePage) else None
+        if not question:
             self.close()
+        elif table and (table.plays_on or not table.against_bots):
+            self._offer_ways_out()
+        else:
+            self.stage.open(Dialog(question, _("Leave"), self.close, expected=True))
+
+    def _offer_ways_out(self) -> None:
+        if isinstance(table := self.inner, TablePage):
+            self.stage.open(Leaving(self.session, lambda: table.pacer.latest, self.close))
 
     def rules(self) -> Setup | None:
         return self.inner.rules() if self.inner else None

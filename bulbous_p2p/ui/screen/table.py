@@ -11,6 +11,7 @@ from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.session.commands import Answer, AskRematch, Session
 from bulbous_p2p.session.countdown import Countdown
 from bulbous_p2p.session.updates import AtTable, Prompt
+from bulbous_p2p.ui import vacancies
 from bulbous_p2p.ui.coaching import ladder_news
 from bulbous_p2p.ui.idle_moves import IdleMoves
 from bulbous_p2p.ui.narration import away_text
@@ -22,6 +23,7 @@ from bulbous_p2p.ui.screen.frame import Frame
 from bulbous_p2p.ui.screen.pacing import Pacer
 from bulbous_p2p.ui.screen.page import Key
 from bulbous_p2p.ui.screen.reader import Reader
+from bulbous_p2p.ui.screen.seat_controls import SeatControls
 from bulbous_p2p.ui.screen.terms import timer_name
 from bulbous_p2p.ui.screen.widgets import Prose
 from bulbous_p2p.wording import table as wording
@@ -46,6 +48,7 @@ class TablePage(Frame):
         self._words_told = False
         self._looking_back = False
         self._idle = IdleMoves()
+        self._seats = SeatControls(session, lambda: self.pacer.latest, partial(self.tell, stays=3))
         self._ladder_news = ladder_news(first)
 
     def follow(self, before: "TablePage") -> None:
@@ -66,7 +69,7 @@ class TablePage(Frame):
     @property
     def over(self) -> bool:
         shown = self.pacer.shown
-        ended = shown.offence is not None or isinstance(shown.state.need, Over)
+        ended = shown.finished or shown.offence is not None or isinstance(shown.state.need, Over)
         return ended and not self.pacer.behind
 
     @property
@@ -74,9 +77,7 @@ class TablePage(Frame):
         return self.pacer.behind and not self.prompt
 
     def scene(self) -> Scene[Any]:
-        shown, seats = self.pacer.shown, self.pacer.latest.seats
-        words = {"left": pgettext("presence", "left"), "no signal": _("no signal")}
-        away = {seat: words[s.presence] for seat, s in enumerate(seats) if s.presence != "here"}
+        shown = self.pacer.shown
         deciding = shown.state.need.seats if isinstance(shown.state.need, Decide) else ()
         waiting = () if self.pacer.holding else shown.waiting_for
         return Scene(
@@ -86,20 +87,28 @@ class TablePage(Frame):
             shown.view,
             asking=self.prompt is not None,
             waiting_for=tuple(seat for seat in waiting if seat in deciding),
-            away=away,
+            away=self._seats.marks(),
             held=self.pacer.holding,
             suspense=self.pacer.suspense,
         )
+
+    def told(self, scene: Scene[Any], index: int) -> list[str]:
+        return vacancies.event_lines(self.pacer.latest, index, scene.log[index])
+
+    def clock(self) -> Span:
+        return self._seats.clock()
 
     def headline(self) -> Span:
         scene = self.scene()
         if scene.asking:
             return self.board.prompt(scene), "gold bold"
         if self.pacer.behind or self.over:
-            told = self.game_text.event(scene.log[-1], scene.names)[-2:] if scene.log else []
+            told = self.told(scene, len(scene.log) - 1)[-2:] if scene.log else []
             if self.pacer.holding:
                 return self.board.announce(scene) or " ".join(told), "gold bold"
             return " ".join(told), "text"
+        if about_seats := self._seats.headline():
+            return about_seats
         me = scene.view.seat if scene.view else None
         others = [scene.names[seat] for seat in self.pacer.shown.waiting_for if seat != me]
         return wording.waiting_text(others) if others else "", "text"
@@ -117,13 +126,16 @@ class TablePage(Frame):
             return again + replay * bool(end.transcript)
         if self.over:
             return [Button("enter", _("Show the result"))]
-        return [Button("space", _("go on"), ready=False)] if self.pacer.holding else []
+        buttons = [Button(key.name, key.about) for key in self._seats.keys(self.stage)]
+        return [Button("space", _("go on"), ready=False)] * self.pacer.holding + buttons
 
     def status(self) -> Span:
-        checked = self.pacer.latest.checked
-        if absent := [
-            occupant for occupant in self.pacer.latest.seats if occupant.presence != "here"
-        ]:
+        latest = self.pacer.latest
+        checked = latest.checked
+        if vote := self._seats.status():
+            return vote
+        seated = (it for seat, it in enumerate(latest.seats) if seat not in latest.resigned)
+        if absent := [occupant for occupant in seated if occupant.presence != "here"]:
             return away_text(absent[0]), "bad"
         if self._pinned and (self.message or len(self.pacer.log) not in self.asides):
             return self._pinned  # the log is covered, or has moved on since
@@ -167,7 +179,8 @@ class TablePage(Frame):
             explain = [Key("e", self._explain_score, _("score"))] * bool(self._score_lines())
             return [table, *explain, Key("t", tracker.act), log]
         hint = _("hint") if self.pacer.shown.against_bots else ""
-        return [rules, tracker, log, Key("h", None, hint, ready=self.prompt is not None)]
+        keys = [rules, tracker, log, Key("h", None, hint, ready=self.prompt is not None)]
+        return keys + self._seats.keys(self.stage)
 
     def _score_lines(self) -> list[Span]:
         end = self.pacer.shown
@@ -184,6 +197,7 @@ class TablePage(Frame):
             *super().keys(),
             ("H", _("Ask for a hint, in a game against your own bots.")),
             ("C", _("Chat.")),
+            *self._seats.help(),
             ("Space", _("Skip a pause. So does a click.")),
             ("E", _("At the end: list where each player's points came from.")),
             ("R", _("At the end: play the same people again.")),
@@ -204,7 +218,7 @@ class TablePage(Frame):
 
     def leaving_question(self) -> str | None:
         """What to ask before leaving, if anything."""
-        if self.over or not self.pacer.shown.view or self.pacer.shown.in_tournament:
+        if not vacancies.is_playing(self.pacer.latest) or self.pacer.shown.in_tournament:
             return None
         return _("Leave the table? Your seat is kept, and you can resume the game later.")
 
@@ -215,9 +229,13 @@ class TablePage(Frame):
         return update.finished or not self.pacer.latest.finished
 
     def add(self, update: AtTable) -> None:
-        for before, now in zip(self.pacer.latest.seats, update.seats, strict=True):
-            if before.presence != now.presence == "here":
+        before = self.pacer.latest
+        new = vacancies.changed_hands(update, before)
+        for seat, now in enumerate(update.seats):
+            if before.seats[seat].presence != now.presence == "here" and seat not in new:
                 self.tell((away_text(now), "good"), stays=3)
+        for text in vacancies.resignations(update, before):
+            self.tell((text, "gold"))
         self.pacer.add(update)
         self._ladder_news = self._ladder_news or ladder_news(update)
 
@@ -244,7 +262,12 @@ class TablePage(Frame):
             waits.append(self._pinned_until - now)
         if not self.over and any(occupant.presence != "here" for occupant in latest.seats):
             waits.append(1.0)
-        self.call = _("Your turn") if self.prompt else ""
+        if left := self._seats.seconds_left():
+            waits.append(left % 1 or 1.0)
+        is_voting = latest.poll and latest.poll.may_vote and not latest.bot_plays
+        self.call = _("Your turn") if self.prompt else _("Vote") if is_voting else ""
+        if self._seats.wants_vote and self._is_idle:
+            self.stage.soon(lambda: self._seats.put_vote(self.stage) if self._is_idle else None)
         asked = self.prompt if self._in_sight else None
         if asked and asked != self._asked:
             self._asked = asked
@@ -252,6 +275,12 @@ class TablePage(Frame):
             if reason := self._idle.explanation(self.pacer.shown):
                 self.message = reason, "accent"
         return min((wait for wait in waits if wait is not None), default=None)
+
+    @property
+    def _is_idle(self) -> bool:
+        """A question that opened now would interrupt no move, and no typing."""
+        on_top = self.is_attached and self.screen is self.app.screen
+        return on_top and not (self.prompt or self.tracking or self.pacer.behind)
 
     @property
     def _in_sight(self) -> bool:

@@ -5,6 +5,7 @@ from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _, pgettext
 
 TIMERS = (20, 40, 60, 120, 0)
+CLOCKS = (0, 30, 60, 120, 300)
 
 
 def timer_name(seconds: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bulbous_p2p.engine.contract import Event, Move
+from bulbous_p2p.engine.contract import Event, Move, SeatReplaced
 from bulbous_p2p.games.bakugan import events, kits
 from bulbous_p2p.games.bakugan.board.art import ROLL_BEATS, SIZE, draw_figure
 from bulbous_p2p.games.bakugan.board.cards import draw_text
@@ -144,6 +144,8 @@ class BakuganBoard(Board[Bakugan]):
         event = scene.log[-1]
         if scene.suspense:
             return tell(_last_throw(scene), scene.names)[0]
+        if isinstance(event, SeatReplaced):
+            return ""
         if isinstance(event, events.Played):  # its text is shown on the board
             line = _("{name} plays {card}!")
             line = line.format(name=scene.names[event.seat], card=event.card.title())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from bulbous_p2p.engine.contract import Event, Move, Setup, View
+from bulbous_p2p.engine.contract import Event, Move, SeatReplaced, Setup, View
 from bulbous_p2p.games.bakugan import events, moves
 from bulbous_p2p.games.bakugan.ruleset import rule_set
 from bulbous_p2p.games.bakugan.state import Bakugan
@@ -28,7 +28,12 @@ class BakuganText(GameText[Bakugan]):
         return _("turn {turn}").format(turn=state.turns) if state.turns else _("setting up")
 
     def event(self, event: Event, names: Sequence[str]) -> list[str]:
+        if isinstance(event, SeatReplaced):
+            return super().event(event, names)
         return narration.tell(event, names)
+
+    def replacement(self) -> str:
+        return _("The old kit leaves and a new one is sealed. The gates that were won stay.")
 
     def section_of(self, event: Event) -> Literal["round", "trick"] | None:
         if isinstance(event, events.TurnBegan):

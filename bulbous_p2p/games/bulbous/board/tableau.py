@@ -6,7 +6,7 @@ The state runs ahead of the telling: by the time bets are shown, it has already 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bulbous_p2p.engine.contract import Card, Event
+from bulbous_p2p.engine.contract import Card, Event, SeatReplaced
 from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.games.bulbous.pieces import CREATURES, Creature
 from bulbous_p2p.games.bulbous.ruleset import Seating
@@ -85,6 +85,9 @@ def _follow(table: Tableau, trick: Trick, event: Event) -> None:
     match event:
         case events.BetPlaced(seat) | events.Passed(seat):
             trick.actions[seat] = event
+        case SeatReplaced(seat) if seat not in trick.shown and not trick.end:
+            if isinstance(trick.actions.get(seat), events.BetPlaced):
+                del trick.actions[seat]
         case events.Swapped(seat, cards):
             trick.actions[seat], trick.thrown[seat] = event, cards
         case events.Discarded(seat, cards):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from bulbous_p2p.engine.contract import Event, Move, Refusal, Setup, View
+from bulbous_p2p.engine.contract import Event, Move, Refusal, SeatReplaced, Setup, View
 from bulbous_p2p.games.bulbous import events, moves
 from bulbous_p2p.games.bulbous.state import Bulbous
 from bulbous_p2p.games.bulbous.text import narration, outcome, position, rulebook, typed
@@ -35,6 +35,8 @@ class BulbousText(GameText[Bulbous]):
         return _("round {round}, trick {trick}").format(round=state.round, trick=state.trick)
 
     def event(self, event: Event, names: Sequence[str]) -> list[str]:
+        if isinstance(event, SeatReplaced):
+            return super().event(event, names)
         return narration.tell(event, names)
 
     def section_of(self, event: Event) -> Literal["round", "trick"] | None:
