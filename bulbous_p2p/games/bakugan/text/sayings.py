@@ -5,7 +5,7 @@ from bulbous_p2p.i18n import N_, _
 
 # Translators: a figure says this as it opens. Keep the joke rather than the words, in 40 columns.
 _SAYINGS = {
-    "sootle": N_("Small? So is a spark."),
+    "sootle": N_("A spark is small too."),
     "emberic": N_("A fox never quite goes out."),
     "kindrel": N_("I rise from my own ashes."),
     "pyrrox": N_("I see red. Always."),
@@ -29,7 +29,7 @@ _SAYINGS = {
     "basalk": N_("This shell has never cracked."),
     "gravok": N_("I do not go round things."),
     "dolmar": N_("I can wait a thousand years."),
-    "terrok": N_("Brakes? What brakes?"),
+    "terrok": N_("I was born without brakes."),
     "monolor": N_("I have nothing to add."),
     "orogon": N_("When I walk, maps change."),
     "glimmet": N_("Now you see me!"),
@@ -41,7 +41,7 @@ _SAYINGS = {
     "solvane": N_("Do not look straight at me."),
     "zenithar": N_("I strike at noon."),
     "radiux": N_("Even my shadow shines."),
-    "murkin": N_("Boo. Did that work?"),
+    "murkin": N_("Boo! I hope that worked."),
     "duskit": N_("I heard you coming."),
     "shadrel": N_("Look behind you."),
     "noctar": N_("I never close my eyes."),
@@ -71,7 +71,7 @@ _SAYINGS = {
     "steamrik": N_("I am about to boil over!"),
     "siltor": N_("That log has teeth."),
     "geodan": N_("Dull outside, dazzling inside."),
-    "twilix": N_("Day or night? Both."),
+    "twilix": N_("I am both day and night."),
     "smogra": N_("Take a deep breath."),
     "sirokk": N_("I bring the desert with me."),
 }
