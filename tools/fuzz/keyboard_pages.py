@@ -1,11 +1,14 @@
 """Fuzzes the pages of the full screen in this process. The tests' gallery leads to each of them."""
 
 import asyncio
+import sys
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, aclosing, chdir, contextmanager
+from contextlib import ExitStack, asynccontextmanager, chdir, contextmanager
+from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from types import AsyncGeneratorType
 from unittest.mock import patch
 
 from textual import events
@@ -82,18 +85,34 @@ async def stops() -> dict[str, list[Stop]]:
     return found
 
 
+@asynccontextmanager
+async def _closing_walks() -> AsyncIterator[None]:
+    """A walk may be inside another, and each must close its app in the task that opened it."""
+    walks, usual = [], sys.get_asyncgen_hooks()
+
+    def note(walk: AsyncGeneratorType) -> None:
+        if "gallery" in Path(walk.ag_code.co_filename).name:
+            walks.append(walk)
+        usual.firstiter(walk)
+
+    sys.set_asyncgen_hooks(firstiter=note)
+    try:
+        yield
+    finally:
+        sys.set_asyncgen_hooks(*usual)
+        for walk in reversed(walks):
+            await walk.aclose()
+
+
 async def fuzz_at(stop: Stop, seed: str, pieces: int) -> tuple[int, set[str]]:
     """Returns the pieces that were sent before the program was quit, and the pages that got any."""
     part = (await _parts())[stop[0]]
     with _confined() as players:
-        async for name, _picture in part:
-            if name == stop[1]:
-                async with aclosing(part):  # which raises whatever crashed the app
+        async with _closing_walks():  # which raises whatever crashed the app
+            async for name, _picture in part:
+                if name == stop[1]:
                     with patch.object(Drawing, "reread", _PAINT_EVERY_FRAME):
-                        outcome = await _fuzz(players[0], Random(seed), pieces)
-                if crash := players[0].app._exception:
-                    raise crash
-                return outcome
+                        return await _fuzz(players[0], Random(seed), pieces)
     raise LookupError(f"The gallery has no picture {stop}.")
 
 
