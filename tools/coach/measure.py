@@ -1,12 +1,14 @@
 """Measures the coach against its targets. The whole run takes about ten minutes of one core.
 
-python -m tools.coach.measure [--seed N] [--scale X] [speed] [joker] [stability] [ladder] [reasons]
+python -m tools.coach.measure [--seed N] [--games N] [speed] [joker] [stability] [ladder] [no_card]
+
+It prints the figures so far after each game, so it can be stopped at any time.
 """
 
 import argparse
 import os
 import time
-from itertools import count, islice
+from collections import defaultdict
 from random import Random
 from statistics import fmean
 from unittest.mock import patch
@@ -28,16 +30,14 @@ FOUR, TWO = GAME.setup(4), GAME.setup(2)
 UNDECIDED = (0.1, 0.9)
 
 
-def mean(values):
+def summary(values):
+    """With its 95% interval."""
+    if isinstance(values[0], bool):
+        low, high = interval(sum(values), len(values))
+        return f"{fmean(values):.1%} ({low:.1%} to {high:.1%}), n={len(values)}"
     value, error = mean_of(values)
-    return (
-        f"{value:.2f} ({value - 1.96 * error:.2f} to {value + 1.96 * error:.2f}), n={len(values)}"
-    )
-
-
-def share(hits):
-    low, high = interval(sum(hits), len(hits))
-    return f"{fmean(hits):.1%} ({low:.1%} to {high:.1%}), n={len(hits)}"
+    low, high = value - 1.96 * error, value + 1.96 * error
+    return f"{value:.2f} ({low:.2f} to {high:.2f}), n={len(values)}"
 
 
 def top(game, seat, seed=0):
@@ -46,27 +46,20 @@ def top(game, seat, seed=0):
     ]
 
 
-def speed(seeds, scale):
+def speed(seed):
     """CPU seconds to review every seat of a game of four `steady`."""
-    times = []
-    for seed in islice(seeds, max(2, round(5 * scale))):
-        game, start = played(FOUR, ["steady"], seed), time.process_time()
-        Review(game).marks()
-        times.append(time.process_time() - start)
-    yield mean(times)
+    game, start = played(FOUR, ["steady"], seed), time.process_time()
+    Review(game).marks()
+    yield "seconds", time.process_time() - start
 
 
-def joker(seeds, scale):
+def joker(seed):
     """A `strong` seat of four throws one Joker away, while its chance to win is 10% to 90%."""
-    hits = []
-    while len(hits) < 50 * scale:
-        seed = next(seeds)
-        game = played(FOUR, ["strong"], seed, thrower := _Thrower(seed))
-        if thrower.move:
-            own = (it for it in game.decisions if it.view.seat == thrower.seat)
-            thrown = next(it for it in own if it.move is thrower.move)
-            hits.append(thrown.count in top(game, thrower.seat))
-    yield share(hits)
+    game = played(FOUR, ["strong"], seed, thrower := _Thrower(seed))
+    if thrower.move:
+        own = (it for it in game.decisions if it.view.seat == thrower.seat)
+        thrown = next(it for it in own if it.move is thrower.move)
+        yield "in its top three", thrown.count in top(game, thrower.seat)
 
 
 class _Thrower:
@@ -86,61 +79,49 @@ class _Thrower:
         return self.move
 
 
-def stability(seeds, scale):
+def stability(seed):
     """Of a `steady` seat's top three among four, how many are there under another seed too."""
-    kept = []
-    for seed in islice(seeds, round(30 * scale)):
-        game = played(FOUR, ["steady"], seed)
-        kept.append(len({*top(game, seed % 4, 0)} & {*top(game, seed % 4, 1)}))
-    yield mean(kept)
+    game = played(FOUR, ["steady"], seed)
+    yield "kept", len({*top(game, seed % 4, 0)} & {*top(game, seed % 4, 1)})
 
 
-def ladder(seeds, scale):
+def ladder(seed):
     """Points lost a game by each rung, against `steady` with two players."""
-    games = list(islice(seeds, round(12 * scale)))
     with patch.object(mistakes, "PASSES", mistakes.PASSES[:1]):  # the figure needs no other
         for rung in LADDER:
-            reviews = (
-                mistakes.review_seat(played(TWO, [rung.level, "steady"], s), 0) for s in games
-            )
-            yield f"{rung.number} {rung.name}: {mean([it.points_lost for it in reviews])}"
+            game = played(TWO, [rung.level, "steady"], seed)
+            yield f"{rung.number} {rung.name}", mistakes.review_seat(game, 0).points_lost
 
 
-def reasons_hold(seeds, scale):
+def no_card(seed):
     """How often a seat that "probably has no card" has none, among four `strong`."""
-    hits = []
-    for seed in islice(seeds, round(10 * scale)):
-        game = played(FOUR, ["strong"], seed)
-        for it in game.decisions:
-            if it.move.verb == "bet":
-                for seat, chance in facts.chance_of_no_card(it.view).items():
-                    if chance >= reasons.PROBABLY:
-                        hand = game.after(it.count).hands[seat]
-                        hits.append(not facts.playable(hand, it.view.state.contested))
-    yield share(hits)
+    game = played(FOUR, ["strong"], seed)
+    for it in game.decisions:
+        for seat, chance in (
+            facts.chance_of_no_card(it.view).items() if it.move.verb == "bet" else ()
+        ):
+            if chance >= reasons.PROBABLY:
+                hand = game.after(it.count).hands[seat]
+                yield "true", not facts.playable(hand, it.view.state.contested)
 
 
-MEASURES = {
-    "speed": speed,
-    "joker": joker,
-    "stability": stability,
-    "ladder": ladder,
-    "reasons": reasons_hold,
-}
+GAMES = {speed: 5, joker: 60, stability: 30, ladder: 15, no_card: 10}
 
 
 def main():
+    measures = {it.__name__: it for it in GAMES}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measures", nargs="*", metavar="|".join(MEASURES), default=list(MEASURES))
+    parser.add_argument("measures", nargs="*", metavar="|".join(measures), default=list(measures))
     parser.add_argument("--seed", type=int, default=730_000, help="of the first game")
-    parser.add_argument("--scale", type=float, default=1.0, help="of the number of games")
+    parser.add_argument("--games", type=int, help="for each measure")
     arguments = parser.parse_args()
-    for name in arguments.measures:
-        start = time.process_time()
-        print(MEASURES[name].__doc__)
-        for line in MEASURES[name](count(arguments.seed), arguments.scale):
-            print(f"  {line}", flush=True)
-        print(f"  [{time.process_time() - start:.0f} s of CPU]", flush=True)
+    for measure in map(measures.__getitem__, arguments.measures):
+        print(measure.__doc__)
+        found = defaultdict(list)
+        for number in range(arguments.games or GAMES[measure]):
+            for label, value in measure(arguments.seed + number):
+                found[label].append(value)
+            print("; ".join(f"{k}: {summary(it)}" for k, it in found.items()), flush=True)
 
 
 if __name__ == "__main__":
