@@ -24,6 +24,10 @@ class Adviser(Generic[S]):
     def guess_seals(self, game: OpenGame[S], rng: Random) -> None:
         """Fill in the seals that were never opened, so that the game can be played on."""
 
+    def suits_a_puzzle(self, view: View[S]) -> bool:
+        """Whether the evaluator can be trusted to name one best move here."""
+        return True
+
     def puzzles(self) -> list[dict[str, Any]]:
         """The set that comes with the game, each as `Puzzle.stored` gives it."""
         return []

@@ -70,7 +70,7 @@ def clearly_best(view: View[Any], margin: float = MARGIN, seed: int = 0) -> Move
     """The move that beats every other legal one by the margin, on deals that did not pick it."""
     game = view.state.setup.game
     evaluator, adviser = move_evaluator_for(game), adviser_for(game)
-    if evaluator is None:
+    if evaluator is None or not adviser.suits_a_puzzle(view):
         return None
     moves = list(view.moves())
     for number, (count, deals) in enumerate(_ROUNDS):

@@ -16,7 +16,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from bulbous_p2p.bots.evaluation import Question
 from bulbous_p2p.coach.advisers import move_evaluator_for
 from bulbous_p2p.coach.puzzles import MARGIN, clearly_best, puzzle_at
-from bulbous_p2p.games.bulbous.coach import PUZZLES
+from bulbous_p2p.games.bulbous.coach import ADVISER, PUZZLES
 from bulbous_p2p.games.bulbous.game import GAME
 from bulbous_p2p.games.bulbous.pieces import has_joker
 from tools.coach.games import played
@@ -41,7 +41,8 @@ def promising(game):
     evaluator = move_evaluator_for("bulbous")
     asked = []
     for it in game.decisions:
-        if it.can_be_judged and it.view.state.round <= LAST_ROUND and len(it.view.moves()) > 2:
+        suits = it.can_be_judged and ADVISER.suits_a_puzzle(it.view)
+        if suits and it.view.state.round <= LAST_ROUND and len(it.view.moves()) > 2:
             candidates = evaluator.candidates(it.view, 3)
             if len(candidates) > 1 and candidates[0] != it.move:
                 asked.append((it, Question(it.view, candidates)))

@@ -96,10 +96,8 @@ def ladder(seed):
 def no_card(seed):
     """How often a seat that "probably has no card" has none, among four `strong`."""
     game = played(FOUR, ["strong"], seed)
-    for it in game.decisions:
-        for seat, chance in (
-            facts.chance_of_no_card(it.view).items() if it.move.verb == "bet" else ()
-        ):
+    for it in (it for it in game.decisions if it.move.verb == "bet"):
+        for seat, chance in facts.chance_of_no_card(it.view).items():
             if chance >= reasons.PROBABLY:
                 hand = game.after(it.count).hands[seat]
                 yield "true", not facts.playable(hand, it.view.state.contested)

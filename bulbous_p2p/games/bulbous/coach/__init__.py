@@ -23,6 +23,10 @@ class BulbousAdviser(Adviser[Bulbous]):
     def are_equal(self, view: View[Bulbous], one: Move, other: Move) -> bool:
         return super().are_equal(view, one, other) or facts.end_alike(view, one, other)
 
+    def suits_a_puzzle(self, view: View[Bulbous]) -> bool:
+        """Two creatures lead to different tricks, so the value's own error would not cancel."""
+        return view.state.phase not in ("activate", "target")
+
     def puzzles(self) -> list[dict[str, Any]]:
         return list(json.loads(PUZZLES.read_text("utf-8"))["puzzles"])
 
