@@ -1,18 +1,23 @@
 """The vectors, read as a second implementation would read them."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from bulbous_p2p.audit.walk import Walk
 from bulbous_p2p.crypto import shares, shuffle
 from bulbous_p2p.crypto.cards import Masked
-from bulbous_p2p.crypto.group import Point, Scalar
+from bulbous_p2p.crypto.group import Point, Scalar, total
+from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.crypto.signing import is_signed, is_transport_key
 from bulbous_p2p.engine.contract import Secret
 from bulbous_p2p.net import access
+from bulbous_p2p.store import transcript
 from bulbous_p2p.table import codec
-from bulbous_p2p.table.bodies import pledge_of, seal_of
+from bulbous_p2p.table.bodies import Unlocking, pledge_of, seal_of
+from bulbous_p2p.table.versions import V2
 from tests.v1 import BODIES, context, frame
 from tools.vectors.primitives import VECTORS, as_json
 
@@ -103,3 +108,27 @@ def test_a_vector_is_accepted_unless_it_says_why_it_fails(name):
     cases = json.loads((FOLDER / f"{name}.json").read_text("utf-8"))
     assert [accepted(case) for case in cases] == ["fails" not in case for case in cases]
     assert {"fails" in case for case in cases} == {True, False}
+
+
+def test_the_new_pile_is_the_face_down_cards_that_no_stayer_holds():
+    """Read with every seed, and so without the tags by which the referee found it."""
+    [case] = json.loads((FOLDER / "new-pile-2.json").read_text("utf-8"))
+    tables = Walk(*_frozen("valid-2-replaced-bulbous")).tables
+    referee = tables.referees[unhex(case["table"])]
+    unlocking = referee.state_at(5)
+    assert unlocking.kind is Unlocking
+    seeds = zip(case["seeds"], unlocking.key_contexts, strict=True)
+    keys = [Seed(unhex(seed)).key(ctx) for seed, ctx in seeds]
+
+    def face(card, seats):
+        return card.B - total(keys[seat] @ card.A for seat in seats)
+
+    deck = unlocking.deck
+    pile = [face(deck.pile[index], range(3)) for index in case["kept"]]
+    held = [face(deck.dealt[place].masked, [deck.held[place]]) for place in case["held"]]
+    assert Counter(pile + held) == Counter(V2.face(number) for number in case["U"])
+
+
+def _frozen(name):
+    file = transcript.read(FOLDER.with_name("transcripts") / f"{name}.bulb")
+    return file.charter, file.entries

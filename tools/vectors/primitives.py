@@ -34,6 +34,7 @@ from tests.v1 import (
     parse,
     wide_digest,
 )
+from tools.vectors import continuations
 
 Case = dict[str, Any]
 
@@ -317,4 +318,5 @@ VECTORS: dict[str, Callable[[], Iterator[Case]]] = {
     "bodies": entry_bodies,
     "first-steps": first_steps,
     "doors": access_proofs,
+    **continuations.VECTORS,
 }

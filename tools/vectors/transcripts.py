@@ -14,14 +14,17 @@ from tests.audit.games import played, two_results
 from tests.table import test_cheats as cheats
 from tests.table.crook import RUI, CrookedTable
 from tests.v1 import BODIES
+from tools.vectors import continuations
 
 _FIELDS = "verdict", "table", "head", "totals", "winners", "seat", "step", "offence", "waiting_for"
+_FIELDS_2 = "date", "resigned", "replaced", "rated"
 
 
 def expectation(data: bytes) -> dict[str, Any]:
     """What the specification fixes of an audit's output."""
     found = as_json(audit_bytes(data))
-    return {name: found[name] for name in _FIELDS if found.get(name) is not None}
+    names = _FIELDS + _FIELDS_2 if found.get("protocol") == 2 else _FIELDS
+    return {name: found[name] for name in names if found.get(name) is not None}
 
 
 def _whole(game: str, players: int, seed: int = 0, **options: str) -> Callable[[], bytes]:
@@ -123,4 +126,5 @@ TRANSCRIPTS: dict[str, Callable[[], bytes]] = {
     "damaged-unknown-format": lambda: _first_steps(2).replace(b"\n\0\1", b"\n\xff\xff", 1),
     **{f"cheated-{name}": partial(_cheat, history) for name, history in _CHEATS.items()},
     **{f"cheated-endings-{case}": partial(_endings, case) for case in _ENDINGS},
+    **continuations.TRANSCRIPTS,
 }
