@@ -29,6 +29,7 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
         fields |= {"signers": list(verdict.signers), "revealed": list(verdict.revealed)}
     if offence := verdict.offence:
         fields |= {"seat": offence.seat, "step": offence.step, "offence": offence.code}
+        fields |= {"newcomer": offence.name} if offence.by_newcomer else {}
         fields["offences"] = [
             {"seat": it.seat, "step": it.step, "offence": it.code}
             | ({"newcomer": it.name} if it.by_newcomer else {})

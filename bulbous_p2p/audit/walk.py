@@ -1,6 +1,6 @@
 """One pass of the referees over a file's entries, in an order that owes nothing to the file's."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import groupby, islice
@@ -101,14 +101,17 @@ class Walk:
 
     def _anchored(self, table_id: bytes) -> set[bytes]:
         """Past a fork, the branch that most seats which did not equivocate went on from."""
-        forks, anchors = self.forks[table_id], Counter[tuple[int, bytes]]()
+        forks = self.forks[table_id]
+        anchors = defaultdict[tuple[int, bytes], tuple[bool, int]](lambda: (False, 0))
         for child in self._children(table_id):
             seats = {it.seat for it in self._signed[child.table_id].values() if it.step == 0}
             assert child.continues
             anchor = child.continues.step, child.continues.anchor
             same = enumerate(zip(child.players, self._charters[table_id].players, strict=False))
             stayers = {seat for seat, (now, before) in same if now == before} & seats
-            anchors[anchor] = max(anchors[anchor], len(stayers - forks.equivocators))
+            support = len(stayers - forks.equivocators)
+            has_started = support > 0 and len(seats) == len(child.players)
+            anchors[anchor] = max(anchors[anchor], (has_started, support))
         best = max(anchors, key=lambda it: (anchors[it], it), default=None)
         return forks.leading_to(*best) if best else set()
 

@@ -61,8 +61,9 @@ class Agreement:
             stayers = set(table.charter.peers.values()) - wish.reasons.keys()
             if me == min(stayers) and (players := self._newcomers(wish)):
                 self._propose({seat: (players[seat], why) for seat, why in wish.reasons.items()})
-        elif all_are_here and age >= GRACE and me == min(self._stranded(table), default=None):
-            self._propose({})
+        elif all_are_here and me in (stranded := sorted(self._stranded(table))):
+            if age >= GRACE * (1 + stranded.index(me)):  # in turn, since one may keep silent
+                self._propose({})
 
     def _propose(self, newcomers: Mapping[int, tuple[Player, str]]) -> None:
         table = self._peer.referee

@@ -44,13 +44,13 @@ def goes_on_from(charter: Charter, parent: Referee) -> bool:
     """Whether the anchor is one of the parent's heads, and only the newcomers differ."""
     continues, before = charter.continues, parent.charter
     assert continues
+    if not 0 < continues.step <= parent.step or parent.heads[continues.step] != continues.anchor:
+        return False
     stayers = [seat for seat in range(len(charter.players)) if seat not in charter.newcomers]
     return (
         charter.setup == before.setup
         and replace(charter, players=before.players, continues=before.continues) == before
         and continues.game_id == before.game_id
-        and 0 < continues.step <= parent.step
-        and parent.heads[continues.step] == continues.anchor
         and all(charter.players[seat] == before.players[seat] for seat in stayers)
         and all(charter.peer_of(seat) in stayers for seat in stayers)
         and all(charter.players[it].nonce != before.players[it].nonce for it in charter.newcomers)

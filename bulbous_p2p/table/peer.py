@@ -65,7 +65,7 @@ class Peer:
         self._resignations = 0
         self._follow()
         # Others may hold entries of ours that this copy of our files lacks.
-        self.caught_up = not (is_behind and self.contacts.peers)
+        self.caught_up = not (is_behind and self._has_company())
         self._claims_until: float | None = None
 
     # Where we are
@@ -73,6 +73,10 @@ class Peer:
     @property
     def is_seated(self) -> bool:
         return bool(self.seats) and self.seats[0].sits_at(self.referee.charter)
+
+    def _has_company(self) -> bool:
+        """Whether another computer still sits with us. Those who were replaced may never answer."""
+        return not self.contacts.peers.keys().isdisjoint(self.referee.charter.peers)
 
     def _follow(self) -> None:
         tables = self.tables
@@ -362,6 +366,7 @@ class Peer:
             self._next_heartbeat = now + HEARTBEAT
             self.contacts.forget_spectators_who_left()
             self._follow()
+            self.caught_up |= not self._has_company()
             self._tell_all(self.status())
             self.work()
         return self._next_heartbeat

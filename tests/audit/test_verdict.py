@@ -201,7 +201,7 @@ def test_a_flood_of_rivals_hides_no_result_and_is_not_checked_through(monkeypatc
     flood = []
     for number in range(1000):
         rival = game.rival(pledge, commitment=number.to_bytes(32))
-        head = next_head(pledge.parent, [*others, rival])
+        head = next_head(game.charter.domain, pledge.parent, [*others, rival])
         flood += rival, game.sign(pledge.seat, pledge.step + 1, head, Pledge(bytes(32)))
     checked, check = [], TableState.check
     monkeypatch.setattr(TableState, "check", lambda *it: checked.append(it) or check(*it))

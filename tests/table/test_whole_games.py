@@ -49,7 +49,10 @@ def test_separate_peers_end_with_one_head_result_and_set_of_words(game, players)
         ("valid", table.referee.state.head, table.referee.result.totals)
     }
     tosses = [peer.referee.state.opening_toss for peer in table.peers]
-    assert len({table_words(table.charter.table_id, toss) for toss in tosses}) == 1
+    assert (
+        len({table_words(table.charter.domain, table.charter.table_id, toss) for toss in tosses})
+        == 1
+    )
 
 
 def test_one_seed_gives_one_game_and_another_seed_another():
