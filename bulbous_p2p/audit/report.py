@@ -135,7 +135,10 @@ def _splitter(
     special = {card: Piece(card, card=True) for card in deck}
     special |= {_PLACEHOLDERS[at]: Piece(name, seat) for at, (seat, name) in enumerate(occupants)}
     pattern = "|".join(
-        [f"[{_PLACEHOLDERS[0]}-{_PLACEHOLDERS[-1]}]", *(rf"(?<!\w){re.escape(it)}(?!\w)" for it in deck)]
+        [
+            f"[{_PLACEHOLDERS[0]}-{_PLACEHOLDERS[-1]}]",
+            *(rf"(?<!\w){re.escape(it)}(?!\w)" for it in deck),
+        ]
     )
     return lambda text: [special.get(run, Piece(run)) for run in re.split(f"({pattern})", text)]
 

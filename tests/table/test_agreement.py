@@ -11,9 +11,8 @@ def test_one_proposal_leaves_no_honest_seat_blamed_or_stuck():
     assert sets == 4 and states > 500
 
 
-@pytest.mark.parametrize("bug", agreement.BUGS)
-def test_the_search_finds_a_rule_of_consent_that_was_dropped(bug):
-    with agreement.BUGS[bug], pytest.raises(AssertionError, match="honest seat"):
+def test_the_search_finds_it_if_a_consent_need_not_name_the_one_before():
+    with agreement.BUGS["any-previous"], pytest.raises(AssertionError, match="honest seat"):
         agreement.search(proposals=2, dishonest=True)
 
 

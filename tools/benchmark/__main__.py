@@ -9,7 +9,7 @@ import click
 from tools.benchmark import footprint, in_memory, processes
 from tools.benchmark.unit import Meter, seconds_of
 
-PARTS = "memory", "processes", "footprint", "screen"
+PARTS = "memory", "processes", "replacement", "footprint", "screen"
 
 
 @click.command()
@@ -21,6 +21,7 @@ def main(parts: tuple[str, ...], games: int, threads: int) -> None:
     rows = {
         "memory": in_memory.rows(Meter(threads), games),
         "processes": processes.rows(games),
+        "replacement": map(processes.replacement_row, [games]),
         "footprint": footprint.rows(),
     }
     if sys.platform != "win32":

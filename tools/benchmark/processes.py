@@ -18,8 +18,9 @@ from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.engine import registry
 from bulbous_p2p.net import discovery
 from bulbous_p2p.session import start
-from bulbous_p2p.session.commands import Answer
-from bulbous_p2p.session.updates import AtTable, Closed, InLobby
+from bulbous_p2p.session.commands import Answer, CastVote, Resign
+from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Poll, Prompt
+from bulbous_p2p.table.bodies import Play
 from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.state import CheckedBody
@@ -41,6 +42,9 @@ class Trace:
     spent: list[tuple[float, float]] = field(default_factory=list)
     """A time, and the M spent in libsodium by then."""
     units: list[float] = field(default_factory=list)
+    voted: float = 0.0
+    went_on: float = 0.0
+    """When a move was due again, after a seat was replaced."""
 
 
 Span = tuple[float, float]
@@ -69,12 +73,23 @@ def rows(games: int) -> Iterator[Row]:
         yield Row(f"{name} of {len(spans)}", elapsed, target, in_sodium=in_sodium / cores)
 
 
+def replacement_row(games: int) -> Row:
+    """One of four resigns in the first round, and the others give the seat to a bot."""
+    ratios = []
+    for seed in range(games):
+        game = Game(traces := _play(seed, resigner=3))
+        waited = max(it.went_on for it in traces) - max(it.voted for it in traces)
+        ratios.append(waited / game.unit / game.first_deal()[0])
+    name = f"From the last vote to the next move, in first deals, median of {games}"
+    return Row(name, median(ratios), 2, unit="times")
+
+
 class Game:
     def __init__(self, traces: list[Trace]) -> None:
         self._traces, self._kinds = traces, traces[0].kinds
         self._pressed = {step: it for trace in traces for step, it in trace.pressed.items()}
         self._moves = [step for step, kind in self._kinds.items() if kind == "move"]
-        self._unit = median(unit for trace in traces for unit in trace.units)
+        self.unit = median(unit for trace in traces for unit in trace.units)
 
     def first_deal(self) -> Span:
         first = min(step for step, kind in self._kinds.items() if kind == "shuffle")
@@ -98,14 +113,14 @@ class Game:
     def _span(self, since: float, step: int) -> Span:
         until = max(trace.closed[step] for trace in self._traces)
         spent = sum(_spent_by(it, until) - _spent_by(it, since) for it in self._traces)
-        return (until - since) / self._unit, spent
+        return (until - since) / self.unit, spent
 
 
 def _spent_by(trace: Trace, when: float) -> float:
     return trace.spent[max(0, bisect(trace.spent, (when, float("inf"))) - 1)][1]
 
 
-def _play(seed: int) -> list[Trace]:
+def _play(seed: int, resigner: int | None = None) -> list[Trace]:
     context = multiprocessing.get_context("spawn")
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -113,17 +128,21 @@ def _play(seed: int) -> list[Trace]:
         context.Pool(4) as pool,
     ):
         address = manager.Queue()
-        seats = [(seat, seed, Path(folder, str(seat)), address) for seat in range(4)]
+        seats = [(seat, seed, Path(folder, str(seat)), address, resigner) for seat in range(4)]
         return pool.starmap_async(_peer, seats, chunksize=1).get(timeout=300)
 
 
-def _peer(number: int, seed: int, home: Path, address: Any) -> Trace:
+def _peer(number: int, seed: int, home: Path, address: Any, resigner: int | None) -> Trace:
     os.environ["BULBOUS_HOME"] = str(home)
     trace, meter, accept = Trace(), Meter(), Referee.accept
     trace.units = [seconds_of() for _ in range(5)]
 
     def traced(referee: Referee, entry: Entry, checked: CheckedBody) -> None:
         accept(referee, entry, checked)
+        if referee.charter.continues:
+            if referee.state.kind is Play and not trace.went_on:
+                trace.went_on = time.monotonic()
+            return
         trace.kinds[entry.step], trace.closed[entry.step] = checked.body.kind, time.monotonic()
         trace.spent.append((trace.closed[entry.step], meter.spent))
 
@@ -140,6 +159,17 @@ def _peer(number: int, seed: int, home: Path, address: Any) -> Trace:
                 case InLobby(addresses=[own, *_]) if number == 0:
                     for _guest in range(3):
                         address.put(own)
+                case AtTable() if trace.went_on:
+                    time.sleep(1)  # the others may need what we pass on
+                    break
+                case AtTable(poll=Poll(may_vote=True)):
+                    if not trace.voted:
+                        time.sleep(1)
+                        trace.voted = time.monotonic()
+                        session.send(CastVote("bot"))
+                case AtTable(prompt=Prompt(step)) if number == resigner and step > 12:
+                    session.send(Resign())
+                    break
                 case AtTable(prompt=prompt, view=view) if view and prompt and prompt != answered:
                     answered, move = prompt, bot.choose(view)
                     time.sleep(THINKING)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from random import Random
 
 from bulbous_p2p.table.limits import SPECTATORS
-from tools.lab import real_networks, tournament
+from tools.lab import playing_on, real_networks, tournament
 from tools.lab.processes import Process, require
 from tools.lab.steps import ADDRESS, AUTO, Lab, begin, despite, outcome, resume, still_playing
 
@@ -175,6 +175,7 @@ SCENARIOS: dict[str, Callable[[Lab], str]] = {
     for scenario in (
         *(plain, kill, link_down, sleep, new_address, one_way, through_a_third, lossy),
         *(no_multicast, spectators, junk, hoard, *real_networks.SCENARIOS),
+        *playing_on.SCENARIOS,
         *(tournament.club_night, tournament.big_club),
     )
 }
