@@ -11,7 +11,7 @@ from bulbous_p2p.bots.evaluation import MoveEvaluator
 from bulbous_p2p.bots.registry import Bot
 from bulbous_p2p.games.bulbous.bots.baselines import Casual, Steady
 
-TEMPERATURES = {"1": 9.0, "2": 6.0, "3": 4.5, "4": 3.4, "5": 2.6, "6": 1.9, "7": 1.3}
+TEMPERATURES = {"1": 13.5, "2": 11.0, "3": 9.0, "4": 7.4, "5": 5.9, "6": 4.3, "7": 2.0}
 """Of the rungs below `master`."""
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.bots.simulator import Match, simulate
+from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import View
 from bulbous_p2p.games.bulbous.bots import network
 from bulbous_p2p.games.bulbous.bots.counting import CARD_INDEX, PILE, Count
@@ -138,6 +139,7 @@ def test_its_choice_depends_on_the_view_and_not_on_what_it_was_asked_before():
 
 def test_it_moves_even_when_every_bulb_is_placed():
     stage = Stage(2, rules="revised")
+    stage.state.setup = registry.at_revision(stage.state.setup, 1)  # later ones end at once
     stage.state.placed = [14, 13]
     stage.win("red-4", 1)
     assert Strong().choose(stage.game.view(0)) == move("pass")
