@@ -16,13 +16,13 @@ from bulbous_p2p.ui.screen.page import Key, Page
 from bulbous_p2p.ui.screen.widgets import Prose
 
 
-class Question(Page):
+class Choices(Page):
     """A few words and some answers, which follow the table as it changes. A digit only selects."""
 
     DEFAULT_CSS = """
-    Question { width: 72; height: auto; padding: 0 1; border: round $accent; background: $ground; }
-    Question > Menu { height: auto; margin: 1 0; }
-    Question > .note { height: 3; }
+    Choices { width: 72; height: auto; padding: 0 1; border: round $accent; background: $ground; }
+    Choices > Menu { height: auto; margin: 1 0; }
+    Choices > .note { height: 3; }
     """
     modal = True
 
@@ -54,7 +54,7 @@ class Question(Page):
         return None
 
 
-class Leaving(Question):
+class Leaving(Choices):
     def __init__(
         self, session: Session, table: Callable[[], AtTable], leave: Callable[[], None]
     ) -> None:
@@ -107,7 +107,7 @@ class _Resigning(Dialog):
         return [Key("enter y", self._agree, self._verb), Key("escape n q", self.close, _("Back"))]
 
 
-class Vote(Question):
+class Vote(Choices):
     def is_moot(self) -> bool:
         return self.table().poll is None
 
