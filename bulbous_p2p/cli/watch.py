@@ -11,6 +11,7 @@ from bulbous_p2p.cli.loose_words import LooseWords, joined
 @click.command("watch", cls=LooseWords)
 @click.argument("wanted", metavar="[TABLE|ADDRESS[:PORT]]", nargs=-1, callback=joined)
 @options.code_option
+@options.name_option
 @options.client_options
 def command(wanted: str | None, code: str | None, **client: Any) -> None:
     """Follow a game, checking everything and seeing no hand.

@@ -377,9 +377,10 @@ class Playing(Phase):
             for seat, it in enumerate(self._tracker.seats(self._now, finished))
         )
         offences = peer.tables.offences_on(referee) if finished or referee.result else ()
-        poll = None if finished or referee.result else self._playing_on.poll
+        is_current = self._playing_on.polled is referee  # a newcomer must not seem to be away
+        poll = self._playing_on.poll if is_current and not (finished or referee.result) else None
         may_sit = self._is_free_to_sit() and not finished
-        is_timed = referee.state.kind is Play and not poll
+        is_timed = referee.state.kind is Play and (not poll or self._prompt() is not None)
         live: dict[str, Any] = {
             "prompt": self._prompt(),
             "offence": offences[0] if offences else None,

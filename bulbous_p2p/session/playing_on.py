@@ -28,6 +28,8 @@ class PlayingOn:
         self._chosen: tuple[Choice, frozenset[int]] | None = None  # by the person here
         self._now = 0.0
         self.poll: Poll | None = None
+        self.polled = peer.referee
+        """The table that `poll` is about."""
         self.is_attended = not (context.me.auto or context.me.is_program)
         """A person is there to vote."""
 
@@ -46,6 +48,7 @@ class PlayingOn:
     def proceed(self, seats: Sequence[SeatInfo], waited: float, now: float) -> None:
         """`waited` is how long the open step has been open."""
         peer, table = self._peer, self._peer.referee
+        self.polled = table
         if not (table.charter.version.plays_on and table.step and table.state.can_continue(False)):
             self.poll = None
             return

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bulbous_p2p.engine.contract import Event, SeatReplaced
+from bulbous_p2p.engine.contract import Event
 from bulbous_p2p.games.bakugan import events
 from bulbous_p2p.games.bakugan.battle import Line, Sum
 from bulbous_p2p.games.bakugan.catalogue import FIGURES, GATES, PIECES
@@ -134,9 +134,6 @@ def _of_the_game(event: Event, names: Sequence[str]) -> str | None:
                 held,
             ).format(name=names[seat], gate=place + 1, count=held)
             return line if fought else _("Two figures of one player on a gate!") + " " + line
-        case SeatReplaced(seat):
-            line = _("Seat {seat} starts afresh with a new kit, and keeps the gates that it won.")
-            return line.format(seat=seat + 1)
         case events.TurnsRanOut():
             return _("That was turn {turn}, the last. The most gates win.").format(turn=LAST_TURN)
         case events.KitOpened(seat, pieces):
