@@ -30,7 +30,7 @@ def test_the_story_ends_with_the_audited_score(game):
     told = history(game)
     scores = zip(game.charter.names, game.result.totals, strict=True)
     assert re.findall("Score: (.*)", told)[-1] == ", ".join(f"{it} {n}" for it, n in scores)
-    assert f"== {summary.outcome(game.verdict)}" in told and not re.search(r"(?<!\w)\?", told)
+    assert f"== {summary.outcome(game.verdict)}" in told and "?" not in told
 
 
 def test_hands_are_open_where_the_seed_was_revealed():

@@ -23,7 +23,7 @@ from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.referee import Referee
 from tests.table.harness import Table
 from tests.v1 import parse
-from tools.fuzz import tournament
+from tools.fuzz import continuations, tournament
 
 
 @dataclass(frozen=True)
@@ -143,6 +143,8 @@ def records(data: bytes) -> None:
 def _record_examples() -> list[bytes]:
     tables = _table("bulbous", 40), _table("bakugan", 40)
     written = [open_record(table.audit(table.referee.kept())) for table in tables]
+    replaced = continuations.replaced_table()
+    written.append(open_record(replaced.audit(replaced.entries)))
     return [
         *(json.dumps(record).encode() for record in written),
         json.dumps(written, indent=1).encode("utf-16"),
@@ -151,6 +153,7 @@ def _record_examples() -> list[bytes]:
 
 TARGETS = {
     "tournament": Target(tournament.run, tournament.examples),
+    "continuations": Target(continuations.run, continuations.examples),
     "records": Target(records, _record_examples),
     "wire": Target(wire, _wire_examples),
     "transcripts": Target(transcripts, _transcript_examples),

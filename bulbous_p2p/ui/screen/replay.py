@@ -51,6 +51,8 @@ class ReplayPage(Frame):
         super().__init__(self._replay.setup)
         beats = list(self._replay.beats())
         self._events = [event for beat in beats for event in beat.events]
+        names = [name for _seat, name in verdict.occupants]
+        self._names = [verdict.players, *([names[at] for at in it.seated] for it in beats)]
         self.stops = list(self._stops(beats))
         self._marks: dict[int, list[str]] | None = None  # by how long the log is at their move
         self._marking, self._work = marks, SlowWork()
@@ -66,7 +68,7 @@ class ReplayPage(Frame):
                 yield Stop(count, told, offence=True)
             for place, event in enumerate(beat.events, 1):
                 told += 1
-                if lines := self.game_text.event(event, verdict.players):
+                if lines := self.game_text.event(event, self._names[count + 1]):
                     # As at a live table, the state moves on with the last event of a happening.
                     done = place == len(beat.events)
                     yield Stop(
@@ -91,7 +93,7 @@ class ReplayPage(Frame):
         self._scene = Scene(
             game.state,
             self._events[: stop.told],
-            self._verdict.players,
+            self._names[stop.count],
             waiting_for=need.seats if deciding and isinstance(need, Decide) else (),
             open_views=[game.view(seat) for seat in range(self.setup.players)],
         )
