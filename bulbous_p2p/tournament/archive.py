@@ -10,12 +10,15 @@ from bulbous_p2p.net.room_messages import PART_BYTES, Holding, Part, Want
 from bulbous_p2p.session.context import Worker
 from bulbous_p2p.table.codec import Malformed
 from bulbous_p2p.table.contacts import SILENCE
+from bulbous_p2p.table.limits import Rate
 from bulbous_p2p.tournament.downloads import Downloads
 from bulbous_p2p.tournament.folder import Folder, Sheets
 from bulbous_p2p.tournament.games import Game, examine
 from bulbous_p2p.tournament.ledger import BadSheet, Ledger, two_sheets
 from bulbous_p2p.tournament.records import Sheet, address_of, read_sheet
 
+OFFERS_EACH = 3
+"""Transcripts that are audited for one seat in one round, before any sheet cites them."""
 _MOST_PASSED_OVER = 4096
 
 
@@ -34,6 +37,8 @@ class Archive:
         self._downloads = Downloads(send)
         self._holdings: dict[bytes, tuple[Holding, float]] = {}
         self._wishes: Mapping[bytes, Sequence[bytes]] = {}
+        self._wished: set[bytes] = set()  # in this round, so that nobody can fill our disk
+        self._rates: dict[bytes, Rate] = {}
         self._offer = b"", b""
         self._next: Sheet | None = None  # waits for the records that it cites
         self._refused: tuple[Sheet, ...] = ()
@@ -54,6 +59,9 @@ class Archive:
 
     def wish(self, records: Mapping[bytes, Sequence[bytes]]) -> None:
         """Fetch and audit these of the running round too, each from its sources."""
+        room = OFFERS_EACH * len(self.ledger.entrants) - len(self._wished)
+        self._wished.update([it for it in records if it not in self._wished][:room])
+        records = {at: sources for at, sources in records.items() if at in self._wished}
         self._is_due |= records != self._wishes
         self._wishes = records
 
@@ -65,6 +73,7 @@ class Archive:
     def beat(self, partners: Iterable[bytes]) -> None:
         """Call it each second."""
         self._is_due = True
+        self._rates = {key: it for key, it in self._rates.items() if key in self._holdings}
         for key in partners:
             self._send(key, self._holding(answer=False))
 
@@ -86,8 +95,10 @@ class Archive:
                 self._holdings[key] = message, now
                 if not answer:
                     self._send(key, self._holding(answer=True))
-            case Want(address, offset) if data := self._record(address):
-                self._send(key, Part(address, offset, data[offset : offset + PART_BYTES]))
+            case Want(address, offset):
+                rate = self._rates.setdefault(key, Rate(per_second=60, burst=120))
+                if rate.allows(now) and (data := self._record(address)):
+                    self._send(key, Part(address, offset, data[offset : offset + PART_BYTES]))
             case Part(address) if data := self._downloads.take(key, message, now):
                 self._is_due = True
                 self._take(address, data)
@@ -202,6 +213,7 @@ class Archive:
         self._folder.save_sheets(Sheets(ledger.announcement, tuple(ledger.sheets), self._refused))
         self._next, self._wishes, self._is_due = None, {}, True
         self._passed_over.clear()
+        self._wished.clear()
         self.edition += 1
         for key in self._holdings:
             self._send(key, self._holding(answer=True))

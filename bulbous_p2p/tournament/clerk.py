@@ -12,7 +12,7 @@ from bulbous_p2p.session.room import CloseTable, MoveOn, RemoveEntrant, RoomComm
 from bulbous_p2p.table import codec
 from bulbous_p2p.table.limits import ENTRANTS, SPECTATORS, Rate
 from bulbous_p2p.table.text import likeness
-from bulbous_p2p.tournament.archive import Archive
+from bulbous_p2p.tournament.archive import OFFERS_EACH, Archive
 from bulbous_p2p.tournament.folder import Membership
 from bulbous_p2p.tournament.games import Cited, result_of
 from bulbous_p2p.tournament.records import PROTOCOL, Signup
@@ -26,8 +26,6 @@ PAUSE = 10.0
 SHORT_PAUSE = 0.5
 ONE_AUDIT = 3.0
 """Seconds that one seat's transcript gets to settle its table, before another is fetched."""
-OFFERS_EACH = 3
-"""Transcripts that are audited for one seat in one round."""
 
 
 @dataclass(slots=True)

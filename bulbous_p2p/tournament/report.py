@@ -107,6 +107,7 @@ def write_page(path: Path, proven: Proven) -> None:
         "organiser": _("Organiser: {name}").format(name=terms.organiser),
         "game": text_of(terms.setup).title(terms.setup),
         "bye": pgettext("tournament", "Bye"),
+        "closed": pgettext("a table", "closed"),
         "method": _method(ledger),
         "proof": _(
             "This page is a report, and proves nothing by itself. Any player's folder does: "

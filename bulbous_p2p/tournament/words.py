@@ -61,6 +61,16 @@ def winners_text(standings: Sequence[Standing]) -> str:
     return text.format(names=listed(names))
 
 
+def podium(standings: Sequence[Standing]) -> list[tuple[int, str, str]]:
+    """The rank, names and points of each of its steps. Those who share a rank share a step."""
+    steps = ([it for it in standings if it.rank == rank] for rank in (1, 2, 3))
+    return [
+        (step[0].rank, ", ".join(it.name for it in step), points_text(step[0].points))
+        for step in steps
+        if step
+    ]
+
+
 def status_text(room: InRoom) -> str:
     """What everyone is waiting for."""
     running = [

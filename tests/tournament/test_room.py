@@ -6,7 +6,9 @@ import pytest
 
 from bulbous_p2p.crypto.signing import Signer
 from bulbous_p2p.engine import registry
+from bulbous_p2p.net import table_info
 from bulbous_p2p.net.room_messages import Holding, Part
+from bulbous_p2p.net.table_info import TableInfo
 from bulbous_p2p.session.commands import Resign, Say
 from bulbous_p2p.session.room import CloseTable, MoveOn, RemoveEntrant, WatchTable
 from bulbous_p2p.session.updates import AtTable, Said
@@ -244,3 +246,12 @@ def test_two_sheets_for_one_round_leave_proof_with_everyone():
         stored = member.folder.sheets()
         assert {*stored.accepted, *stored.refused} == set(sheets)
         assert "two different sheets" in member.room.refusal
+
+
+def test_the_card_says_protocol_2_which_release_1_refuses_by_its_first_bytes():
+    club, ana, _rui = gathered(2)
+    it = ana.port.advert
+    about = it.name, it.setup, it.players, None, None, ana.port.key, 1, it.protocol, 0
+    raw = table_info.to_bytes(TableInfo("2.0.0", *about, it.tournament))
+    assert raw.startswith(b"BULBCARD\0\2")
+    assert table_info.from_bytes(raw).tournament.id == club.announcement.id
