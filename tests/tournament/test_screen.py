@@ -2,24 +2,11 @@
 
 from dataclasses import replace
 
-import pytest
-
 from bulbous_p2p.session.room import CloseTable, MoveOn, RemoveEntrant, WatchTable
 from bulbous_p2p.ui.screen.room import RoomPage
 from bulbous_p2p.ui.screen.session_page import SessionPage
-from tests.tournament import gallery
 from tests.tournament.gallery import GATHERING, OVER, PLAYING
 from tests.ui.screen.driving import Recorder, at, in_a_loop, practice
-from tests.ui.screen.fitting import faults, noting_collisions
-from tests.ui.screen.gallery import speaking
-
-
-@pytest.mark.parametrize("language", ["en", "pt", "uk"])
-@in_a_loop
-async def test_every_page_fits_80_by_24(language):
-    with speaking(language), noting_collisions():
-        found = {name: faults(name, canvas) async for name, canvas in gallery.tour((80, 24))}
-    assert "podium" in found and not any(found.values()), found
 
 
 @in_a_loop

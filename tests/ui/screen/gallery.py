@@ -26,6 +26,7 @@ from bulbous_p2p.ui.tutorial import Tutorial
 from tests.audit.games import duel
 from tests.games.bakugan.board import gallery as bakugan
 from tests.league import gallery as league
+from tests.tournament import gallery as tournament
 from tests.ui.screen import gallery_coach, seats_gallery
 from tests.ui.screen.driving import NAMES, Recorder, at, me, practice, updates_of
 from tests.ui.screen.fitting import noting_collisions
@@ -297,7 +298,10 @@ async def detour(size, look=None):
     """The pages of the other rule sets, of Bakugan and of a replay."""
     others = variants(size, look), bakugan.pages(size, look), replay(size, look)
     return await _collected(
-        *others, gallery_coach.pages(size, look), seats_gallery.pages(size, look)
+        tournament.tour(size, look),
+        *others,
+        gallery_coach.pages(size, look),
+        seats_gallery.pages(size, look),
     )
 
 
