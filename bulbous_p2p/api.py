@@ -5,7 +5,6 @@ What docs/api.md describes keeps working. Everything else in the package may cha
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
-from datetime import datetime
 from os import PathLike
 from random import Random
 from typing import Any, Literal
@@ -47,7 +46,7 @@ class Audit:
         self.players: tuple[str, ...] = found.players
         self.totals: tuple[int, ...] | None = found.totals
         self.winners: tuple[int, ...] | None = found.winners
-        self.date: datetime | None = found.date
+        self.date: str | None = found.iso_date
         self.resigned: tuple[int, ...] = found.resigned
         self.replaced: tuple[dict[str, Any], ...] = tuple(map(asdict, found.replaced))
         self.waiting_for: tuple[int, ...] = found.waiting_for

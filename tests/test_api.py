@@ -67,8 +67,9 @@ def test_an_audit_has_the_fields_of_the_command(tmp_path, part):
     [fields] = objects(run("audit", "--json", path))
     for audit in map(api.audit, (path, str(path), path.read_bytes())):
         ours = json.loads(json.dumps({it: vars(audit)[it] for it in vars(audit) if it[0] != "_"}))
-        filled = {name: value for name, value in ours.items() if value not in (None, "", [])}
-        assert filled == {name: fields[name] for name in ours if name in fields}
+        filled = {name for name, value in ours.items() if value not in (None, "", [])}
+        assert filled <= fields.keys()
+        assert all(ours[name] == fields[name] for name in ours.keys() & fields.keys())
         assert audit.record() == json.loads(run("export", path).stdout)
 
 

@@ -44,7 +44,7 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
         fields |= {
             "protocol": charter.protocol,
             "revision": charter.setup.revision,
-            "date": verdict.date and verdict.date.strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "date": verdict.iso_date,
             "resigned": list(verdict.resigned),
             "replaced": [asdict(it) for it in verdict.replaced],
             "rated": verdict.rated,

@@ -76,6 +76,10 @@ class Verdict:
     """Another rated line of tables reached its end too, so neither counts."""
 
     @property
+    def iso_date(self) -> str | None:
+        return self.date.strftime("%Y-%m-%dT%H:%M:%SZ") if self.date else None
+
+    @property
     def finishers(self) -> list[str]:
         """The names in the seats at `head`."""
         return self.referee.charter.names if self.referee else []

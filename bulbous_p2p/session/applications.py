@@ -63,7 +63,7 @@ class Applications:
             # Its signatures in the log show that our data folder has another player here.
             own = self._own = replace(own, identity=context.identity.for_another(name))
         about = name, own.signer.public, own.nonce, context.me.auto is not None
-        addresses = tuple(it for it in self._network.link_addresses() if it.count(":") == 1)
+        addresses = self._network.link_addresses()
         for key in charter.peers:
             proof = access.proof(context.access_key, "visitor", self._network.key, key)
             signature = own.signer.sign(join_frame(self._network.key, key, own.nonce))

@@ -159,12 +159,10 @@ class Playing(Phase):
         self._beat(now, searching=self._first_addresses is None)
 
     def _advertise(self) -> None:
-        charter, poll, advert = self.charter, self._playing_on.poll, None
+        charter, advert = self.charter, None
         if self._seat:
             terms = charter.name, charter.setup, len(charter.players), self._context.salt
-            advert = Advert(
-                *terms, charter.game_id, charter.protocol, int(bool(poll and poll.is_open))
-            )
+            advert = Advert(*terms, charter.game_id, charter.protocol, int(self._has_open_seat()))
         if advert != self._advert or advert is None:
             self._advert = advert
             self._network.advertise(advert)
@@ -239,6 +237,11 @@ class Playing(Phase):
     def _has_a_seat_to_give(self) -> bool:
         is_running = not (self._finished or self._referee.result)
         return is_running and bool(self._playing_on.poll or self.peer.stand_ins())
+
+    def _has_open_seat(self) -> bool:
+        """One that the vote has opened, or in which a bot only stands in."""
+        poll = self._playing_on.poll
+        return self._has_a_seat_to_give() and (poll is None or poll.is_open)
 
     def _start(self) -> Start:
         known, seats = self._tracker.addresses, range(len(self.charter.players))
@@ -388,7 +391,7 @@ class Playing(Phase):
             "finished": finished,
             "poll": poll,
             "clock_ends": self._clock.ends if is_timed else None,
-            "can_take_seat": may_sit and bool(poll.is_open if poll else self.peer.stand_ins()),
+            "can_take_seat": may_sit and self._has_open_seat(),
             "asking_for_seat": may_sit and self._context.wants_seat,
             "bot_plays": self._seat is not None and self._deciders.has_bot(self._seat),
         }

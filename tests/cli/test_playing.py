@@ -103,7 +103,15 @@ def full_screen(net, monkeypatch):
     """The terminal of a host in its lobby, and the host's process id."""
     monkeypatch.setenv("TERM", "xterm")
     # Hang-ups are ignored, as they are in whatever was once started under nohup.
-    script = "sh", "-c", 'trap "" HUP; echo "pid $$."; exec "$@"', "sh", *BULBOUS, "host"
+    script = (
+        "sh",
+        "-c",
+        'trap "" HUP; echo "pid $$."; exec "$@"',
+        "sh",
+        *BULBOUS,
+        "host",
+        "--name=Ana",
+    )
     window = net.player("Ana").launch(sys.executable, "-c", ON_A_TERMINAL, *script)
     pid = int(window.expect(r"pid (\d+)\.")[1])
     window.expect(r"\x1b\[\?1049h(?s:.*)Bulbous")
@@ -133,7 +141,7 @@ def test_the_full_screen_ends_with_its_window(full_screen):
 @posix
 def test_the_screen_is_not_drawn_into_a_file_of_errors(net, monkeypatch, tmp_path):
     monkeypatch.setenv("TERM", "xterm")
-    script = "sh", "-c", f'exec "$@" 2>"{tmp_path}/errors"', "sh", *BULBOUS, "host"
+    script = "sh", "-c", f'exec "$@" 2>"{tmp_path}/errors"', "sh", *BULBOUS, "host", "--name=Ana"
     net.player("Ana").launch(sys.executable, "-c", ON_A_TERMINAL, *script).expect("Seats: 1")
     assert not (tmp_path / "errors").read_text()
 
