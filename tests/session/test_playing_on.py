@@ -181,6 +181,6 @@ def test_a_client_that_ignores_its_clock_can_be_replaced():
     ana = evening.host(2, REPLACING, clock=5)
     rui = evening.computer("Rui", **PERSON).visit(ana.port)
     evening.until(lambda: rui.game)
-    rui.game._clock.seconds = 0
+    rui.game._turns.clock.seconds = 0
     evening.until(lambda: ana.table.newcomers, 20)
     assert ana.table.newcomers[0].reason == "clock"

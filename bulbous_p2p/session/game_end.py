@@ -1,0 +1,50 @@
+"""Decides when there is nothing more to wait for at a table, and records how its game ended."""
+
+from pathlib import Path
+
+from bulbous_p2p.session.playing_on import PlayingOn
+from bulbous_p2p.store.journal import Journal
+from bulbous_p2p.store.seat_file import Dismissed, Ended
+from bulbous_p2p.table.peer import Peer
+
+CLOSING = 5.0
+"""Seconds that we wait after the end: for missing seeds, and then for peers that are behind."""
+
+
+class GameEnd:
+    def __init__(self, peer: Peer, journal: Journal) -> None:
+        self._peer, self._journal = peer, journal
+        self._whole_file: Path | None = None
+        self._over_since: float | None = None
+        self._stopped_since: float | None = None
+        self.finished = False
+
+    @property
+    def transcript(self) -> Path | None:
+        return self._whole_file or self._journal.live_path
+
+    def proceed(self, playing_on: PlayingOn, is_leaving: bool, now: float) -> None:
+        """An offence may finish a game before its result arrives, so that is noted afresh."""
+        peer, journal, result = self._peer, self._journal, self._peer.referee.result
+        if result and self._over_since is None:
+            self._over_since = now
+        if self._has_come(playing_on, is_leaving, now):
+            if not self.finished:
+                self.finished, self._whole_file = True, journal.whole_file()
+            journal.record(Ended(result.totals, result.winners) if result else Ended((), ()))
+        elif peer.own and not peer.is_seated:
+            journal.record(Dismissed(True))  # so that `resume` takes a game that we are in
+
+    def _has_come(self, playing_on: PlayingOn, is_leaving: bool, now: float) -> bool:
+        peer, charter = self._peer, self._peer.referee.charter
+        resigned, convicted = peer.tables.resigned(charter), peer.tables.convicted(charter)
+        if self._over_since is not None:
+            silent = (it in resigned or peer.notes.has_left(it) for it in peer.referee.waiting_for)
+            return bool(convicted) or all(silent) or now - self._over_since > CLOSING
+        if not convicted:
+            self._stopped_since = None
+            return resigned.issuperset(charter.peers.values())
+        self._stopped_since = self._stopped_since or now
+        if playing_on.poll is None and not is_leaving:
+            return True  # this game cannot go on without them
+        return now - self._stopped_since > CLOSING and not playing_on.is_wanted()
