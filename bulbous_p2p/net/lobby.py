@@ -56,7 +56,7 @@ def charter_of(roster: Roster) -> Charter:
     players = tuple(player for player in roster.players if player)
     charter = Charter(V1.number, roster.name, roster.setup, roster.timer, players)
     if isinstance(roster, Offer):
-        return replace(charter, protocol=roster.protocol, clock=roster.clock, sheet=roster.sheet)
+        return replace(charter, protocol=roster.protocol, clock=roster.clock)
     return charter
 
 
@@ -105,7 +105,7 @@ class Lobby:
         behind = tuple(seat for seat, it in known.items() if terms.playable([it])[-1] != best)
         plays_on = version_of(protocol).plays_on
         name, players = self._as_carried(plays_on)
-        later = protocol, terms.clock if plays_on else 0, terms.sheet, behind
+        later = protocol, terms.clock if plays_on else 0, behind
         return Offer(self._edition, name, setup, terms.timer, players, *later)
 
     def _as_carried(self, with_joiners: bool) -> tuple[str, tuple[Player | None, ...]]:

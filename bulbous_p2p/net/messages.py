@@ -89,7 +89,6 @@ class Offer(Roster):
     kind: ClassVar = "offer"
     protocol: int
     clock: Timer
-    sheet: Hash | None
     behind: Annotated[tuple[int, ...], at_most(SEATS)]
     """The seats whose software holds the table back."""
 

@@ -22,7 +22,6 @@ class Terms:
     clock: int = 0
     protocol: int | None = None
     """The only one to play, if the host insists."""
-    sheet: bytes | None = None
 
     def playable(self, others: Collection[Versions]) -> list[tuple[int, Setup]]:
         """The protocols and setups that we and all the others know, the oldest first."""

@@ -69,7 +69,7 @@ def _audit(table: Departures, entry: Entry) -> None:
 def examples() -> list[bytes]:
     table = replaced_table()
     charter = table.charter
-    offer = Offer(1, charter.name, charter.setup, 20, charter.players, 2, 30, None, (1,))
+    offer = Offer(1, charter.name, charter.setup, 20, charter.players, 2, 30, (1,))
     messages = table.peers[0].status(), offer, Versions((1, 2), (1, 2), "Olha")
     consent = table.referee.log[0][CHEAT].body
     return [
