@@ -109,8 +109,10 @@ class Connection:
 class FlowControlProxy:
     """Owns `listener`, and relays to `router`. Only one thread may call it."""
 
-    def __init__(self, listener: socket.socket, router: tuple[str, int]) -> None:
-        self.listener, self._router = listener, router
+    def __init__(
+        self, listener: socket.socket, router: tuple[str, int], most: int | None = None
+    ) -> None:
+        self.listener, self._router, self._most = listener, router, most or MOST_CONNECTIONS
         self._connections: dict[int, Connection] = {}  # by the port that the ROUTER sees
         _allow_open_files(1024)
 
@@ -120,7 +122,7 @@ class FlowControlProxy:
         with suppress(OSError), ExitStack() as on_failure:
             outer, (host, *_port_and_zone) = self.listener.accept()
             on_failure.enter_context(outer)
-            if len(self._connections) >= MOST_CONNECTIONS + _MOST_CLOSING:
+            if len(self._connections) >= self._most + _MOST_CLOSING:
                 return
             self._make_way()
             inner = socket.create_connection(self._router, 1, (self._router[0], 0))
@@ -165,7 +167,7 @@ class FlowControlProxy:
     def _make_way(self) -> None:
         """A stranger's before a seat's, from the busiest address, silent first, oldest first."""
         open_ = [it for it in self._connections.values() if not it.is_cut]
-        if len(open_) >= MOST_CONNECTIONS:
+        if len(open_) >= self._most:
             crowd = Counter(it.host for it in open_)
             min(open_, key=lambda it: (it.trusted, -crowd[it.host], bool(it.heard), it.made)).cut()
 

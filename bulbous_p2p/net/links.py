@@ -8,7 +8,7 @@ import logging
 import math
 import socket
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -88,8 +88,8 @@ class Links:
         self._router: Socket | None = None
         self._proxy: FlowControlProxy | None = None
 
-    def listen(self, prefer: int) -> int:
-        """Accept links, on the preferred port or any. Returns the port."""
+    def listen(self, prefer: int, most: int | None = None) -> int:
+        """Accept links, or the `most` given, on the preferred port or any. Returns the port."""
         authenticator = self._context.socket(zmq.REP)
         authenticator.bind("inproc://zeromq.zap.01")
         self._watch(authenticator, lambda: _admit(authenticator))
@@ -102,7 +102,7 @@ class Links:
         router.bind(f"tcp://{host}:*")
         inner = int(router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
         listener = listen(self._interface, prefer if prefer < 2**16 else 0, 0)
-        self._proxy = proxy = FlowControlProxy(listener, (host, inner))
+        self._proxy = proxy = FlowControlProxy(listener, (host, inner), most)
         self.watch(listener, lambda: proxy.accept(self._clock()))
         return int(listener.getsockname()[1])
 
@@ -132,6 +132,12 @@ class Links:
             for address in (it for it in new if it.preference == best):
                 if len(link.dialled) < MOST_CANDIDATES and address not in link.dialled:
                     self._connect(key, address)
+
+    def dial_only(self, keys: Collection[bytes]) -> None:
+        """Forget the addresses of every other key that is silent. `maintain` does the rest."""
+        for key, link in self._links.items():
+            if key not in keys and not self.is_live(key):
+                link.addresses = []
 
     def is_live(self, key: bytes) -> bool:
         now = self._clock()

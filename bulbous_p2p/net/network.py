@@ -1,6 +1,6 @@
 """What a session asks of the network, so that a simulated one can stand in."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from bulbous_p2p.crypto.signing import transport_key
@@ -36,6 +36,9 @@ class Network:
 
     def dial(self, key: bytes, claimed: Iterable[str]) -> None:
         """Trust a key as a seat's, and try to reach it at these addresses."""
+
+    def dial_only(self, keys: Collection[bytes]) -> None:
+        """Stop trying to reach anyone else who is silent. They may still dial us."""
 
     def look_for(self, table_id: bytes, keys: Iterable[bytes]) -> None:
         """Call it each second. It searches for those of the keys that cannot be reached."""

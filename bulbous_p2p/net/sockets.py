@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
@@ -54,14 +54,16 @@ class SocketNetwork(Network):
         self._browser: Browser | None = None
         self._closers: list[Callable[[], None]] = [self.links.close]
 
-    def listen(self, port: int | None = None, former_link_port: int | None = None) -> None:
+    def listen(
+        self, port: int | None = None, former_link_port: int | None = None, most: int | None = None
+    ) -> None:
         """On the port asked for. With none: where we were, or the first usual one that is free."""
         former = [former_link_port - LINK_PORT_OFFSET] if former_link_port else []
         usual = [*(it for it in former if it > 0), *USUAL_PORTS, 0]
         listener = addresses.listen(self.interface, *(usual if port is None else [port]))
         self._closers.append(listener.close)
         self._info_port = listener.getsockname()[1]
-        self._link_port = self.links.listen(self._info_port + LINK_PORT_OFFSET)
+        self._link_port = self.links.listen(self._info_port + LINK_PORT_OFFSET, most)
         self.links.watch(listener, lambda: table_info.answer(listener, self._info))
 
     def info_addresses(self) -> tuple[str, ...]:
@@ -103,6 +105,9 @@ class SocketNetwork(Network):
 
     def dial(self, key: bytes, claimed: Iterable[str]) -> None:
         self.links.dial(key, addresses.dialable(addresses.parsed(claimed), self.interface))
+
+    def dial_only(self, keys: Collection[bytes]) -> None:
+        self.links.dial_only(keys)
 
     def look_for(self, table_id: bytes, keys: Iterable[bytes]) -> None:
         missing = {key for key in keys if not self.links.is_live(key)}
