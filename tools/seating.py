@@ -11,7 +11,7 @@ import click
 from bulbous_p2p.tournament import seating
 from bulbous_p2p.tournament.tally import BYE, points_for
 
-SMALL = (4, 2, 3), (6, 2, 5), (8, 2, 5), (5, 4, 3), (6, 4, 3), (7, 4, 3), (8, 4, 3), (9, 3, 4)
+SMALL = (4, 2, 3), (6, 2, 5), (8, 2, 7), (5, 4, 3), (6, 4, 3), (7, 4, 3), (8, 4, 3), (9, 3, 4)
 LARGE = (12, 4, 3), (16, 4, 3), (16, 4, 5), (16, 2, 8), (32, 4, 5), (64, 4, 5), (64, 2, 20)
 """Entrants, the largest table, and rounds."""
 
@@ -19,12 +19,13 @@ LARGE = (12, 4, 3), (16, 4, 3), (16, 4, 5), (16, 2, 8), (32, 4, 5), (64, 4, 5), 
 def repeats(entrants: int, largest: int, rounds: int, rng: Random) -> int:
     """Meetings of two who have met before, in a tournament whose places are drawn by lot."""
     points, byes, seated, met = Counter[int](), Counter[int](), Counter[int](), Counter()
-    for _round in range(rounds):
+    for number in range(1, rounds + 1):
         ranked = sorted(range(entrants), key=lambda it: -points[it])
         if (bye := seating.choose_bye(ranked, largest, byes, seated)) is not None:
             ranked.remove(bye)
             byes[bye], points[bye] = byes[bye] + 1, points[bye] + BYE
-        for table in seating.seat(ranked, largest, points, met):
+        looks_ahead = largest == 2 and bye is None and number < rounds
+        for table in seating.seat(ranked, largest, points, met, looks_ahead):
             places = rng.sample(range(len(table)), len(table))
             points.update(
                 {it: points_for(at, places) for it, at in zip(table, places, strict=True)}

@@ -125,7 +125,8 @@ class Ledger:
             ranked = ranked[:largest] if self.is_final(number) else ranked
             bye = seating.choose_bye(ranked, largest, tally.byes, tally.seated)
             ranked = [it for it in ranked if it != bye]
-            tables = seating.seat(ranked, largest, tally.points, tally.met)
+            looks_ahead = largest == 2 and bye is None and number < terms.rounds
+            tables = seating.seat(ranked, largest, tally.points, tally.met, looks_ahead)
         previous = self.sheets[-1].address if self.sheets else terms.id
         left_out = tuple(sorted(out)), tuple(sorted(away))
         return Sheet(terms.id, number, previous, tuple(results), new, *left_out, tables, bye)

@@ -5,8 +5,8 @@ from itertools import combinations
 
 SEARCHED_WHOLLY = 12
 """With no more players than this, every seating is considered."""
-HAVE_MET, EACH_MEETING = 10**13, 10**9
-"""Costs of a pair. Each outweighs any sum of the lesser ones."""
+HAVE_MET, EACH_MEETING, FORCES_REPEAT = 10**13, 10**9, 10**8
+"""Two costs of a pair, and one of a whole seating. Each outweighs any sum of the lesser ones."""
 
 Table = tuple[int, ...]
 Costs = list[list[int]]
@@ -32,20 +32,28 @@ def seat(
     largest: int,
     points: Mapping[int, int],
     met: Mapping[tuple[int, int], int],
+    looks_ahead: bool = False,
 ) -> tuple[Table, ...]:
-    """Avoids repeated opponents first, and then seats like with like. The best table is first."""
+    """Avoids repeated opponents first, and then seats like with like. The best table is first.
+
+    With `looks_ahead`, the same players are expected to play another round, at tables of two.
+    """
 
     def cost(one: int, other: int) -> int:
         times = met[one, other]
         return HAVE_MET * (times > 0) + EACH_MEETING * times + (points[one] - points[other]) ** 2
 
     costs = [[cost(one, other) for other in ranked] for one in ranked]
-    search = _cheapest if len(ranked) <= SEARCHED_WHOLLY else _improved
-    tables = sorted(sorted(table) for table in search(costs, sizes(len(ranked), largest)))
+    table_sizes = sizes(len(ranked), largest)
+    if len(ranked) <= SEARCHED_WHOLLY:
+        found = _cheapest(costs, table_sizes, looks_ahead)
+    else:
+        found = _improved(costs, table_sizes)
+    tables = sorted(sorted(table) for table in found)
     return tuple(tuple(ranked[place] for place in table) for table in tables)
 
 
-def _cheapest(costs: Costs, table_sizes: list[int]) -> Sequence[Table]:
+def _cheapest(costs: Costs, table_sizes: list[int], looks_ahead: bool) -> Sequence[Sequence[int]]:
     """The first of the cheapest, in the order of `_next_tables`."""
     best: list[Table] = []
     least: int | None = None
@@ -55,7 +63,10 @@ def _cheapest(costs: Costs, table_sizes: list[int]) -> Sequence[Table]:
         if least is not None and cost >= least:
             return
         if not free:
-            best, least = tables, cost
+            if looks_ahead and not _can_pair(list(range(len(costs))), costs, tables):
+                cost += FORCES_REPEAT
+            if least is None or cost < least:
+                best, least = tables, cost
         for table in _next_tables(free, left):
             added = sum(costs[one][other] for one, other in combinations(table, 2))
             rest = left.copy()
@@ -64,6 +75,15 @@ def _cheapest(costs: Costs, table_sizes: list[int]) -> Sequence[Table]:
 
     extend([], 0, list(range(len(costs))), table_sizes)
     return best
+
+
+def _can_pair(free: list[int], costs: Costs, tables: list[Table]) -> bool:
+    """Whether each could face a new opponent, in the round after these tables have played."""
+    return not free or any(
+        _can_pair([it for it in free[1:] if it != other], costs, tables)
+        for other in free[1:]
+        if costs[free[0]][other] < HAVE_MET and (free[0], other) not in tables
+    )
 
 
 def _next_tables(free: list[int], table_sizes: list[int]) -> Iterator[Table]:

@@ -46,9 +46,9 @@ def test_with_people_who_come_and_go(entrants, largest, seed):
         assert len(sheet.raw) < SHEET_BYTES and read_sheet(sheet.raw) == sheet
 
 
-@pytest.mark.parametrize("case", [(4, 2, 3), (8, 2, 4), (6, 4, 3), (8, 4, 3), (9, 3, 4)])
+@pytest.mark.parametrize("case", [(4, 2, 3), (6, 2, 5), (8, 2, 7), (6, 4, 3), (8, 4, 3), (9, 3, 4)])
 def test_small_tournaments_repeat_as_seldom_as_any_schedule(case):
-    assert {repeats(*case, Random(seed)) for seed in range(3)} == {least_repeats(*case)}
+    assert {repeats(*case, Random(seed)) for seed in range(12)} == {least_repeats(*case)}
 
 
 @pytest.mark.parametrize("players", [8, 16])
@@ -58,6 +58,13 @@ def test_repeats_are_avoided_first_and_then_like_sits_with_like(players):
     assert seating.seat(ranked, 2, points, Counter()) == alike
     met = Counter({(0, 1): 1, (1, 0): 1})
     assert seating.seat(ranked, 2, points, met) == ((0, 2), (1, 3), *alike[2:])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_six_at_tables_of_two_all_meet_in_five_rounds(seed):
+    paper = Paper(2, rounds=5, seed=seed)
+    sheets = [paper.next(paper.signups(6)), *(paper.next() for _round in range(4))]
+    assert len({frozenset(table) for it in sheets for table in it.tables}) == 15
 
 
 def test_sixty_four_meet_nobody_twice_in_five_rounds():
