@@ -11,11 +11,11 @@ from bulbous_p2p.session.context import Worker
 from bulbous_p2p.table.codec import Malformed
 from bulbous_p2p.table.contacts import SILENCE
 from bulbous_p2p.table.limits import Rate
-from bulbous_p2p.tournament.downloads import Downloads
+from bulbous_p2p.tournament.downloads import AT_ONCE, Downloads
 from bulbous_p2p.tournament.folder import Folder, Sheets
 from bulbous_p2p.tournament.games import Game, examine
 from bulbous_p2p.tournament.ledger import BadSheet, Ledger, two_sheets
-from bulbous_p2p.tournament.records import Sheet, address_of, read_sheet
+from bulbous_p2p.tournament.records import SHEET_BYTES, Sheet, address_of, read_sheet
 
 OFFERS_EACH = 3
 """Transcripts that are audited for one seat in one round, before any sheet cites them."""
@@ -38,6 +38,7 @@ class Archive:
         self._holdings: dict[bytes, tuple[Holding, float]] = {}
         self._wishes: Mapping[bytes, Sequence[bytes]] = {}
         self._wished: set[bytes] = set()  # in this round, so that nobody can fill our disk
+        self._sought: Mapping[bytes, Sequence[bytes]] = {}  # the transcripts being fetched
         self._rates: dict[bytes, Rate] = {}
         self._offer = b"", b""
         self._next: Sheet | None = None  # waits for the records that it cites
@@ -64,6 +65,15 @@ class Archive:
         records = {at: sources for at, sources in records.items() if at in self._wished}
         self._is_due |= records != self._wishes
         self._wishes = records
+
+    def take_own(self, data: bytes) -> bytes:
+        """Audit a transcript of the running round that we have at hand. Returns its hash."""
+        if (address := address_of(data)) not in self._audits:
+            self._take_record(address, data)
+        return address
+
+    def is_auditing(self, address: bytes) -> bool:
+        return address in self._audits
 
     def publish(self, sheet: Sheet) -> None:
         """The organiser's own, which it checks as anyone does. It is stored before it is told."""
@@ -95,10 +105,14 @@ class Archive:
                 self._holdings[key] = message, now
                 if not answer:
                     self._send(key, self._holding(answer=True))
-            case Want(address, offset):
+            case Want(address, offset) if key in self._holdings:
                 rate = self._rates.setdefault(key, Rate(per_second=60, burst=120))
-                if rate.allows(now) and (data := self._record(address)):
+                if rate.allows(now) and (data := self.record(address)):
                     self._send(key, Part(address, offset, data[offset : offset + PART_BYTES]))
+            case Part(address, data=data) if (
+                len(data) > SHEET_BYTES and address not in self._sought
+            ):
+                pass  # only a transcript is this long
             case Part(address) if data := self._downloads.take(key, message, now):
                 self._is_due = True
                 self._take(address, data)
@@ -107,7 +121,7 @@ class Archive:
         accepted = tuple(it.address for it in self.ledger.sheets)
         return Holding(accepted, tuple(it.address for it in self._refused), answer)
 
-    def _record(self, address: bytes) -> bytes | None:
+    def record(self, address: bytes) -> bytes | None:
         for sheet in (*self.ledger.sheets, *self._refused):
             if sheet.address == address:
                 return sheet.raw
@@ -127,7 +141,9 @@ class Archive:
             for address in list(records):
                 if address in self._audits or self._take_local(address):
                     del records[address]
-            self._downloads.fetch({**self._wanted_sheets(), **records}, now)
+            is_full = len(self._audits) >= AT_ONCE  # each is held in memory until its turn
+            self._sought = {} if is_full else records
+            self._downloads.fetch({**self._wanted_sheets(), **self._sought}, now)
             self._check_next()
 
     def _wanted_sheets(self) -> dict[bytes, list[bytes]]:
@@ -154,7 +170,7 @@ class Archive:
         return record in self._missing or (sheet is self._next and record not in self.games)
 
     def _take_local(self, address: bytes) -> bool:
-        if data := self._record(address):
+        if data := self.record(address):
             self._take_record(address, data)
         return bool(data)
 

@@ -31,9 +31,9 @@ from bulbous_p2p.session.updates import AtTable, Said, Update
 from bulbous_p2p.session.visiting import refusal
 from bulbous_p2p.table import codec
 from bulbous_p2p.table.contacts import SILENCE
-from bulbous_p2p.table.limits import ENTRANTS, NAME_CHARACTERS
+from bulbous_p2p.table.limits import ENTRANTS, NAME_CHARACTERS, Rate
 from bulbous_p2p.tournament.archive import Archive
-from bulbous_p2p.tournament.clerk import Clerk
+from bulbous_p2p.tournament.clerk import ROOM_CHAT, Clerk
 from bulbous_p2p.tournament.folder import Membership, Sheets
 from bulbous_p2p.tournament.own_table import OwnTable
 from bulbous_p2p.tournament.records import PROTOCOL
@@ -53,7 +53,9 @@ _REFUSALS = {
 
 
 class Attending(Phase):
-    def __init__(self, context: SessionContext, membership: Membership, stored: Sheets) -> None:
+    def __init__(
+        self, context: SessionContext, membership: Membership, stored: Sheets, is_new: bool = False
+    ) -> None:
         self._context, self._network, self._membership = context, context.network, membership
         self._organiser = stored.announcement.transport
         self.archive = Archive(membership.folder, stored, self._network.send, context.worker)
@@ -71,7 +73,8 @@ class Attending(Phase):
         self._drawn: object = None
         self._shown: InRoom | None = None
         self._ended: float | None = None
-        self._leaving, self._was_over = False, self.ledger.is_over
+        self._leaving, self._was_over, self._is_new = False, self.ledger.is_over, is_new
+        self._chat = Rate(ROOM_CHAT, 10 * ROOM_CHAT)
 
     def begin(self, now: float) -> None:
         self._now = self._heard = self._began = now
@@ -104,12 +107,11 @@ class Attending(Phase):
             case Remark(text=text) if clerk and not is_organiser:
                 clerk.remark(key, text, now)
             case Remark(name, text) if is_organiser and not self.table.is_playing:
-                self._context.publish(Said(name, text))
+                if self._chat.allows(now):
+                    self._context.publish(Said(name, text))
             case Room() if is_organiser:
-                is_early = self._room and message.round > len(self.ledger.sheets)
-                if (
-                    is_early and self._room
-                ):  # its sheet is on the way, and the old tables still show
+                if self._room and message.round > len(self.ledger.sheets):
+                    # Its sheet is on the way, and the old tables still show.
                     message = replace(message, round=self._room.round, tables=self._room.tables)
                 self._room, self._heard = message, now
             case Refuse(reason) if is_organiser:
@@ -132,13 +134,15 @@ class Attending(Phase):
         me, name = self._context.me, self._membership.entry.name
         if self.table.is_playing or self.ledger.is_over or (reason == "spectators" and self._room):
             return
-        if reason == "name" and me.any_name and self._tries < ENTRANTS:
+        is_entered = self.ledger.number_of(self._network.key) is not None
+        if reason == "name" and me.any_name and self._tries < ENTRANTS and not is_entered:
             self._tries += 1
             self._membership.change(
                 name=f"{me.name[: NAME_CHARACTERS - 3].strip()} {self._tries + 1}"
             )
             return
-        if self.ledger.number_of(self._network.key) is None:
+        may_be_entered = reason == "unanswered" and not self._is_new  # in a sheet that we missed
+        if not (is_entered or may_be_entered or self._membership.entry.seated):
             self._membership.forget()
         raise Problem(_(_REFUSALS[reason])) if reason in _REFUSALS else refusal(reason, name)
 
@@ -156,6 +160,9 @@ class Attending(Phase):
             self.table.heed(self._room.tables)
         partners = self._partners(now)
         self._dial(partners)
+        seated = [it for table in self.ledger.tables for it in table] if self.clerk else []
+        awaited = (self.ledger.entrants[it].transport for it in seated)
+        self._network.dial_only({*partners, *self.table.peers, *awaited})
         self.archive.beat(partners)
         self._attend()
         if self.clerk:
@@ -187,9 +194,16 @@ class Attending(Phase):
         keys = self._organiser, self._network.key, *(it.transport for it in self.ledger.entrants)
         self._addresses = {key: known[key] for key in keys if key in known}
         self._membership.change(addresses=tuple(self._addresses.items()))
-        if self.clerk:
-            for key in told.keys() & keys:
-                self._network.dial(key, ())  # so that its transcript may pass
+
+    def _follow_sheet(self, now: float) -> None:
+        """Any entrant may hold a transcript that we lack, so each one's long messages may pass."""
+        for it in self.ledger.entrants:
+            if it.transport != self._network.key:
+                self._network.dial(it.transport, ())
+            elif (own := self._membership.signup) and own.identity == it.identity:
+                self._membership.change(name=it.name)  # we may have tried another since
+        self._keep_addresses()
+        self._dial(self._partners(now))
 
     def _attend(self) -> None:
         """We tell nothing about ourselves until a private room has proved its code."""
@@ -214,8 +228,7 @@ class Attending(Phase):
             self.archive.proceed(now)
             if len(ledger.sheets) != self._round:
                 self._round = len(ledger.sheets)
-                self._keep_addresses()
-                self._dial(self._partners(now))
+                self._follow_sheet(now)
         table_due = self.table.advance(now)
         report = len(ledger.sheets), self.table.is_playing, self._membership.entry.name
         if report != self._reported and not self._leaving:

@@ -1,6 +1,6 @@
 """The organiser's part: it admits entrants, collects each table's game, and signs the sheets."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bulbous_p2p.crypto.signing import Signer
@@ -12,9 +12,10 @@ from bulbous_p2p.session.room import CloseTable, MoveOn, RemoveEntrant, RoomComm
 from bulbous_p2p.table import codec
 from bulbous_p2p.table.limits import ENTRANTS, SPECTATORS, Rate
 from bulbous_p2p.table.text import likeness
-from bulbous_p2p.tournament.archive import OFFERS_EACH, Archive
-from bulbous_p2p.tournament.folder import Membership
-from bulbous_p2p.tournament.games import Cited, result_of
+from bulbous_p2p.tournament.archive import Archive
+from bulbous_p2p.tournament.collecting import Collection
+from bulbous_p2p.tournament.folder import Collected, Membership
+from bulbous_p2p.tournament.games import result_of
 from bulbous_p2p.tournament.records import PROTOCOL, Signup
 
 GONE = 15.0
@@ -24,8 +25,8 @@ DEAD = 180.0
 PAUSE = 10.0
 """Seconds between the rounds of one that runs by itself, if any entrant is a person."""
 SHORT_PAUSE = 0.5
-ONE_AUDIT = 3.0
-"""Seconds that one seat's transcript gets to settle its table, before another is fetched."""
+ROOM_CHAT = 20
+"""Lines a second, from everyone together."""
 
 
 @dataclass(slots=True)
@@ -34,22 +35,6 @@ class _Visitor:
     attend: Attend
     heard: float
     chat: Rate = field(default_factory=lambda: Rate(per_second=2, burst=10))
-
-
-@dataclass(slots=True)
-class _Table:
-    """What we know of one table of the running round."""
-
-    moved: float
-    progress: Progress
-    offers: dict[bytes, bytes] = field(default_factory=dict)  # who offered each record
-    cited: list[Cited] = field(default_factory=list)
-    closed: bool = False
-    next_offer: float = 0.0
-
-    @property
-    def is_settled(self) -> bool:
-        return bool(self.cited and self.cited[0].game.places)
 
 
 class Clerk:
@@ -67,10 +52,12 @@ class Clerk:
         self._left: set[bytes] = set()  # entrants who said so, and need not be waited for
         self._started = now
         self._round = -1
-        self._tables: list[_Table] = []
+        self._tables: list[Collection] = []
         self._ready_since: float | None = None
         self._is_news = True
         self._edition = -1
+        self._told: Room | None = None
+        self._news, self._chat = Rate(per_second=10, burst=20), Rate(ROOM_CHAT, 5 * ROOM_CHAT)
         self._follow_round(now)
 
     def knows(self, key: bytes) -> bool:
@@ -87,7 +74,7 @@ class Clerk:
             if self._ledger.number_of(key) is not None:
                 self._left.add(key)
         elif visitor and visitor.attend.signup == message.signup:
-            self._is_news |= _is_over(message) != _is_over(visitor.attend)
+            self._is_news |= _ending(message) != _ending(visitor.attend)
             visitor.attend, visitor.heard = message, now
         else:
             self._admit(key, message, now)
@@ -99,6 +86,9 @@ class Clerk:
             return
         if signup and not (signup.transport == key and signup.is_for(self._ledger.announcement.id)):
             return
+        if signup:  # it may have taken another name while the sheet that enters it was on its way
+            same = (it for it in self._ledger.entrants if it.identity == signup.identity)
+            signup = next((it for it in same if it.transport == key), signup)
         if reason := self._why_not(key, signup):
             self._send(key, Refuse(reason))
             return
@@ -124,6 +114,8 @@ class Clerk:
     def remark(self, key: bytes, text: str, now: float) -> None:
         visitor, is_ours = self._visitors.get(key), key == self._context.network.key
         if visitor and (visitor.signup or is_ours) and visitor.chat.allows(now):
+            if not self._chat.allows(now):
+                return
             name = visitor.signup.name if visitor.signup else self._ledger.announcement.organiser
             self._tell_all(Remark(name, text))
 
@@ -141,77 +133,62 @@ class Clerk:
     def _follow_round(self, now: float) -> None:
         if self._round != len(self._ledger.sheets):
             self._round, self._ready_since, self._is_news = len(self._ledger.sheets), None, True
-            self._tables = [_Table(now, Progress(it, 0, None, False)) for it in self._ledger.tables]
+            entry, numbers = self._membership.entry, range(len(self._ledger.tables))
+            kept = dict(enumerate(entry.collected if entry.signed == self._round else ()))
+            self._tables = [
+                Collection(self._archive, it, kept.get(it, Collected()), now) for it in numbers
+            ]
+            self._store()
 
-    def _reports(self, number: int) -> Iterator[tuple[int, bytes, Progress]]:
+    def _store(self) -> None:
+        if self._round >= self._membership.entry.signed:
+            kept = tuple(it.kept for it in self._tables)
+            self._membership.change(signed=self._round, collected=kept)
+
+    def _reports(self, number: int) -> dict[int, Progress]:
         """What each seat of a table says, if it is here."""
+        reports = {}
         for entrant in self._ledger.tables[number]:
-            key = self._ledger.entrants[entrant].transport
-            attend = self._visitors[key].attend if key in self._visitors else None
-            progress = attend.progress if attend and attend.round == self._round else None
+            visitor = self._visitors.get(self._ledger.entrants[entrant].transport)
+            progress = visitor and visitor.attend.round == self._round and visitor.attend.progress
             if progress and self._ledger.may_play(number, progress.members):
-                yield entrant, key, progress
+                reports[entrant] = progress
+        return reports
 
     def _collect(self, now: float) -> None:
         wishes: dict[bytes, list[bytes]] = {}
         for number, table in enumerate(self._tables):
-            self._weigh_offers(number, table)
-            for _entrant, key, progress in self._reports(number):
-                if progress.step > table.progress.step:
-                    table.progress, table.moved = progress, now
-                if progress.record and self._is_wanted(table, key, progress):
-                    if progress.record not in table.offers and now >= table.next_offer:
-                        table.offers[progress.record], table.next_offer = key, now + ONE_AUDIT
-                    if progress.record in table.offers:
-                        wishes.setdefault(progress.record, []).append(key)
+            reports = self._reports(number).items()
+            by_key = {self._ledger.entrants[entrant].transport: it for entrant, it in reports}
+            for record, sources in table.follow(by_key, now).items():
+                wishes.setdefault(record, []).extend(sources)
         self._archive.wish(wishes)
-
-    def _is_wanted(self, table: _Table, key: bytes, progress: Progress) -> bool:
-        """Until a game is settled, any that has ended. After that, one of a second first table."""
-        is_new = progress.record not in table.offers
-        if progress.record in self._archive.games and not is_new:
-            return False
-        if is_new and list(table.offers.values()).count(key) >= OFFERS_EACH:
-            return False
-        if table.is_settled:
-            is_other = progress.members != table.cited[0].members
-            return is_other and progress.step > 0 and len(table.cited) < 2
-        return progress.over
-
-    def _weigh_offers(self, number: int, table: _Table) -> None:
-        audited = [at for at in table.offers if at in self._archive.games]
-        for address in audited:
-            cited = self._ledger.cite(number, address, self._archive.games[address])
-            if cited is None or cited in table.cited:
-                continue
-            if not table.is_settled and (cited.game.places or not table.cited):
-                table.cited = [cited]
-            elif table.cited[0].played_twice(cited):
-                pair = table.cited[0], cited
-                table.cited = sorted(pair, key=lambda it: (not it.game.places, -len(it.members)))
+        self._store()
 
     def _is_dead(self, number: int, now: float) -> bool:
-        table, reports = self._tables[number], [it for *_who, it in self._reports(number)]
+        table, reports = self._tables[number], self._reports(number).values()
         seated = len(table.progress.members)
         is_deserted = sum(it.members == table.progress.members for it in reports) < seated
         has_stopped = bool(table.cited) and all(it.over for it in reports)
         patience = GONE if has_stopped and self._pause() < PAUSE else DEAD
         is_stuck = is_deserted or has_stopped or not table.progress.step
-        return is_stuck and now - table.moved > patience
+        return is_stuck and not table.scores and now - table.moved > patience
 
     # The sheets
 
     def can_move_on(self, now: float) -> bool:
         """After a restart, the entrants get a while to come back, and to show any later sheet."""
         ledger = self._ledger
-        seated = {ledger.entrants[it].transport for table in ledger.tables for it in table}
+        bye = [it.bye for it in ledger.sheets[-1:] if it.bye is not None]
+        seated = {ledger.entrants[it].transport for table in (*ledger.tables, bye) for it in table}
         is_whole = seated <= self._visitors.keys() | self._left or now - self._started > GONE
         is_behind = any(it.attend.round > self._round for it in self._visitors.values())
         return (
             not (ledger.is_over or self._archive.refusal)
+            and self._round >= self._membership.entry.signed
             and is_whole
             and not (is_behind and now - self._started <= GONE)
-            and all(table.is_settled or table.closed for table in self._tables)
+            and all(it.is_settled or (it.closed and not it.is_pending) for it in self._tables)
             and (bool(self._round) or len(self._present()) >= 2)
         )
 
@@ -235,7 +212,7 @@ class Clerk:
     def _sign(self, ending: bool, now: float) -> None:
         ledger, entry, present = self._ledger, self._membership.entry, self._present()
         results = [
-            result_of(seated, table.cited, [entrant for entrant, *_rest in self._reports(number)])
+            result_of(seated, table.cited, self._reports(number))
             for number, (seated, table) in enumerate(zip(ledger.tables, self._tables, strict=True))
         ]
         numbered = list(enumerate(ledger.entrants))
@@ -276,7 +253,7 @@ class Clerk:
 
     def each_second(self, now: float) -> None:
         self._visitors = {key: it for key, it in self._visitors.items() if now - it.heard < GONE}
-        self._is_news = True
+        self._is_news, self._told = True, None
         if self._membership.entry.starts_at is not None:
             for number, table in enumerate(self._tables):
                 table.closed = table.closed or self._is_dead(number, now)
@@ -290,7 +267,11 @@ class Clerk:
         if self._is_news or self._edition != self._archive.edition:
             self._is_news, self._edition = False, self._archive.edition
             self._collect(now)
-            self._tell_all(self._room())
+            room = self._room()
+            is_due = self._told is None or self._told.round != room.round
+            if is_due or (room != self._told and self._news.allows(now)):
+                self._told = room
+                self._tell_all(room)
             due = self._due(now)
         return due
 
@@ -308,5 +289,5 @@ class Clerk:
         return Room(tuple(members), self._round, tuple(tables), self._membership.entry.starts_at)
 
 
-def _is_over(attend: Attend) -> bool:
-    return attend.progress is not None and attend.progress.over
+def _ending(attend: Attend) -> Progress | None:
+    return attend.progress if attend.progress and attend.progress.over else None

@@ -10,12 +10,16 @@ from bulbous_p2p.tournament.records import address_of
 AT_ONCE = 8
 ASK_AGAIN = 1.0
 GIVE_UP = 4.0
-"""Seconds without a part, after which a source makes way for another."""
+"""Seconds without a part, after which a source makes way for another.
+
+A download that is older than this goes on, but a second source is tried beside it.
+"""
 
 
 @dataclass(slots=True)
 class _Download:
     address: bytes
+    began: float
     asked: float
     heard: float
     data: bytearray = field(default_factory=bytearray)
@@ -38,14 +42,14 @@ class Downloads:
                 self._fail(source, now)
             elif now - download.asked > ASK_AGAIN:
                 self._ask(source, now)
-        running = {it.address for it in self._running.values()}
+        running = {it.address for it in self._running.values() if now - it.began <= GIVE_UP}
         offers = [(at, it) for at, sources in wanted.items() if at not in running for it in sources]
         for address, source in sorted(offers, key=lambda it: self._failed.get(it[1], -1.0)):
             rested = now - self._failed.get(source, now - ASK_AGAIN - 1) > ASK_AGAIN
             is_free = source not in self._running and len(self._running) < AT_ONCE
             if rested and is_free and address not in running:
                 running.add(address)
-                self._running[source] = _Download(address, now, now)
+                self._running[source] = _Download(address, now, now, now)
                 self._ask(source, now)
 
     def take(self, source: bytes, part: Part, now: float) -> bytes | None:

@@ -73,7 +73,7 @@ def enter(
     except BaseException:
         membership.release()
         raise
-    return Attending(context, membership, Sheets(announcement))
+    return Attending(context, membership, Sheets(announcement), is_new=True)
 
 
 def come_back(context: SessionContext, membership: Membership) -> Attending:
@@ -83,6 +83,9 @@ def come_back(context: SessionContext, membership: Membership) -> Attending:
     context.code = entry.code
     if (stored := folder.sheets()) is None and entry.is_organiser:  # it might sign a sheet twice
         text = _("{path} is missing.\nCopy it there from any player's folder of this tournament.")
+        raise Problem(text.format(path=folder.path / SHEETS))
+    if stored and not stored.is_of(entry.announcement):
+        text = _("{path} is damaged, or is not a tournament's file.\nUse another player's copy.")
         raise Problem(text.format(path=folder.path / SHEETS))
     return Attending(context, membership, stored or Sheets(entry.announcement))
 

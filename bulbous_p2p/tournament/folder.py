@@ -4,17 +4,19 @@ import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from bulbous_p2p.crypto.signing import Signer, transport_key
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
-from bulbous_p2p.store import home, transcript
+from bulbous_p2p.store import home, seat_file, transcript
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.framing import STORED
+from bulbous_p2p.store.journal import stem
 from bulbous_p2p.table import codec
-from bulbous_p2p.table.charter import TransportKey
-from bulbous_p2p.table.codec import Hash, Name, Word
+from bulbous_p2p.table.charter import Charter, TransportKey
+from bulbous_p2p.table.codec import Hash, Name, Word, at_most
+from bulbous_p2p.table.limits import ROUNDS
 from bulbous_p2p.tournament.records import (
     PROTOCOL,
     Announcement,
@@ -37,9 +39,18 @@ class Sheets:
     """The public file."""
 
     announcement: Announcement
-    accepted: tuple[Sheet, ...] = ()
-    refused: tuple[Sheet, ...] = ()
+    accepted: Annotated[tuple[Sheet, ...], at_most(ROUNDS + 2)] = ()
+    refused: Annotated[tuple[Sheet, ...], at_most(2)] = ()
     """Signed by the organiser, and proof that it is dishonest."""
+
+    def is_of(self, announcement: Announcement) -> bool:
+        """Whether its organiser signed every sheet, and those that we accepted form a chain."""
+        links = [announcement.id, *(it.address for it in self.accepted)]
+        return (
+            self.announcement == announcement
+            and [it.previous for it in self.accepted] == links[:-1]
+            and all(it.is_of(announcement) for it in (*self.accepted, *self.refused))
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +59,14 @@ class Seated:
 
     round: int
     members: Numbers
+
+
+@dataclass(frozen=True, slots=True)
+class Collected:
+    """What the organiser has of one table of the running round."""
+
+    records: tuple[Hash, ...] = ()
+    closed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +92,10 @@ class Entry:
     """Identity keys."""
     bots: tuple[tuple[Name, str], ...] = ()
     """Each that it entered, with its level."""
+    signed: int = 0
+    """The number of its latest sheet, so that an older copy of the sheets cannot rewind it."""
+    collected: tuple[Collected, ...] = ()
+    """By table of that sheet."""
 
     @property
     def is_organiser(self) -> bool:
@@ -122,7 +145,8 @@ class Folder:
     @classmethod
     def of(cls, disk: Disk, tournament: bytes, identity: bytes, is_bot: bool = False) -> "Folder":
         """Named by keys, never by typed text. Our bots' files are kept apart from our own."""
-        parent = home.folder() / "bots" / "tournaments" if is_bot else home.tournaments_folder()
+        parent = home.tournaments_folder()
+        parent = parent.with_name("bots") / parent.name if is_bot else parent
         return cls(
             disk, parent / f"{tournament.hex()[:16]}-{Signer(identity).public.raw.hex()[:8]}"
         )
@@ -131,6 +155,9 @@ class Folder:
     def games(self) -> Path:
         """Where the entrant's seats are kept."""
         return self.path.parent.with_name(home.games_folder().name)
+
+    def seat_path(self, charter: Charter, seat: int) -> Path:
+        return self.games / (stem(charter.table_id, seat) + seat_file.SUFFIX)
 
     def entry(self) -> Entry:
         return from_bytes(Entry, self.disk.read(self.secret_path), self.secret_path)
@@ -170,10 +197,15 @@ class Membership:
             self.signup = self._signup() if "name" in fields else self.signup
 
     def forget(self) -> None:
-        """For an entry that was turned away, so that `resume` does not try it again."""
-        for path in (self.folder.secret_path, self.folder.path / SHEETS):
-            if self.folder.disk.exists(path):
-                self.folder.disk.remove(path)
+        """For an entry that was turned away, so that `resume` does not try it again.
+
+        Sheets are never deleted: they may be proof against whoever turned us away.
+        """
+        folder, disk = self.folder, self.folder.disk
+        is_empty = folder.sheets() == Sheets(self.entry.announcement)
+        for path in (folder.secret_path, *[folder.path / SHEETS] * is_empty):
+            if disk.exists(path):
+                disk.remove(path)
 
     def _signup(self) -> Signup | None:
         entry = self.entry

@@ -1,14 +1,16 @@
 """What a transcript proves about a tournament's table, and the result that follows from it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import permutations
 
 from bulbous_p2p.audit import results
 from bulbous_p2p.audit.copies import audit_together
 from bulbous_p2p.store import transcript
 from bulbous_p2p.table.charter import Charter
 from bulbous_p2p.table.entry import Entry, Unsigned, step_of
+from bulbous_p2p.table.limits import RECORD_BYTES
 from bulbous_p2p.tournament.records import (
     ABSENT,
     CHEATED,
@@ -42,6 +44,24 @@ def examine(data: bytes) -> Game | None:
     except transcript.NotATranscript:
         return None
     return game_of(parsed, results.result_of(audit_together([parsed])))
+
+
+def in_order(charter: Charter, entries: Iterable[bytes]) -> bytes:
+    """A transcript whose bytes depend only on which entries it holds."""
+    return transcript.to_bytes(charter, sorted(entries))
+
+
+def joined(copies: Sequence[bytes]) -> bytes:
+    """One transcript from copies of a game.
+
+    The shortest come first, so that a copy that is padded to the limit crowds out no other.
+    """
+    whole, entries = b"", set[bytes]()
+    for copy in map(transcript.parse, sorted(copies, key=lambda it: (len(it), it))):
+        data = in_order(copy.charter, entries.union(copy.entries))
+        if len(data) <= RECORD_BYTES or not whole:
+            whole, entries = data, entries.union(copy.entries)
+    return whole
 
 
 def game_of(parsed: transcript.Transcript, audited: results.GameResult | None) -> Game | None:
@@ -82,6 +102,19 @@ class Cited:
 
     def played_twice(self, other: "Cited") -> set[int]:
         return self.begun & other.begun if self.members != other.members else set()
+
+
+def in_citing_order(games: Sequence[Cited]) -> list[Cited]:
+    """Of the games of one seating: the one that counts, and any that proves a second sitting."""
+
+    def merit(game: Cited, cheats: Collection[int] = ()) -> tuple[bool, bool, int, int]:
+        has_honest_seat = any(it not in cheats for it in game.members)
+        return has_honest_seat, bool(game.game.places), len(game.begun), len(game.members)
+
+    pairs = [[one, other] for one, other in permutations(games, 2) if one.played_twice(other)]
+    if pairs:
+        return max(pairs, key=lambda it: merit(it[0], it[0].played_twice(it[1])))
+    return sorted(games, key=merit)[-1:]
 
 
 def result_of(table: Sequence[int], cited: Sequence[Cited], stayed: Collection[int]) -> Result:

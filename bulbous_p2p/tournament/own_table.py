@@ -14,12 +14,13 @@ from bulbous_p2p.session.machine import SessionMachine
 from bulbous_p2p.session.phase import Agreed
 from bulbous_p2p.session.playing import Playing
 from bulbous_p2p.session.updates import AtTable, Update
-from bulbous_p2p.store import seat_file, transcript
-from bulbous_p2p.store.journal import Journal, stem
+from bulbous_p2p.store import transcript
+from bulbous_p2p.store.journal import Journal
 from bulbous_p2p.store.seat_file import Ended, Keys
 from bulbous_p2p.table.charter import Charter, Credentials
 from bulbous_p2p.tournament.archive import Archive
 from bulbous_p2p.tournament.folder import Membership, Seated
+from bulbous_p2p.tournament.games import in_order
 from bulbous_p2p.tournament.ledger import is_majority
 from bulbous_p2p.tournament.records import DOMAIN
 
@@ -88,6 +89,11 @@ class OwnTable:
     def is_playing(self) -> bool:
         return self._seat is not None and not (self._shown and self._shown.finished)
 
+    @property
+    def peers(self) -> list[bytes]:
+        """The keys at the table that we watch. Those of our own table are in the sheet."""
+        return list(_game(self._watched).charter.peers) if self._watched else []
+
     def _heard(self, update: Update) -> None:
         if isinstance(update, AtTable) and not self._watched:
             self._shown = update
@@ -139,7 +145,8 @@ class OwnTable:
         game, shown = _game(self._seat), self._shown
         if self.progress is None or shown is not self._offered:
             self._offered, over = shown, bool(shown and shown.finished)
-            record = self._archive.offer(self._context.disk.read(game.journal.path))
+            tables = game.peer.tables
+            record = self._archive.offer(in_order(tables.first.charter, tables.kept()))
             step = 1 + len(shown.state.log) if shown and self._has_begun() else 0
             self.progress = Progress(self._members, step, record, over)
 
@@ -198,7 +205,7 @@ class OwnTable:
         """Every secret derives from the entry, so a lost seat file is made again as it was."""
         disk, entry, folder = self._context.disk, self._membership.entry, self._membership.folder
         seat = charter.peers[self._context.network.key]
-        path = folder.games / (stem(charter.table_id, seat) + seat_file.SUFFIX)
+        path = folder.seat_path(charter, seat)
         for own in (path.with_suffix(transcript.SUFFIX), path):
             if not disk.exists(own) and disk.exists(aside := _set_aside(own)):
                 disk.move(aside, own)

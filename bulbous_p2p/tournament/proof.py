@@ -26,7 +26,7 @@ from bulbous_p2p.tournament.records import Sheet, address_of
 
 @dataclass(frozen=True, slots=True)
 class Proven:
-    """`ledger` holds the sheets before any that is refused."""
+    """`ledger` holds the sheets before any that is refused, or on which the copies differ."""
 
     ledger: Ledger
     refusal: BadSheet | None = None
@@ -52,17 +52,21 @@ def prove(path: Path | None) -> Proven:
         text = _("A sheet in {path} is altered: the organiser did not sign it.\nUse another copy.")
         raise Problem(text.format(path=sources.shown(str(path or files[0]))))
     games = _audited({at for it in sheets for at in it.records}, [it.parent for it in files])
-    ledger = Ledger(announcement)
+    ledger, twice = Ledger(announcement), None
+    accepted = {sheet for it in copies for sheet in it.accepted}
     try:
         for number in sorted({sheet.number for sheet in sheets}):
-            sheet, *rivals = (it for it in sheets if it.number == number)
-            if rivals:
-                raise two_sheets(number)
-            _require_whole(sheet, len(ledger.sheets) + 1, games)
-            ledger.accept(sheet, games)
+            rivals = [it for it in sheets if it.number == number]
+            twice = twice or (two_sheets(number) if len(rivals) > 1 else None)
+            if twice:  # else an organiser who lost could void the evening by signing a rival
+                rivals = [it for it in rivals if it in accepted]
+            if len(rivals) != 1:
+                break
+            _require_whole(rivals[0], len(ledger.sheets) + 1, games)
+            ledger.accept(rivals[0], games)
     except BadSheet as refusal:
-        return Proven(ledger, refusal)
-    return Proven(ledger)
+        return Proven(ledger, twice or refusal)
+    return Proven(ledger, twice)
 
 
 def _require_whole(sheet: Sheet, due: int, games: dict[bytes, Game | None]) -> None:

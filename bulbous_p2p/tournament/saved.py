@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from bulbous_p2p.crypto.signing import transport_key
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.store import saved, seat_file, transcript
 from bulbous_p2p.store.disk import Disk
@@ -18,6 +19,7 @@ from bulbous_p2p.tournament.folder import (
     Sheets,
     from_bytes,
 )
+from bulbous_p2p.tournament.ledger import Ledger
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,16 @@ class SavedEntry:
     def has_ended(self) -> bool:
         accepted = self.sheets.accepted
         return bool(self.sheets.refused or (accepted and not accepted[-1].tables))
+
+    def game(self) -> saved.SavedGame | None:
+        """Ours in the latest round that we know of, if we sat down."""
+        seated, terms, sheets = self.entry.seated, self.entry.announcement, self.sheets
+        if not (seated and seated.round == len(sheets.accepted) and sheets.is_of(terms)):
+            return None
+        charter = Ledger.of_own(terms, sheets.accepted).charter(seated.members)
+        seat = charter.peers[transport_key(self.entry.transport)]
+        path = self.folder.seat_path(charter, seat)
+        return saved.saved_game(path) if path.exists() else None
 
     def is_of(self, name: str) -> bool:
         return likeness(self.entry.name) == likeness(name)

@@ -23,10 +23,14 @@ from bulbous_p2p.store import home
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import SeatBusy
 from bulbous_p2p.table.codec import Malformed
+from bulbous_p2p.table.limits import ENTRANTS, SPECTATORS
 from bulbous_p2p.tournament import entering, saved
 from bulbous_p2p.tournament.folder import Folder
 from bulbous_p2p.tournament.records import Announcement, read_announcement
 from bulbous_p2p.tournament.session import TournamentSession
+
+ROOM_CONNECTIONS = ENTRANTS + 2 * SPECTATORS
+"""That an organiser accepts: one for each member, and some for those who are dialling again."""
 
 
 def organise(
@@ -52,7 +56,7 @@ def organise(
     for _bot in range(bots):
         names.append(bot_name(level.capitalize() if level.isalpha() else "Bot", names))
     with _online(me) as (session, network):
-        network.listen(port)
+        network.listen(port, most=ROOM_CONNECTIONS)
         context = session.context
         terms = entering.announce(context, name, setup, rounds, final, timer, clock)
         if private:
@@ -200,7 +204,8 @@ def _come_back(
         entry = membership.entry
         with _online(me, entry.transport) as (session, network):
             former = dict(entry.addresses).get(network.key)
-            network.listen(former_link_port=int(former[0].rpartition(":")[2]) if former else None)
+            port = int(former[0].rpartition(":")[2]) if former else None
+            network.listen(None, port, ROOM_CONNECTIONS if entry.is_organiser else None)
             network.hints = tables.typed_hints(peers, me)
             if links and network.key != entry.announcement.transport:
                 network.dial(entry.announcement.transport, links)

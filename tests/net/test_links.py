@@ -14,7 +14,8 @@ from bulbous_p2p.net import flow_control, links
 from bulbous_p2p.net.addresses import Address
 from bulbous_p2p.net.links import Links
 from bulbous_p2p.table.catch_up import BATCH_BYTES
-from bulbous_p2p.table.limits import MESSAGE_BYTES
+from bulbous_p2p.table.limits import ENTRANTS, MESSAGE_BYTES, SPECTATORS
+from bulbous_p2p.tournament.start import ROOM_CONNECTIONS
 from tools.lab.processes import until
 
 
@@ -172,7 +173,7 @@ def test_a_multipart_message_is_read_no_further_than_the_window(wire, frame):
 
 
 def test_a_crowd_of_connections_makes_way_for_seats_and_newcomers(wire, monkeypatch):
-    monkeypatch.setattr(flow_control, "MOST_CONNECTIONS", 5)
+    monkeypatch.setattr(wire.host._proxy, "_most", 5)
     seated = wire.guest()
     [own] = wire.connections()
     for _caller in range(12):
@@ -182,6 +183,24 @@ def test_a_crowd_of_connections_makes_way_for_seats_and_newcomers(wire, monkeypa
     wire.passes(wire.host, wire.guest())
     assert own in wire.connections()
     wire.passes(wire.host, seated)
+
+
+def test_an_organiser_keeps_a_connection_for_every_entrant_and_spectator(wire):
+    wire.host = wire.end()
+    wire.address = Address(wire.interface, wire.host.listen(0, ROOM_CONNECTIONS))
+    for _member in range(ENTRANTS + SPECTATORS + 1):
+        wire.caller()
+    assert len(wire.connections()) == ENTRANTS + SPECTATORS + 1
+
+
+def test_a_silent_peer_who_is_no_longer_wanted_is_not_dialled_again(wire):
+    guest, other = wire.guest(), wire.end()
+    guest.dial(other.key, [Address(wire.interface, other.listen(0))])
+    wire.now += links.REDIAL + 1
+    guest.dial_only([wire.host.key])
+    guest.maintain()
+    assert [key for key, _route in guest._dealers.values()] == [wire.host.key]
+    wire.passes(guest, wire.host)
 
 
 def test_sending_to_one_who_never_reads_neither_blocks_nor_piles_up(wire):

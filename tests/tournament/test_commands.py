@@ -38,6 +38,20 @@ def test_a_private_match_outlives_its_organiser_and_both_prove_the_same(players)
     assert {it["name"] for it in last["players"]} == {"Rui", "Random Fern"}
 
 
+def test_resign_reaches_the_table_of_a_tournament(players):
+    ana, rui = players
+    ana.run("tournament", "--rounds", 1, "--entrants", 2, "--port", 0, "--name", "Ana", "--json")
+    where = ana.latest.expect(r'"addresses": \["([^"]+)')[1]
+    rui.run("join", where, "--name", "Rui", "--json").expect('"type": "prompt"')
+    rui.latest.kill()
+    told = rui.run("resign").ends()
+    assert "You have resigned." in told and "nobody at the table" not in told
+    ana.latest.ends()
+    [game] = json.loads(ana.run("standings", "--json").ends())["games"]
+    assert dict(zip(game["players"], game["points"], strict=True)) == {"Ana": 12, "Rui": 0}
+    assert "resigned" in game["marks"]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

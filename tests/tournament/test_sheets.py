@@ -6,7 +6,7 @@ import pytest
 
 from bulbous_p2p.crypto.signing import Signer
 from bulbous_p2p.engine import registry
-from bulbous_p2p.tournament.games import result_of
+from bulbous_p2p.tournament.games import in_citing_order, result_of
 from bulbous_p2p.tournament.ledger import BadSheet
 from bulbous_p2p.tournament.remarks import remarks
 from tests.tournament.paper import Paper
@@ -90,6 +90,14 @@ def test_those_who_play_a_seating_twice_place_last():
     games = [paper.game(0, (1, 2, 3, 4)), paper.game(0, members=table[:3])]
     [result] = paper.next(results=[result_of(table, games, ())]).results
     assert (result.marks, result.points) == ((*["cheated"] * 3, "played"), (4, 4, 4, 12))
+
+
+def test_whoever_is_left_at_a_game_that_the_others_played_again_gets_a_bye():
+    paper = seated(4)
+    [table] = paper.ledger.tables
+    games = [paper.game(0, members=table[:3]), paper.game(0, scores=False)]
+    [result] = paper.next(results=[result_of(table, in_citing_order(games), table)]).results
+    assert (result.marks, result.points) == ((*["cheated"] * 3, "stayed"), (0, 0, 0, 6))
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,15 @@ def test_two_players_folders_together_show_two_sheets(played, folder):
     assert "two different sheets" in standings(folder, status=1).stderr
 
 
+def test_a_rival_sheet_that_comes_late_voids_no_round(played, folder):
+    _ledger, _files, stored, organiser = played
+    before = json.loads(standings(folder, "--json").stdout)
+    rival = replace(stored.accepted[0], tables=(), bye=None).signed_by(organiser)
+    (folder / SHEETS).write_bytes(to_bytes(replace(stored, refused=(rival,))))
+    told = json.loads(standings(folder, "--json", status=1).stdout)
+    assert told["refused"]["code"] == "two-sheets" and told | {"refused": None} == before
+
+
 def test_bad_input_is_explained(folder, tmp_path):
     (tmp_path / "empty").mkdir()
     assert "There is no tournament in" in standings(tmp_path / "empty", status=1).stderr
