@@ -1,6 +1,7 @@
 """Practice that starts in the middle of a game: trying again, and puzzles."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 
 from bulbous_p2p.bots.registry import ALL_LEVELS, make_bot
@@ -82,19 +83,25 @@ class Puzzles(Practice):
             self._missed = True
             return _("There is a better move. Try again.")
         self.solved += self.is_open and not self._missed
-        return f"{_('Right!')} {self._explain()}"
+        self._close()
+        return _("Right!")
 
     def give_up(self) -> str:
         answer = self.puzzle.answer
         assert answer is not None
         spelt = text_of(self._setup).spell(answer, self.game.view(self._seat))
-        return f"{_('The best move: {move}.').format(move=spelt)} {self._explain()}"
+        self._close()
+        return _("The best move: {move}.").format(move=spelt)
 
-    def _explain(self) -> str:
-        assert self.puzzle.answer is not None
+    def _close(self) -> None:
         self.is_open = False
         puzzles.finish(self.puzzle)
-        return hints.reason_for(self.puzzle.answer, self.game.view(self._seat), self._names)
+
+    def explainer(self) -> Callable[[], str]:
+        """Gives the reason for this puzzle's answer. It is slow, and may run on any thread."""
+        assert self.puzzle.answer is not None
+        view = self.game.view(self._seat)
+        return partial(hints.reason_for, self.puzzle.answer, view, self._names)
 
     def score(self) -> str:
         return _("Solved at the first try: {count}").format(count=self.solved)

@@ -36,7 +36,7 @@ class PlainPuzzles(PlainClient):
             self._print(verdict)
         else:
             self.prompt = None
-            self._print(verdict, self._puzzles.score())
+            self._print(f"{verdict} {self._puzzles.explainer()()}", self._puzzles.score())
             self._puzzles.next()
 
     def _next(self, _rest: str) -> None:

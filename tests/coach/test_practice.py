@@ -5,10 +5,11 @@ import subprocess
 import sys
 from dataclasses import replace
 from random import Random
+from threading import Event
 
 import pytest
 
-from bulbous_p2p.coach import climbing, puzzles
+from bulbous_p2p.coach import climbing, hints, puzzles
 from bulbous_p2p.engine.contract import UNKNOWN, Over
 from bulbous_p2p.engine.open_game import NEVER_OPENED, Dealt, Decided
 from bulbous_p2p.errors import Problem
@@ -140,6 +141,19 @@ async def test_a_puzzle_on_the_screen_refuses_a_worse_move_and_takes_the_best():
         assert "Right!" in player.text and PuzzleBook.load().done == (found[0].id,)
         await player.tap("enter")
         await player.sees("Puzzle 2")
+
+
+@in_a_loop
+async def test_the_answer_to_a_puzzle_shows_while_its_reason_is_worked_out(monkeypatch):
+    shown = Event()
+    monkeypatch.setattr(hints, "reason_for", lambda *_: "Because." if shown.wait(10) else "Late.")
+    found = puzzles.puzzles_for("bulbous", Random(0))
+    async with at(puzzles_page(Puzzles("Ana", found, Random(0)))) as player:
+        await player.next_turn()
+        await player.tap("h")
+        assert "The best move" in player.text
+        shown.set()
+        await player.sees("Because.")
 
 
 @in_a_loop

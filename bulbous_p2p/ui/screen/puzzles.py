@@ -67,6 +67,10 @@ class PuzzleTable(TablePage):
         if self._answer_shown and (answer := self._puzzles.puzzle.answer):
             self.board.suggest(answer, self.scene())
             self.ask()
+            self.stage.in_background(self._puzzles.explainer(), partial(self._explained, verdict))
+
+    def _explained(self, verdict: str, reason: str) -> None:
+        self.message = f"{verdict} {reason}", "good"
 
 
 def puzzles_page(session: Puzzles) -> SessionPage:

@@ -46,8 +46,11 @@ async def pages(size, look=None):
             yield f"review-{name}", await player.redrawn()
     mistake = review.seats[0].mistakes[0]
     puzzle = puzzles.puzzle_at(review.game, mistake.decision, mistake.better.move)
-    async with at(puzzles_page(Puzzles("Ana", [puzzle], Random(0))), size, look) as player:
+    session = Puzzles("Ana", [puzzle], Random(0))
+    reason = session.explainer()()
+    async with at(puzzles_page(session), size, look) as player:
         await player.next_turn()
         yield "puzzle", player.canvas
         await player.tap("h")
-        yield "puzzle-answer", player.canvas
+        await player.until(lambda: player.table.message[0].endswith(reason))
+        yield "puzzle-answer", await player.redrawn()
