@@ -5,6 +5,7 @@ from pathlib import Path
 from bulbous_p2p.session.playing_on import PlayingOn
 from bulbous_p2p.store.journal import Journal
 from bulbous_p2p.store.seat_file import Dismissed, Ended
+from bulbous_p2p.table import lines
 from bulbous_p2p.table.peer import Peer
 
 CLOSING = 5.0
@@ -17,7 +18,7 @@ class GameEnd:
         self._whole_file: Path | None = None
         self._over_since: float | None = None
         self._stopped_since: float | None = None
-        self.finished = False
+        self._was_replaced = self.finished = False
 
     @property
     def transcript(self) -> Path | None:
@@ -28,17 +29,28 @@ class GameEnd:
         peer, journal, result = self._peer, self._journal, self._peer.referee.result
         if result and self._over_since is None:
             self._over_since = now
-        if self._has_come(playing_on, is_leaving, now):
-            if not self.finished:
-                self.finished, self._whole_file = True, journal.whole_file()
+        elif not result and self._over_since is not None:  # our own table goes on after all
+            self.finished, self._over_since, self._whole_file = False, None, None
+        has_come = self._has_come(playing_on, is_leaving, now)
+        if has_come and not self.finished:
+            self.finished, self._whole_file = True, journal.whole_file()
+        if has_come and not self._may_go_back():
             journal.record(Ended(result.totals, result.winners) if result else Ended((), ()))
-        elif peer.own and not peer.is_seated:
-            journal.record(Dismissed(True))  # so that `resume` takes a game that we are in
+        elif peer.own and peer.is_seated == self._was_replaced:
+            self._was_replaced = not peer.is_seated
+            journal.record(Dismissed(self._was_replaced))  # `resume` takes a game that we are in
+
+    def _may_go_back(self) -> bool:
+        """A minority has played on without us, and the rest of our table may yet be heard."""
+        peer = self._peer
+        return bool(peer.own) and not (peer.is_seated or lines.is_rated(peer.tables, peer.referee))
 
     def _has_come(self, playing_on: PlayingOn, is_leaving: bool, now: float) -> bool:
         peer, charter = self._peer, self._peer.referee.charter
         resigned, convicted = peer.tables.resigned(charter), peer.tables.convicted(charter)
         if self._over_since is not None:
+            if self._may_go_back():
+                return now - self._over_since > CLOSING
             silent = (it in resigned or peer.notes.has_left(it) for it in peer.referee.waiting_for)
             return bool(convicted) or all(silent) or now - self._over_since > CLOSING
         if not convicted:

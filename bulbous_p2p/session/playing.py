@@ -222,7 +222,10 @@ class Playing(Phase):
             waited = now - self._turns.clock.started
             self._playing_on.proceed(self._tracker.seats(now, False), waited, now)
         self._reception.advertise()
-        self.due = self._leave_by or self._turns.proceed(now)
+        if self._leave_by is None:
+            self.due = self._turns.proceed(now)
+        else:  # another phase may keep the session for longer
+            self.due = self._leave_by if now < self._leave_by else None
         if self._seat and self._referee.step and self._met is not self.charter:  # each has signed
             self._met = self.charter
             people = (it for it in self.charter.players if it.runner is None)

@@ -143,6 +143,26 @@ def test_both_halves_of_a_cut_network_play_on_and_neither_is_rated():
     assert (audited(*computers)["verdict"], audited(*computers)["rated"]) == ("valid", False)
 
 
+def test_hearing_first_of_a_minoritys_ending_does_not_end_our_own_game():
+    evening = Evening()
+    ana, rui, olha = evening.gather(3, PERSON)
+    ana.stop(power_cut=False), rui.stop(power_cut=False)
+    evening.until(lambda: olha.table.poll and len(olha.table.poll.vacant) == 2)
+    olha.send(CastVote("bot"))
+    olha.send(HandToBot("steady"))
+    evening.finish([olha])
+    evening.finish([rui.resume()])
+    assert rui.table.was_replaced
+    ana.resume()
+    evening.until(lambda: not rui.table.finished, 5)
+    evening.until(lambda: ana.table.poll and rui.table.poll, 5)
+    for stayer in (ana, rui):
+        stayer.send(CastVote("bot"))
+        stayer.send(HandToBot("steady"))
+    evening.finish([ana, rui])
+    assert audited(ana, rui)["rated"]
+
+
 def test_a_seat_that_returns_in_the_middle_of_the_vote_keeps_its_place():
     evening = Evening()
     ana, rui, olha = evening.gather(3, PERSON)
