@@ -86,19 +86,20 @@ class PeerTracker:
 
     def seats(self, now: float, finished: bool) -> list[SeatInfo]:
         self.follow(now)
-        reachable = self._peer.reachable()
+        reachable, me = self._peer.reachable(), self._me
         seats = []
         for seat, info in enumerate(self._infos):
             presence: Presence = "here"
             expected = self._expected[self._charter.peer_of(seat)]
-            if self._charter.peer_of(seat) != self._me and self._peer.notes.has_left(seat):
+            if self._charter.peer_of(seat) != me and self._peer.notes.has_left(seat):
                 presence = "left"
             elif seat in reachable or finished:
                 self._seen[seat] = now
             elif now - expected > SILENCE:
                 presence = "no signal"
-            noticed_after = SILENCE if presence == "no signal" else 0
-            since = max(expected, self._seen[seat] - noticed_after)
-            away_since = None if presence == "here" else since
-            seats.append(replace(info, presence=presence, away_since=away_since))
+            if presence != "here":
+                noticed_after = SILENCE if presence == "no signal" else 0
+                since = max(expected, self._seen[seat] - noticed_after)
+                info = replace(info, presence=presence, away_since=since)
+            seats.append(info)
         return seats

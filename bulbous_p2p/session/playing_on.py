@@ -80,7 +80,8 @@ class PlayingOn:
 
     def _votes(self) -> dict[int, Vote]:
         notes = self._peer.notes
-        votes = {it: Vote.read(notes.votes.get(it)) for it in notes.charter.peers.values()}
+        voters = notes.charter.peers.values()
+        votes = {seat: Vote.read(note) for seat, note in notes.votes.items() if seat in voters}
         return {seat: vote for seat, vote in votes.items() if vote and vote.seats}
 
     def _vacant(self, seats: Sequence[SeatInfo], waited: float, now: float) -> dict[int, str]:

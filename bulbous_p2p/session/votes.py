@@ -20,8 +20,8 @@ class Vote:
     seats: frozenset[int]
 
     @classmethod
-    def read(cls, note: Note | None) -> Self | None:
-        if not (found := note and _TEXT.fullmatch(note.text)):
+    def read(cls, note: Note) -> Self | None:
+        if not (found := _TEXT.fullmatch(note.text)):
             return None
         seats = frozenset(map(int, found[3].split()))
         return cls(cast(Choice, found[1]), cast(Voter, found[2]), seats)

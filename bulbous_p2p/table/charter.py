@@ -99,7 +99,7 @@ class Charter:
         """The id of the game's first table."""
         return self.continues.game_id if self.continues else self.table_id
 
-    @property
+    @cached_property
     def newcomers(self) -> tuple[int, ...]:
         """The seats whose keys are new at this table: at a game's first, all."""
         previous = self.continues.previous if self.continues else [None] * len(self.players)

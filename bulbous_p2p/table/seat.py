@@ -71,7 +71,7 @@ class Seat:
         return self.referee.state
 
     def sits_at(self, charter: Charter) -> bool:
-        return charter.players[self.number] == self.player
+        return charter is self.joined or charter.players[self.number] == self.player
 
     # What the player knows
 

@@ -4,7 +4,6 @@ Under protocol 1 there is only the first.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 from bulbous_p2p.table import continuation
@@ -87,7 +86,8 @@ class Tables:
     @property
     def offences(self) -> tuple[Offence, ...]:
         """The earliest of each convicted occupant: by its table's depth and id, then by rank."""
-        judges = [it for it in self._judges() if it.offences]
+        if not (judges := [it for it in self._judges() if it.offences]):
+            return ()
         judges.sort(key=lambda it: (len(self.line(it)), it.charter.table_id, it.first_step))
         earliest: dict[Occupant, Offence] = {}
         for offence in (it for judge in judges for it in judge.offences):
@@ -103,9 +103,8 @@ class Tables:
     def _guilty(self, offence: Offence) -> Occupant:
         return self.occupant(self.referees[offence.entries[-1].table_id].charter, offence.seat)
 
-    def _judges(self) -> Iterator[Referee]:
-        yield from self.referees.values()
-        yield from dict.fromkeys(referee for _closing, referee in self.concessions.values())
+    def _judges(self) -> list[Referee]:
+        return [*self.referees.values(), *self._conceded.values()]
 
     def is_on_line(self, charter: Charter, entry: Entry) -> bool:
         """Whether an entry's parent head lies on the way to a continuation."""
@@ -158,7 +157,9 @@ class Tables:
             return self._take_concession(referee, entry)
         if entry.step == RESIGNATION and self._is_resignation(referee.charter, entry):
             occupant = entry.table_id, entry.seat
-            return [entry] if self.resignations.setdefault(occupant, entry) is entry else []
+            is_new = occupant not in self.resignations
+            self.resignations.setdefault(occupant, entry)
+            return [entry] if is_new else []
         kept = referee.receive(entry, stored)
         if entry in kept and referee.holds(entry):
             kept += self._compare(entry)

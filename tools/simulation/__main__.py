@@ -3,12 +3,14 @@
 import sys
 import time
 from collections import Counter
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 import click
 
+from tools.simulation import high_card
 from tools.simulation.departures import run as run_departures
 from tools.simulation.planted import BUGS
+from tools.simulation.toy_group import toy_group
 from tools.simulation.world import Outcome, run
 
 
@@ -33,13 +35,16 @@ def _counts(outcome: Outcome) -> dict[str, int]:
 @click.option("--first", default=0, show_default=True, help="The first seed.")
 @click.option("--plant", type=click.Choice(list(BUGS)), help="A bug that the runs should catch.")
 @click.option("--departures", is_flag=True, help="People go, and the others play on.")
-def main(seeds: int, first: int, plant: str | None, departures: bool) -> None:
+@click.option("--small", is_flag=True, help="Play a game of three tricks, on a toy group.")
+def main(seeds: int, first: int, plant: str | None, departures: bool, small: bool) -> None:
     """Play through crashes and bad networks. Exits 1 if any run breaks a promise."""
     totals, failed = Counter[str](), 0
+    stack = click.get_current_context().with_resource(ExitStack())
+    for change in [high_card.installed(), toy_group()] * small + ([BUGS[plant]] if plant else []):
+        stack.enter_context(change)
     for seed in range(first, first + seeds):
         try:
-            with BUGS[plant] if plant else nullcontext():
-                totals.update(run_departures(seed) if departures else _counts(run(seed)))
+            totals.update(run_departures(seed, small) if departures else _counts(run(seed, small)))
         except Exception as error:
             if seeds == 1:
                 raise

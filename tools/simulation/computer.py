@@ -23,6 +23,7 @@ from bulbous_p2p.session.visiting import Visiting
 from bulbous_p2p.store import seat_file
 from bulbous_p2p.store.home import Identity, games_folder
 from bulbous_p2p.store.journal import Journal, read_seat
+from bulbous_p2p.table.seat import ForgottenSeal
 from tools.simulation.disk import SimulatedDisk
 from tools.simulation.lan import Lan, Port
 
@@ -46,6 +47,7 @@ class Computer:
         self.port: Port | None = None
         self.fuse: int | None = None  # how many moments the process has left to live
         self.frozen_until = 0.0
+        self.is_honest = True
         self.thinking: Callable[[], float] = lambda: 0.001
         self.rewrite: Callable[[Message], Sequence[Message]] = lambda message: [message]
         self.watcher: Callable[[Update], None] = lambda update: None
@@ -144,6 +146,10 @@ class Computer:
                 raise
             self.lan.faults["full disks"] += 1
             self._end(str(error))
+        except ForgottenSeal:
+            if self.is_honest:
+                raise
+            self._end("it was sent its own fork, which it cannot open")
         except Problem as problem:
             self._end(str(problem))
 
@@ -151,6 +157,7 @@ class Computer:
         assert self.machine
         machine, lan = self.machine, self.lan
         due = machine.advance(lan.now)
+        assert due >= lan.now or machine.is_done(lan.now), "the session spins"
         self.after_each_call()
         if machine.is_done(lan.now):
             self._end(None)

@@ -9,6 +9,7 @@ from bulbous_p2p.audit.verdict import audit
 from bulbous_p2p.engine import registry
 from bulbous_p2p.session.commands import Resign, TakeSeat
 from bulbous_p2p.store import transcript
+from tools.simulation import high_card
 from tools.simulation.computer import Computer
 from tools.simulation.lan import Lan
 from tools.simulation.memo import memoised
@@ -19,24 +20,27 @@ PATIENCE = 900
 """Simulated seconds in which a healed table must finish."""
 
 
-def run(seed: int) -> Counter[str]:
+def run(seed: int, small: bool = False) -> Counter[str]:
     """What happened. Raises `AssertionError` if a promise is broken, or what the product raised."""
     with memoised():
-        return Departures(seed).run()
+        return Departures(seed, small).run()
 
 
 class Departures:
     """Every seat is honest, is played by a bot, and votes to replace whoever is away."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, small: bool) -> None:
         self.rng = rng = Random(seed)
         self.lan, self.promises = Lan(rng), Promises(())
         game = "bulbous" if rng.random() < 0.15 else "bakugan"
-        self.setup = registry.find(game).setup(rng.choice((2, 3, 3, 4)))
+        self.setup = registry.find(high_card.NAME if small else game).setup(
+            rng.choice((2, 3, 3, 4))
+        )
         self.computers = [
             Computer(self.lan, name, auto="steady", pace=0.5, replace_after=rng.choice((2, 8)))
             for name in NAMES[: self.setup.players]
         ]
+        self._longest_calm = 1.5 if small else 12
         self.gone: set[Computer] = set()
         self.count, self.healed = self.lan.faults, False
         self._voting: set[Computer] = set()
@@ -54,10 +58,10 @@ class Departures:
             lambda: all(it.game and it.game.peer.referee.step for it in self.computers), 60
         )
         lan.loss, lan.jitter = rng.choice((0, 0.05, 0.2)), rng.choice((0.002, 0.05, 0.5))
-        for _ in range(rng.randint(1, 4)):
-            lan.wait(rng.uniform(0, 12))
+        for turn in range(rng.randint(1, 4)):
+            lan.run_until(self._is_over, rng.uniform(0, 12 if turn else self._longest_calm))
             self._make_trouble()
-        lan.wait(rng.uniform(0, 30))
+        lan.run_until(self._is_over, rng.uniform(0, 30))
         lan.loss, lan.jitter, lan.cut_until, self.healed = 0, 0.002, {}, True
         for computer in self.computers:
             computer.fuse = None

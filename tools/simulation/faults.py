@@ -29,7 +29,7 @@ class Faults:
             if self._rng.random() < plan.trouble / 2:
                 computer.fuse = self._rng.randrange(40)  # in the lobby, or as the game begins
         for computer, cheat in self._cheats.items():
-            computer.rewrite = cheat.rewrite
+            computer.rewrite, computer.is_honest = cheat.rewrite, False
         self._keep_strangers_apart()
 
     def _keep_strangers_apart(self) -> None:

@@ -1,4 +1,4 @@
-"""Remembers the answers of pure cryptographic functions, which every peer asks alike."""
+"""Remembers the answers of pure functions, mostly cryptographic, that every peer asks alike."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,7 +10,8 @@ from nacl import bindings as sodium
 from bulbous_p2p.crypto import parallel, shuffle
 from bulbous_p2p.net import lobby
 from bulbous_p2p.net.access import AccessKey
-from bulbous_p2p.table import deck, entry, notes
+from bulbous_p2p.table import charter, deck, entry, notes
+from bulbous_p2p.table.codec import Family
 
 _PURE = (
     (sodium, "crypto_scalarmult_ed25519_noclamp"),
@@ -25,6 +26,9 @@ _PURE = (
     (lobby, "is_signed"),
     (AccessKey, "with_code"),
     (deck, "face_down"),
+    (charter, "transport_key"),
+    (entry.Entry, "parse"),
+    (Family, "decode"),
 )
 
 

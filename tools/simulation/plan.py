@@ -5,6 +5,7 @@ from random import Random
 
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Setup
+from tools.simulation import high_card
 
 NAMES = ("Ana", "Rui", "Olha", "Taras")
 
@@ -42,14 +43,16 @@ class Plan:
         return NAMES[: self.setup.players - self.bots]
 
     @classmethod
-    def drawn(cls, rng: Random) -> "Plan":
+    def drawn(cls, rng: Random, small: bool = False) -> "Plan":
         players = rng.choice((2, 2, 3, 4))
         setup, bots = _setup(rng, players), int(players > 2 and rng.random() < 0.3)
+        if small:
+            setup = high_card.GAME.setup(players)
         people = NAMES[: players - bots]
-        is_quick = setup.game == "bakugan"
+        is_quick = setup.game != "bulbous"
         games = 2 if rng.random() < (0.3 if is_quick else 0.03) else 1
-        to_the_end = rng.random() < (0.3 if players == 2 else 0.1)
-        is_long = to_the_end or games > 1
+        to_the_end = small or rng.random() < (0.3 if players == 2 else 0.1)
+        is_long = (to_the_end or games > 1) and not small
         cheats = rng.sample(people, min(rng.choice((0, 0, 1, 2)), len(people) - 1))
         return cls(
             setup,

@@ -33,16 +33,16 @@ class Outcome:
     faults: Counter[str]
 
 
-def run(seed: int) -> Outcome:
+def run(seed: int, small: bool = False) -> Outcome:
     """Raises `AssertionError` if a promise is broken, or whatever the product raised."""
     with memoised():
-        return World(seed).run()
+        return World(seed, small).run()
 
 
 class World:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, small: bool) -> None:
         rng = Random(seed)
-        self.plan, self.lan = Plan.drawn(rng), Lan(rng)
+        self.plan, self.lan = Plan.drawn(rng, small), Lan(rng)
         self.resting = self.stalled = False
         self.steps: dict[bytes, int] = {}  # the furthest that anyone has come, by table
         self.finished: dict[bytes, list[bytes]] = {}  # the entries, by table
