@@ -56,7 +56,7 @@ def test_a_pages_links_lead_somewhere(page):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("bulbous re", {"resume", "replay", "review", "retry"}),
+        ("bulbous re", {"resign", "resume", "replay", "review", "retry"}),
         ("bulbous host --rules r", {"revised"}),
     ],
 )

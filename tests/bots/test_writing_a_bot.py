@@ -16,7 +16,8 @@ from bulbous_p2p.games.bulbous import events
 from bulbous_p2p.ui import json_lines
 from tests.games.bulbous.staging import Stage
 
-PAGE = (Path(__file__).parents[2] / "docs" / "writing-a-bot.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "writing-a-bot.md").read_text(encoding="utf-8")
 EXPECTED = {
     "bulbous simulate --games 100 --bots mybot:MyBot,casual": r"mybot:MyBot +(9\d|100)\.\d%",
     "bulbous play --players 2 --auto mybot:MyBot": r"valid",
@@ -37,9 +38,9 @@ def test_a_command_of_the_page_plays_its_bot(line, tmp_path, monkeypatch):
     assert all(said.startswith("Games played") for said in ran.stderr.splitlines())
 
 
-def rows(heading):
+def rows(heading, page=PAGE):
     """The names in code type of each row of the table with this first heading, by column."""
-    table = PAGE.split(f"\n\n| {heading} |")[1].split("\n\n")[0].splitlines()[2:]
+    table = page.split(f"\n\n| {heading} |")[1].split("\n\n")[0].splitlines()[2:]
     return [[re.findall(r"`(\w+)`", cell) for cell in row.split("|")[1:3]] for row in table]
 
 
@@ -59,4 +60,5 @@ def test_the_page_lists_every_event_with_its_details():
 
 def test_the_page_lists_every_type_of_line():
     emitted = re.findall(r'emit\(\s*"(\w+)"', Path(json_lines.__file__).read_text("utf-8"))
-    assert {kind for (kind,), _ in rows("`type`")} == {*emitted, "problem"}
+    later = rows("`type` of a line out", (DOCS / "commands.md").read_text("utf-8"))
+    assert {kind for (kind,), _ in rows("`type`") + later} == {*emitted, "problem"}

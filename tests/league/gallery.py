@@ -40,4 +40,4 @@ async def tour(size, look, names, transcript):
                 await player.until(lambda: player.app.pages[-1].league)
                 yield name, await player.redrawn()
                 await player.tap("escape" if press == "m" else "enter")
-            yield "league-player", player.canvas
+            yield "league-player", await player.redrawn()

@@ -16,14 +16,17 @@ def evening():
 
 
 def a_guest_misses_the_end(evening):
-    """Ana wins, and so the last entry of the game is hers."""
+    """A game that Ana wins, so that its last entry is hers."""
     ana = evening.host(2)
     rui = evening.computer("Rui", auto="random").visit(ana.port)
     evening.until(lambda: ana.game)
     game = ana.game.peer.referee.state.game
     ana.rewrite = lambda message: [] if game.phase == "over" else [message]
     evening.finish([ana])
-    assert game.need.winners == (0,) and not rui.game.peer.referee.result
+    if game.need.winners != (0,):
+        ana.stop(power_cut=False), rui.stop(power_cut=False)
+        return a_guest_misses_the_end(evening)
+    assert not rui.game.peer.referee.result
     return ana, rui
 
 

@@ -12,7 +12,7 @@ from bulbous_p2p.games.bakugan import moves
 from bulbous_p2p.games.bakugan.catalogue import PIECES
 from bulbous_p2p.games.bakugan.game import GAME
 from bulbous_p2p.games.bakugan.ruleset import rule_set
-from bulbous_p2p.table.bodies import Closing, Opening
+from bulbous_p2p.table.bodies import Closing, Opening, bodies_of
 from bulbous_p2p.table.history import history
 from bulbous_p2p.table.seat import Seat
 from tests.games.bakugan.playing import every_table, random_kit
@@ -104,7 +104,8 @@ def entries(table):
 @every_table
 def test_a_game_is_valid_and_its_open_record_ends_alike(setup):
     choose = make_bot("casual", "bakugan", Random(0)).choose
-    table = Table("bakugan", setup.players, 1, choose, True, **dict(setup.options)).play_until()
+    table = Table("bakugan", setup.players, 1, choose, True, 2, **dict(setup.options))
+    table.play_until()
     verdict = table.audit(table.journals[0].entries)
     assert (verdict.verdict, max(verdict.totals)) == ("valid", rule_set(setup).gates_to_win)
     retold = GAME.judge(GAME.record(setup, history(verdict.referee)))
@@ -129,10 +130,11 @@ def test_no_entry_names_a_piece_but_the_one_that_opens_it(setup):
     def choose(view):
         return random_kit(setup, rng) if view.state.phase == "kit" else rng.choice(view.moves())
 
-    table = Table("bakugan", setup.players, 2, choose, True, **dict(setup.options)).play_until()
+    table = Table("bakugan", setup.players, 2, choose, True, 2, **dict(setup.options))
+    table.play_until()
     named = 0
     for entry in entries(table):
-        body = BODIES.decode(entry.body)
+        body = bodies_of(table.charter.version).decode(entry.body)
         opened = (
             {it.words[0] for it in body.seals} if isinstance(body, Opening | Closing) else set()
         )

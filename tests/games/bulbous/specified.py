@@ -23,8 +23,8 @@ def highest(values):
 
 
 class Specified:
-    def __init__(self, players, rules, symbol, teams):
-        self.n, self.symbol = players, symbol
+    def __init__(self, revision, players, rules, symbol, teams):
+        self.revision, self.n, self.symbol = revision, players, symbol
         self.revised, self.teams = rules == "revised", teams == "yes"
         self.limit, self.places = (9, 2) if players == 2 else (7, 1)
         self.pile, self.hand, self.seals = 0, [0] * players, [0] * players
@@ -112,6 +112,9 @@ class Specified:
             for creature in named:
                 waiting.remove(creature)
                 yield from self.trick(creature)
+                placed = sum(map(len, self.bulbs.values()))
+                if self.revision == 2 and self.revised and placed == 14 * self.n:
+                    yield self.result()
 
     def give_up(self, seat, cards):
         self.hand[seat] -= len(cards)

@@ -41,7 +41,8 @@ def test_every_card_and_creature_is_accounted_for_until_the_game_ends(setup):
                 assert all(c in state.centre or state.is_complete(c) for c in state.bulbs)
                 assert all(len(own) <= creature.slots for creature, own in state.bulbs.items())
         assert isinstance(state.need, Over)
-        assert state.round == 100 or not all(state.reserves)
+        no_bulbs_left = setup.option("rules") == "revised" and set(state.placed) == {14}
+        assert state.round == 100 or not all(state.reserves) or no_bulbs_left
         assert [score.bulbs for score in state.scores()] == state.placed
         assert state.need.totals == state.standing()
         assert not any(game.seals)

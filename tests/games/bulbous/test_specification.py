@@ -1,7 +1,8 @@
 """protocol/bulbous.md says what the engine does."""
 
 import re
-from dataclasses import astuple
+from dataclasses import astuple, replace
+from itertools import cycle
 from pathlib import Path
 
 from bulbous_p2p.engine.contract import Decide, Open
@@ -17,9 +18,9 @@ PAGE = (Path(__file__).parents[3] / "protocol" / "bulbous.md").read_text(encodin
 
 @every_setup
 def test_a_referee_written_from_the_page_has_the_same_needs_and_result(setup):
-    for seed in range(40, 48):
-        second, opened = Specified(setup.players, **dict(setup.options)).game(), None
-        for game, history in steps(setup, seed):
+    for seed, revision in zip(range(40, 48), cycle(GAME.revisions)):
+        second, opened = Specified(revision, setup.players, **dict(setup.options)).game(), None
+        for game, history in steps(replace(setup, revision=revision), seed):
             match history[-1:]:
                 case [Tossed(answer) | Decided(answer)]:
                     pass
@@ -34,7 +35,7 @@ def test_a_referee_written_from_the_page_has_the_same_needs_and_result(setup):
 
 def test_the_encodings_on_the_page():
     digits = "".join(PAGE.split())
-    assert encode(GAME.setup()).hex() in digits
+    assert encode(GAME.setup_at(1, 4, {})).hex() in digits
     assert encode(moves.bet("R7", "Rx2").secrets[0]).hex() in digits
 
 

@@ -151,11 +151,11 @@ async def test_the_colours_and_the_speed_change_at_once_and_are_remembered():
 
 @in_a_loop
 async def test_the_mouse_reaches_every_table_of_a_long_list():
-    with browsing([listing(f"Table {letter}") for letter in "ABCDE"]):
+    with browsing([listing(f"Table {letter}") for letter in "ABCDEFGH"]):
         async with at(Home(me())) as player:
             await player.sees("Table A")
-            for wheel, seen, hidden in ((MouseScrollDown, "E", "A"), (MouseScrollUp, "A", "E")):
-                for _turn in range(4):
+            for wheel, seen, hidden in ((MouseScrollDown, "H", "A"), (MouseScrollUp, "A", "H")):
+                for _turn in range(7):
                     await player.pilot._post_mouse_events([wheel], offset=(50, 14))
                 await player.sees(f"Table {seen}")
                 assert f"Table {hidden}" not in player.text
