@@ -1,6 +1,6 @@
 """Games of protocol 2 to freeze, and the vectors of what that protocol adds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ from bulbous_p2p.crypto.group import G
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.store import transcript
 from bulbous_p2p.table import bodies, continuation
-from bulbous_p2p.table.charter import AWAY, CONVICTED, RESIGNED, Charter, Credentials
+from bulbous_p2p.table.charter import AWAY, CLOCK, CONVICTED, RESIGNED, Charter, Credentials
 from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.seat import Seat, Signed
@@ -21,6 +21,7 @@ from tests.table.harness import NAMES, Table
 
 Case = dict[str, Any]
 Stop = Callable[[TableState], bool]
+NEWCOMERS = NAMES[3], "Marta"
 
 
 class Game:
@@ -61,20 +62,34 @@ class Game:
         for seat in self.seats:
             seat.referee = referee
 
-    def propose(self, vacant: dict[int, str], name: str = NAMES[3]) -> tuple[Charter, Credentials]:
-        """At most one seat is `vacant`, and a person with these credentials takes it."""
-        own = Credentials(*(self.rng.randbytes(32) for _ in range(4)))
-        newcomers = {seat: (own.player(name), why) for seat, why in vacant.items()}
+    def resign(self, *numbers: int) -> "Game":
+        for number in numbers:
+            self.say(self.seats[number], self.seats[number].resignation())
+        return self
+
+    def close_as_winners(self) -> "Game":
+        self.move_to(self.tables.conceded(self.referee, self.referee.step))
+        return self.play()
+
+    def propose(
+        self, vacant: dict[int, str], names: Sequence[str] = NEWCOMERS
+    ) -> tuple[Charter, dict[int, Credentials]]:
+        """People with these names, and the credentials returned, take the `vacant` seats."""
+        own = {seat: Credentials(*(self.rng.randbytes(32) for _ in range(4))) for seat in vacant}
+        newcomers = {
+            seat: (own[seat].player(name), vacant[seat])
+            for seat, name in zip(vacant, names, strict=False)
+        }
         previous = [seat.consents[-1] for seat in self.seats]
         return continuation.proposal(self.referee, previous, newcomers), own
 
-    def go_on(self, vacant: dict[int, str]) -> "Game":
-        charter, own = self.propose(vacant)
+    def go_on(self, vacant: dict[int, str], names: Sequence[str] = NEWCOMERS) -> "Game":
+        charter, own = self.propose(vacant, names)
         for seat in self.seats:
             if seat.number not in vacant:
                 self.say(seat, seat.consent(charter))
         for number in vacant:
-            self.seats[number] = Seat(self.referee, own, joined=charter)
+            self.seats[number] = Seat(self.referee, own[number], joined=charter)
         self.move_to(self.tables.referees[charter.table_id])
         return self
 
@@ -86,8 +101,11 @@ def _bet_by(seat: int) -> Stop:
     )
 
 
-def _in_battle(state: TableState) -> bool:
-    return getattr(state.game.need, "topic", None) == "battle"
+def _on_topic(topic: str) -> Stop:
+    return lambda state: getattr(state.game.need, "topic", None) == topic
+
+
+_in_battle = _on_topic("battle")
 
 
 def _owes(kind: type[bodies.Body]) -> Stop:
@@ -101,16 +119,40 @@ def _without_olha() -> Game:
 def _replaced_in_bakugan() -> bytes:
     game = Game("bakugan", 3, season="1").play(_in_battle)
     [fighter] = game.referee.waiting_for
-    game.say(game.seats[fighter], game.seats[fighter].resignation())
-    return game.go_on({fighter: RESIGNED}).play().file()
+    return game.resign(fighter).go_on({fighter: RESIGNED}).play().file()
 
 
 def _won_by_resignation() -> bytes:
-    game = Game("bakugan", 2).play(_in_battle)
-    game.say(game.seats[0], game.seats[0].resignation())
-    game.move_to(game.tables.conceded(game.referee, game.referee.step))
-    game.speak(game.seats[1])
-    return game.file()
+    return Game("bakugan", 2).play(_in_battle).resign(0).close_as_winners().file()
+
+
+def _team_resigns() -> bytes:
+    """In round 2, while seat 1 has a bet face down."""
+    game = Game("bulbous", 4, teams="yes").play(lambda state: state.game.summary()["round"] == 2)
+    return game.play(_bet_by(1)).resign(0, 2).close_as_winners().file()
+
+
+def _replaced_twice() -> bytes:
+    game = Game("bakugan", 3).play(_in_battle).go_on({2: AWAY}).play(_on_topic("throw"))
+    return game.go_on({2: CLOCK}, NEWCOMERS[1:]).play().file()
+
+
+def _rival_lines(players: int, *vacancies: dict[int, str]) -> bytes:
+    """Copies of one game go on from the same head, each without other seats, and all finish."""
+    games = [Game("bakugan", players).play(_in_battle).go_on(it).play() for it in vacancies]
+    entries = dict.fromkeys(entry for game in games for entry in game.entries)
+    return transcript.to_bytes(games[0].first, entries)
+
+
+def _fork_under_a_continuation() -> bytes:
+    """Seat 2 lays two gates. The others go on without it, from the entry that sorts second."""
+    game = Game("bakugan", 3).play(_on_topic("place"))
+    cheat = game.seats[2]
+    rivals = map(cheat.play, cheat.view().moves()[:2])
+    first, second = sorted(rivals, key=lambda signed: signed.entry)
+    game.say(cheat, second)
+    game.play(_in_battle).say(cheat, first)
+    return game.go_on({2: CONVICTED}).play().file()
 
 
 def _every_seat_kept() -> bytes:
@@ -170,14 +212,14 @@ def _bad_unlocking() -> bytes:
 def _framed_by_a_newcomer() -> bytes:
     """Seat 1 gives seat 2, under the same name, to a key of its own, which then offends."""
     game = _first_move()
-    charter, own = game.propose({2: CONVICTED}, name=NAMES[2])
+    charter, own = game.propose({2: CONVICTED}, NAMES[2:])
     game.say(game.seats[1], game.seats[1].consent(charter))
-    game.entries.append(Entry.signed(own.signer, charter, 0, charter.table_id, 2, b"").raw)
+    game.entries.append(Entry.signed(own[2].signer, charter, 0, charter.table_id, 2, b"").raw)
     return game.file()
 
 
-def _plain(game: str, **options: str) -> bytes:
-    return Game(game, 2, **options).play().file()
+def _plain(game: str, seed: int = 0, **options: str) -> bytes:
+    return Game(game, 2, seed, **options).play().file()
 
 
 TRANSCRIPTS: dict[str, Callable[[], bytes]] = {
@@ -186,6 +228,13 @@ TRANSCRIPTS: dict[str, Callable[[], bytes]] = {
     "valid-2-replaced-bakugan": _replaced_in_bakugan,
     "valid-2-resignation": _won_by_resignation,
     "valid-2-every-seat-kept": _every_seat_kept,
+    "valid-2-no-bulb-left": partial(_plain, "bulbous", 2, rules="revised"),
+    "valid-2-team-resigns": _team_resigns,
+    "valid-2-replaced-twice": _replaced_twice,
+    "valid-2-rival-lines": partial(_rival_lines, 3, {2: AWAY}, {0: AWAY, 1: AWAY}),
+    "valid-2-rival-lines-unrated": partial(_rival_lines, 2, {0: AWAY}, {1: AWAY}),
+    "cheated-2-rival-lines-rated": partial(_rival_lines, 3, {0: AWAY}, {2: AWAY}),
+    "cheated-2-fork-under-a-continuation": _fork_under_a_continuation,
     "unfinished-2-framed-by-a-newcomer": _framed_by_a_newcomer,
     "cheated-2-bad-consent": _bad_consent,
     "cheated-2-bad-blinding": _bad_blinding,
