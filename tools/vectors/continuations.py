@@ -8,6 +8,7 @@ from typing import Any
 from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.crypto.group import G
 from bulbous_p2p.crypto.seed import Seed
+from bulbous_p2p.games.bakugan.state import Bakugan
 from bulbous_p2p.store import transcript
 from bulbous_p2p.table import bodies, continuation
 from bulbous_p2p.table.charter import AWAY, CLOCK, CONVICTED, RESIGNED, Charter, Credentials
@@ -69,7 +70,9 @@ class Game:
 
     def close_as_winners(self) -> "Game":
         self.move_to(self.tables.conceded(self.referee, self.referee.step))
-        return self.play()
+        for number in self.referee.waiting_for:
+            self.speak(self.seats[number])
+        return self
 
     def propose(
         self, vacant: dict[int, str], names: Sequence[str] = NEWCOMERS
@@ -130,6 +133,17 @@ def _team_resigns() -> bytes:
     """In round 2, while seat 1 has a bet face down."""
     game = Game("bulbous", 4, teams="yes").play(lambda state: state.game.summary()["round"] == 2)
     return game.play(_bet_by(1)).resign(0, 2).close_as_winners().file()
+
+
+def _won_before_a_kit() -> bytes:
+    """The winner's card is played but not yet opened, and a newcomer's kit is due."""
+    game = Game("bakugan", 3).play(_in_battle).play(_owes(bodies.Opening))
+    state = game.referee.state.game
+    assert isinstance(state, Bakugan) and state.playing
+    opponent = state.fight.opponent(state.playing[0]).seat
+    [bystander] = {0, 1, 2} - {state.playing[0], opponent}
+    game.go_on({bystander: AWAY}).play(_owes(bodies.Play))
+    return game.resign(opponent, bystander).close_as_winners().file()
 
 
 def _replaced_twice() -> bytes:
@@ -230,6 +244,7 @@ TRANSCRIPTS: dict[str, Callable[[], bytes]] = {
     "valid-2-every-seat-kept": _every_seat_kept,
     "valid-2-no-bulb-left": partial(_plain, "bulbous", 2, rules="revised"),
     "valid-2-team-resigns": _team_resigns,
+    "valid-2-won-before-a-kit": _won_before_a_kit,
     "valid-2-replaced-twice": _replaced_twice,
     "valid-2-rival-lines": partial(_rival_lines, 3, {2: AWAY}, {0: AWAY, 1: AWAY}),
     "valid-2-rival-lines-unrated": partial(_rival_lines, 2, {0: AWAY}, {1: AWAY}),

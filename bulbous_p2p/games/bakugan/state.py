@@ -42,7 +42,11 @@ class Bakugan(Layout):
         moves.check_secrets(view, move)
 
     def check_opening(self, seat: int, secrets: Mapping[int, Secret]) -> None:
-        moves.check_opening(self, seat, secrets)
+        state = self
+        if self.suspended:  # a winner by resignation may open a card that was played before
+            state = self.copy()
+            state.phase = self.suspended[0]
+        moves.check_opening(state, seat, secrets)
 
     # What the table brings
 
