@@ -8,7 +8,7 @@ from bulbous_p2p.i18n import _
 from bulbous_p2p.net.messages import Message, Start
 from bulbous_p2p.net.network import Network
 from bulbous_p2p.net.room_messages import Progress
-from bulbous_p2p.session.commands import Command
+from bulbous_p2p.session.commands import Command, HandToBot
 from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.machine import SessionMachine
 from bulbous_p2p.session.phase import Agreed
@@ -81,6 +81,7 @@ class OwnTable:
         self._since = 0.0
         self._offered: AtTable | None = None
         self._is_told = False
+        self._handed = HandToBot(None)  # it holds from round to round, or the room would wait
         self._shown: AtTable | None = None
         self.progress: Progress | None = None
         self.at: bytes | None = None
@@ -111,6 +112,7 @@ class OwnTable:
 
     def obey(self, command: Command, now: float) -> None:
         if self._seat and not self._watched:
+            self._handed = command if isinstance(command, HandToBot) else self._handed
             self._seat.obey(command, now)
 
     def advance(self, now: float) -> float | None:
@@ -200,6 +202,8 @@ class OwnTable:
         game = _TournamentGame(self._context, self._journal(charter))
         self._seat = SessionMachine(self._context, game, now)
         self._seat.begin(now)
+        if self._handed.level:
+            self._seat.obey(self._handed, now)
 
     def _journal(self, charter: Charter) -> Journal:
         """Every secret derives from the entry, so a lost seat file is made again as it was."""

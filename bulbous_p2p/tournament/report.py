@@ -73,7 +73,7 @@ def as_text(ledger: Ledger) -> Iterator[str]:
     yield _progress(ledger)
     yield from ("", *words.standings_lines(ledger.standings), "")
     yield from _all_remarks(ledger)
-    yield _method(ledger)
+    yield _method()
 
 
 def _all_remarks(ledger: Ledger) -> list[str]:
@@ -83,16 +83,16 @@ def _all_remarks(ledger: Ledger) -> list[str]:
 def _progress(ledger: Ledger) -> str:
     terms = ledger.announcement
     text = _("Final standings.") if ledger.is_over else _("Rounds played: {played} of {rounds}.")
-    return text.format(played=len(ledger.rounds), rounds=terms.rounds + terms.final)
+    text = text.format(played=len(ledger.rounds), rounds=terms.rounds + terms.final)
+    has_final = any(it.is_final for it in ledger.rounds)
+    return f"{text} {_('The final orders those who played in it.')}" if has_final else text
 
 
-def _method(ledger: Ledger) -> str:
-    text = _(
+def _method() -> str:
+    return _(
         "A game gives 12 times the share of opponents beaten, and a bye gives 6. "
         "Equal points are split by the opponents' points."
     )
-    has_final = any(it.is_final for it in ledger.rounds)
-    return f"{text} {_('The final orders those who played in it.')}" if has_final else text
 
 
 def write_page(path: Path, proven: Proven) -> None:
@@ -108,7 +108,7 @@ def write_page(path: Path, proven: Proven) -> None:
         "game": text_of(terms.setup).title(terms.setup),
         "bye": pgettext("tournament", "Bye"),
         "closed": pgettext("a table", "closed"),
-        "method": _method(ledger),
+        "method": _method(),
         "proof": _(
             "This page is a report, and proves nothing by itself. Any player's folder does: "
             "bulbous standings FOLDER checks every signature and replays every game."

@@ -73,20 +73,22 @@ def podium(standings: Sequence[Standing]) -> list[tuple[int, str, str]]:
 
 def status_text(room: InRoom) -> str:
     """What everyone is waiting for."""
-    running = [
-        str(n) for n, it in enumerate(room.tables, 1) if it.state in ("gathering", "playing")
-    ]
+    running = sum(it.state in ("gathering", "playing") for it in room.tables)
     if room.refusal:
         return room.refusal
     if room.over:
-        return winners_text(room.standings)
+        final = [_("The final orders those who played in it.")] * room.is_final
+        return " ".join([winners_text(room.standings), *final])
     if not room.organiser_here:
         return _("No signal from the organiser. Tables play on, and the standings so far hold.")
     if not room.round and room.starts_at:
         text = _("It starts by itself with {count} entrants. So far: {present}.")
         return text.format(count=room.starts_at, present=len(room.present))
     if running:
-        return _("Tables still playing: {tables}.").format(tables=", ".join(running))
+        text = ngettext(
+            "{count} table is still playing.", "{count} tables are still playing.", running
+        )
+        return text.format(count=running)
     if len(room.present) < 2:
         return _("Waiting for entrants.")
     if room.starts_at or room.is_last_round:

@@ -10,11 +10,11 @@ from bulbous_p2p.tournament.records import PLAYED, Announcement, Signup
 
 
 class Paper:
-    def __init__(self, largest=4, rounds=3, final=False, seed=0):
+    def __init__(self, largest=4, rounds=3, final=False, seed=0, title="Friday", organiser="Ana"):
         self.rng = rng = Random(seed)
         self.organiser = Signer(rng.randbytes(32))
         setup, keys = registry.find("bakugan").setup(largest), self._keys(self.organiser)
-        self.terms = Announcement("Friday", setup, 0, 0, rounds, final, "Ana", *keys)
+        self.terms = Announcement(title, setup, 0, 0, rounds, final, organiser, *keys)
         self.ledger, self.games, self._count = Ledger(self.terms), {}, 0
 
     def _keys(self, signer):

@@ -9,7 +9,7 @@ from bulbous_p2p.engine import registry
 from bulbous_p2p.net import table_info
 from bulbous_p2p.net.room_messages import Holding, Part
 from bulbous_p2p.net.table_info import TableInfo
-from bulbous_p2p.session.commands import Resign, Say
+from bulbous_p2p.session.commands import HandToBot, Resign, Say
 from bulbous_p2p.session.room import CloseTable, MoveOn, RemoveEntrant, WatchTable
 from bulbous_p2p.session.updates import AtTable, Said
 from bulbous_p2p.table.catch_up import Entries
@@ -176,6 +176,15 @@ def test_whoever_is_free_can_watch_a_table_and_chat_in_a_private_room():
     assert all(Said("Rui", "olá") in it.updates for it in (ana, wall, *players))
     watched = [it for it in wall.updates if isinstance(it, AtTable)]
     assert watched[-1].finished and not any(it.view for it in watched)
+
+
+def test_a_bot_that_was_handed_a_seat_plays_the_next_round_too():
+    club = Club()
+    club.organise(club.member("Ana"), bakugan(2), 2, starts_at=2)
+    rui = club.member("Rui", auto=None).enter()
+    club.play_until(lambda: rui.table)
+    rui.send(HandToBot("random"))
+    assert [it.games for it in club.finish().standings] == [2, 2]
 
 
 def test_a_name_that_is_taken_is_refused_or_numbered():

@@ -21,7 +21,7 @@ async def test_the_organisers_keys():
         await player.tap("enter")
         assert session.calls == [MoveOn(), RemoveEntrant("Rui"), WatchTable(1), CloseTable(1)]
         await player.receive(OVER)
-        assert "Ana wins the tournament!" in player.text
+        assert "Ana wins the tournament! The final orders" in player.text
 
 
 @in_a_loop
@@ -32,6 +32,10 @@ async def test_a_table_opens_over_the_room_and_leaving_it_leaves_nothing():
         await player.until(lambda: player.table)
         await player.tap("q")
         assert isinstance(player.app.pages[-1], RoomPage) and not session.calls
+        await player.receive(replace(PLAYING, at=b"1", playing=True, organising=False))
+        await player.tap("q")
+        assert "Your table will be waiting" in player.text
+        await player.tap("escape")
         await player.tap("t")
         assert isinstance(first := player.app.pages[-1], SessionPage)
         await player.receive(replace(PLAYING, round=3, at=b"2", playing=True), game)

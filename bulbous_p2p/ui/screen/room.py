@@ -368,6 +368,11 @@ class RoomPage(Page):
             question = _("Someone is still fetching the last games. Leave all the same?")
         elif room.organising:
             question = _("Leave the tournament? No round can start until you resume it.")
+        elif room.playing:
+            question = _(
+                "Leave the tournament? Your table will be waiting for you. If you are not coming "
+                "back, resign there first."
+            )
         self.stage.open(Dialog(question, _("Leave"), self.close, expected=True))
 
     def rules(self) -> Setup | None:
