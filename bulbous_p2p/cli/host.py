@@ -27,6 +27,7 @@ from bulbous_p2p.cli import options
     default=0,
     help="The time for each decision.  [default: no limit]",
 )
+@click.option("--no-spectator-chat", is_flag=True, help="Spectators only listen.")
 @options.protocol_option
 @options.seat_options
 def command(
@@ -38,6 +39,7 @@ def command(
     private: bool,
     timer: int,
     clock: int,
+    no_spectator_chat: bool,
     protocol: int | None,
     **seat: Any,
 ) -> None:
@@ -52,5 +54,5 @@ def command(
     from bulbous_p2p.cli.seating import sit
     from bulbous_p2p.session import start
 
-    table = table_name, port, bots, level, private, timer, clock, protocol
+    table = table_name, port, bots, level, private, timer, clock, protocol, not no_spectator_chat
     sit(lambda me: start.host(setup, me, *table), **seat)

@@ -11,6 +11,12 @@ from bulbous_p2p.cli.loose_words import LooseWords, joined
 @click.command("join", cls=LooseWords)
 @click.argument("wanted", metavar="[TABLE|ADDRESS[:PORT]]", nargs=-1, callback=joined)
 @options.code_option
+@click.option(
+    "--queue",
+    "queues",
+    is_flag=True,
+    help="If the table is full, watch, and play in its next game.",
+)
 @options.seat_options
 def command(wanted: str | None, code: str | None, **seat: Any) -> None:
     """Take a seat at a friend's table.

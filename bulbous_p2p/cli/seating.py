@@ -125,9 +125,10 @@ def _as_person(
     from bulbous_p2p.ui import narration
     from bulbous_p2p.ui.printing import print_wrapped
 
+    me = replace(me, on_screen=has_terminal() and not (plain or me.auto))
     session = open_session(me)
     remember_name(me)
-    if has_terminal() and not (plain or me.auto):
+    if me.on_screen:
         from bulbous_p2p.ui.screen.app import run_table
 
         table = run_table(session, me, admission)

@@ -20,8 +20,9 @@ def visit(
     admission = Admission(lambda code: arrive(*found[0], code or None))
 
     def open_session(me: SeatOptions) -> Session:
-        found.append((listing := choose(wanted, me, to_sit, code, quiet, browser), me))
-        needs_code = listing.info.private and not (to_sit and listing.info.started)
+        sits_now = to_sit and not me.queues
+        found.append((listing := choose(wanted, me, sits_now, code, quiet, browser), me))
+        needs_code = listing.info.private and not (sits_now and listing.info.started)
         if needs_code and not code and seating.has_terminal() and not (quiet or me.auto):
             return admission.with_code(seating.ask_code())
         return admission.with_code(code or "")

@@ -24,6 +24,11 @@ class Game(ABC):
     player_notes: ClassVar[Mapping[int, str]] = {}
     """A sentence on what changes with each number of players."""
     options: tuple[Option, ...] = ()
+    starter: Option | None = None
+    """The option by which a rematch says who starts. Its values are a default, and `0`, `1`, ...
+
+    If it is not one of `options`, no form offers it, and only a setup that names a seat holds it.
+    """
     prepared: Prepared | None = None
     timed = False
     """Whether any decision is timed, so that the forms and the lobby offer the timer."""
@@ -43,6 +48,10 @@ class Game(ABC):
         """Each seat's score by parts, `total` last."""
         return [{"total": total} for total in state.standing()]
 
+    def who_started(self, state: State) -> int | None:
+        """Of a game with a `starter`: the seat that had the first turn, if it came to one."""
+        return None
+
     def sides(self, setup: Setup) -> Sequence[Sequence[int]]:
         """The seats of each team. Without teams, each seat is a side of its own."""
         return [(seat,) for seat in range(setup.players)]
@@ -52,7 +61,8 @@ class Game(ABC):
 
         The record may be typed by hand, so any key may be missing or hold anything.
         """
-        given = {it.name: record[it.name] for it in self.options if it.name in record}
+        known = filter(None, (*self.options, self.starter))
+        given = {it.name: record[it.name] for it in known if it.name in record}
         setup = self.setup_in(record, record.get("players"), given)
         return Reader(self.start(setup)).read(record.get("events"))
 
@@ -102,6 +112,13 @@ class Game(ABC):
                 counts=_listed(sorted(self.player_counts)),
             )
         options = {option.name: option for option in self.options if option.since <= revision}
+        starter = self.starter
+        if starter and starter.since <= revision and starter.name not in options:
+            given = dict(given)
+            if _checked(starter, given.get(starter.name), players, revision).isdecimal():
+                options[starter.name] = starter
+            else:
+                given.pop(starter.name, None)
         for name in sorted(given.keys() - options.keys()):
             raise Illegal(
                 "bad-setup",

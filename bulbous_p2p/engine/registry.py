@@ -76,3 +76,19 @@ def at_revision(setup: Setup, revision: int) -> Setup:
         if (value := option.value_in(setup)) != option.values[0] or option.since <= revision
     }
     return game.setup_at(revision, setup.players, chosen)
+
+
+def starter(setup: Setup) -> int | None:
+    """The seat that starts, if the setup names one."""
+    option = find(setup.game).starter
+    named = dict(setup.options).get(option.name, "") if option else ""
+    return int(named) if named.isdecimal() else None
+
+
+def with_starter(setup: Setup, seat: int | None) -> Setup:
+    """With that seat to start, or with nobody named. A setup that cannot say is left as it is."""
+    game = find(setup.game)
+    if game.starter is None or game.starter.since > setup.revision:
+        return setup
+    options = {**dict(setup.options), game.starter.name: seat}
+    return game.setup_at(setup.revision, setup.players, options)

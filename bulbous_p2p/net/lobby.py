@@ -1,6 +1,6 @@
 """The host's side of the lobby, without I/O: it gathers players, and proposes the charter."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from bulbous_p2p.crypto.signing import is_signed, is_transport_key
@@ -8,6 +8,7 @@ from bulbous_p2p.net import access
 from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.messages import (
     Join,
+    KeptSeat,
     Knock,
     Leave,
     Message,
@@ -21,6 +22,7 @@ from bulbous_p2p.net.messages import (
     Welcome,
     join_frame,
 )
+from bulbous_p2p.net.running_score import RunningScore
 from bulbous_p2p.net.terms import RELEASE_1, Terms
 from bulbous_p2p.table.charter import Charter, Player, version_in
 from bulbous_p2p.table.limits import SPECTATORS, Rate
@@ -69,6 +71,14 @@ class _Occupant:
     bot: bool = False
 
 
+@dataclass(slots=True)
+class _Kept:
+    seat: int
+    name: str
+    heard: float
+    is_queued: bool = False
+
+
 class Lobby:
     """The table starts once it is full and every guest has confirmed the roster as it stands.
 
@@ -92,10 +102,12 @@ class Lobby:
         self._seats: list[_Occupant | None] = [None] * terms.setup.players
         self._seats[0] = _Occupant(host, bot=host.runner is not None)
         self._watchers: dict[bytes, float] = {}
-        self._invited: dict[bytes, tuple[int, float]] = {}  # the seat kept, and when last heard
+        self._invited: dict[bytes, _Kept] = {}
         self._removed: set[bytes] = set()
         self._chat = Rate(per_second=4, burst=20)
         self._edition = 1
+        self.score = RunningScore()
+        self._held, self._starts_in = False, 0
 
     def roster(self) -> Offer:
         """In the newest protocol and revision that every seat knows."""
@@ -105,8 +117,20 @@ class Lobby:
         behind = tuple(seat for seat, it in known.items() if terms.playable([it])[-1] != best)
         plays_on = version_of(protocol).plays_on
         name, players = self._as_carried(plays_on)
-        later = protocol, terms.clock if plays_on else 0, behind
+        kept = tuple(KeptSeat(it.seat, it.name, key) for key, it in self._invited.items())
+        clock = terms.clock if plays_on else 0
+        later = protocol, clock, behind, kept, self.score, self._held, self._starts_in
         return Offer(self._edition, name, setup, terms.timer, players, *later)
+
+    def guests_on_screen(self) -> list[bool]:
+        """For each guest, whether a person is at the full screen there."""
+        return [self._known(key).on_screen for key in self._guests()]
+
+    def company(self) -> tuple[list[bytes], list[bytes]]:
+        """The keys of those who sit or sat here, ours first, and of those who watch or queue."""
+        former = [key for key, it in self._invited.items() if not it.is_queued]
+        seats = [self._key, *self._guests(), *former]
+        return seats, [key for key in self._watchers | self._invited if key not in seats]
 
     def _as_carried(self, with_joiners: bool) -> tuple[str, tuple[Player | None, ...]]:
         def carried(text: str) -> str:
@@ -154,33 +178,64 @@ class Lobby:
 
     # What the host does
 
-    def invite(self, seats: Mapping[bytes, int], now: float) -> None:
-        """Keep these seats for these transport keys, for as long as they can be heard."""
-        self._invited = {key: (seat, now) for key, seat in seats.items()}
+    def invite(self, seats: Iterable[KeptSeat], now: float) -> None:
+        """Keep these seats for their former players, for as long as they can be heard."""
+        self._invited = {it.transport: _Kept(it.seat, it.name, now) for it in seats}
+
+    def seat_queue(self, queue: Mapping[bytes, str], now: float) -> None:
+        """Keep a seat for each who queues, in order: an empty one, or else a bot's."""
+        before = self._invited
+        self._invited = {key: it for key, it in before.items() if key in queue or not it.is_queued}
+        for key, name in queue.items():
+            if key in self._invited or key in self._removed or key in self._guests():
+                continue
+            bots = [seat for seat, it in enumerate(self._seats) if seat and it and it.heard is None]
+            if seats := self._unkept() or bots[::-1]:
+                self._seats[seats[0]] = None
+                self._invited[key] = _Kept(seats[0], name, now, is_queued=True)
+        if self._invited != before:
+            self._changed()
 
     def add_bot(self, player: Player, seat: int | None = None) -> None:
-        """In that seat, or else in the last one free."""
-        free = [index for index, it in enumerate(self._seats) if it is None]
-        if free:
-            self._seats[free[-1] if seat is None else seat] = _Occupant(player)
+        """In that seat, or else in the last one free. A kept seat is the last resort."""
+        if free := self._unkept() or [it.seat for it in self._invited.values()]:
+            seat = max(free) if seat is None else seat
+            self._invited = {key: it for key, it in self._invited.items() if it.seat != seat}
+            self._seats[seat] = _Occupant(player)
             self._changed()
 
     def remove(self, seat: int) -> None:
+        """A seat that was only kept is kept no longer."""
+        for key in [key for key, it in self._invited.items() if it.seat == seat]:
+            if self._invited.pop(key).is_queued:
+                self._turn_out(key)
+            self._changed()
         if 0 < seat < len(self._seats) and (occupant := self._seats[seat]):
             if occupant.heard is not None:
-                self._removed |= {occupant.player.transport, occupant.player.identity.raw}
-                self._send(occupant.player.transport, Refuse("removed"))
+                self._removed.add(occupant.player.identity.raw)
+                self._turn_out(occupant.player.transport)
             self._seats[seat] = None
             self._changed()
+
+    def _turn_out(self, key: bytes) -> None:
+        self._removed.add(key)
+        self._send(key, Refuse("removed"))
 
     def swap(self, one: int, other: int) -> None:
         if 0 < one < len(self._seats) and 0 < other < len(self._seats):
             self._seats[one], self._seats[other] = self._seats[other], self._seats[one]
+            for kept in self._invited.values():
+                kept.seat = {one: other, other: one}.get(kept.seat, kept.seat)
             self._changed()
 
     def change(self, terms: Terms) -> None:
         self.terms = terms
         self._changed()
+
+    def count_down(self, starts_in: int, held: bool) -> None:
+        if (starts_in, held) != (self._starts_in, self._held):
+            self._starts_in, self._held = starts_in, held
+            self.announce(self.roster())
 
     def talk(self, talk: Talk) -> None:
         self.announce(talk)
@@ -190,7 +245,7 @@ class Lobby:
 
     def receive(self, key: bytes, message: Message, now: float) -> None:
         if key in self._invited:
-            self._invited[key] = self._invited[key][0], now
+            self._invited[key].heard = now
         seat = self._guests().get(key)
         occupant = None if seat is None else self._seats[seat]
         admitted = let_in(self._access_key, self._key, key, message, self._send)
@@ -210,13 +265,15 @@ class Lobby:
             case Leave() if seat is not None:
                 self._seats[seat] = None
                 self._changed()
+            case Leave() if self._invited.pop(key, None):
+                self.announce(self.roster())
             case Talk(text=text) if occupant and self._chat.allows(now):
                 self.talk(Talk(occupant.player.name, text))
 
     def tick(self, now: float) -> None:
         """Call it each second."""
         self._watchers = {key: then for key, then in self._watchers.items() if now - then < GONE}
-        self._invited = {key: it for key, it in self._invited.items() if now - it[1] < GONE}
+        self._invited = {key: it for key, it in self._invited.items() if now - it.heard < GONE}
         for seat, occupant in enumerate(self._seats):
             if occupant and occupant.heard is not None and now - occupant.heard >= GONE:
                 self._seats[seat] = None
@@ -244,7 +301,7 @@ class Lobby:
         reused = any(join.nonce == it.nonce or key == it.transport for it in others)
         if reused or not signed or not is_transport_key(key):
             return
-        kept = {seat for other, (seat, _) in self._invited.items() if other != key}
+        kept = {it.seat for other, it in self._invited.items() if other != key}
         free = [seat for seat, it in enumerate(self._seats) if it is None and seat not in kept]
         if self._removed & {key, join.identity.raw}:
             self._send(key, Refuse("removed"))
@@ -255,7 +312,7 @@ class Lobby:
         elif any(join.identity == it.identity for it in others):
             self._send(key, Refuse("identity"))
         else:
-            own, _ = self._invited.pop(key, (0, now))
+            own = self._invited.pop(key).seat if key in self._invited else 0
             whole = self._known(key).name or ""
             name = whole if without_joiners(whole) == join.name else join.name
             player = Player(name, join.identity, key, join.nonce)
@@ -274,6 +331,10 @@ class Lobby:
     def _guests(self) -> dict[bytes, int]:
         seats = enumerate(self._seats)
         return {it.player.transport: seat for seat, it in seats if it and it.heard is not None}
+
+    def _unkept(self) -> list[int]:
+        kept = {it.seat for it in self._invited.values()}
+        return [seat for seat, it in enumerate(self._seats) if it is None and seat not in kept]
 
     def _changed(self) -> None:
         self._edition += 1

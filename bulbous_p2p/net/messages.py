@@ -8,10 +8,11 @@ from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.net.access import LOBBY
 from bulbous_p2p.net.addresses import MOST_ADDRESSES
 from bulbous_p2p.net.room_messages import RoomMessage
+from bulbous_p2p.net.running_score import RunningScore
 from bulbous_p2p.table.catch_up import Entries, Report, Status
 from bulbous_p2p.table.charter import Player, Timer
 from bulbous_p2p.table.codec import Family, Hash, Line, Name, Signature, Word, at_most
-from bulbous_p2p.table.limits import SEATS
+from bulbous_p2p.table.limits import SEATS, SPECTATORS
 from bulbous_p2p.table.notes import Note
 from bulbous_p2p.table.versions import VERSIONS
 
@@ -42,6 +43,8 @@ class Versions:
     revisions: Annotated[tuple[int, ...], at_most(32)]
     name: Name | None
     """The guest's, with any joiners, which `Join` cannot carry."""
+    on_screen: bool = False
+    """A person is at the full screen, and wants a moment to see the table before it starts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +86,15 @@ class Roster:
 
 
 @dataclass(frozen=True, slots=True)
+class KeptSeat:
+    """An empty seat that only the holder of this transport key can take."""
+
+    seat: int
+    name: Name
+    transport: Hash
+
+
+@dataclass(frozen=True, slots=True)
 class Offer(Roster):
     """In place of a roster, for a visitor who has sent its versions."""
 
@@ -91,6 +103,12 @@ class Offer(Roster):
     clock: Timer
     behind: Annotated[tuple[int, ...], at_most(SEATS)]
     """The seats whose software holds the table back."""
+    kept: Annotated[tuple[KeptSeat, ...], at_most(SEATS)] = ()
+    """This and the rest are no part of the charter, so they change within an edition."""
+    score: RunningScore = RunningScore()  # noqa: RUF009 (it is frozen)
+    held: bool = False
+    starts_in: Timer = 0
+    """The seconds that a countdown has left, or 0."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +142,33 @@ class Talk:
     text: Line
 
 
+@dataclass(frozen=True, slots=True)
+class Queue:
+    """From a spectator to every seat, each second. With a name, it queues for the next game."""
+
+    kind: ClassVar = "queue"
+    name: Name | None
+
+
+@dataclass(frozen=True, slots=True)
+class Spectators:
+    """The host's word on them. `chat` is None, which allows it, until a host has chosen."""
+
+    kind: ClassVar = "spectators"
+    chat: bool | None
+    queue: Annotated[tuple[Name, ...], at_most(SPECTATORS)]
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    """A spectator's line of chat, on its way to the host, or from there to everyone."""
+
+    kind: ClassVar = "comment"
+    name: Name
+    text: Line
+
+
+AudienceMessage = Queue | Spectators | Comment
 Message = (
     Knock
     | Welcome
@@ -136,6 +181,7 @@ Message = (
     | Refuse
     | Leave
     | Talk
+    | AudienceMessage
     | Status
     | Report
     | Entries

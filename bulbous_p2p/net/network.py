@@ -34,6 +34,9 @@ class Network:
     def send(self, key: bytes, message: Message) -> None:
         """Never blocks, and may lose the message."""
 
+    def be_reachable(self) -> None:
+        """Listen from now on, as a spectator must once it asks for a seat."""
+
     def dial(self, key: bytes, claimed: Iterable[str]) -> None:
         """Trust a key as a seat's, and try to reach it at these addresses."""
 

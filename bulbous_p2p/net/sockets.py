@@ -66,6 +66,10 @@ class SocketNetwork(Network):
         self._link_port = self.links.listen(self._info_port + LINK_PORT_OFFSET, most)
         self.links.watch(listener, lambda: table_info.answer(listener, self._info))
 
+    def be_reachable(self) -> None:
+        if not self._info_port:
+            self.listen()
+
     def info_addresses(self) -> tuple[str, ...]:
         """IPv6 is long to type, so we show one at most, and a link-local one only if we must."""
         own = self._offered()

@@ -11,6 +11,7 @@ from bulbous_p2p.net.messages import (
     Join,
     Knock,
     Message,
+    Offer,
     Refuse,
     Roster,
     Start,
@@ -46,6 +47,9 @@ class Applicant:
     credentials: Credentials
     bot: bool
     addresses: tuple[str, ...]
+    on_screen: bool = False
+    may_watch: bool = False
+    """It comes from the queue, and goes on watching if the game starts without it."""
 
 
 class Visit:
@@ -62,6 +66,8 @@ class Visit:
     ) -> None:
         self.applicant = applicant
         self.roster: Roster | None = None
+        self.is_rematch = False
+        """Another seat may then start than in the setup that the player was shown."""
         self._keys = own_key, host_key
         self._setup, self._access_key, self._send = setup, access_key, send
         self._proof = access.proof(access_key, "visitor", *self._keys)
@@ -79,11 +85,14 @@ class Visit:
         if not self._welcomed:
             self._send(Knock(self._proof))
             return
-        self._send(our_versions(self._setup.game, self.applicant.name if self.applicant else None))
-        if self.applicant is None:
+        me = self.applicant
+        self._send(
+            our_versions(self._setup.game, me.name if me else None, bool(me and me.on_screen))
+        )
+        if me is None:
             self._send(Watch(self._proof))
         else:
-            me, own = self.applicant, self.applicant.credentials
+            own = me.credentials
             signature = own.signer.sign(join_frame(*self._keys, own.nonce))
             name = without_joiners(me.name)
             edition = self.roster.edition if self.roster else 0
@@ -110,7 +119,8 @@ class Visit:
     def _see(self, roster: Roster) -> None:
         seats = len(roster.players)
         runners = [player.runner or 0 for player in roster.players if player]
-        if not same_choices(roster.setup, self._setup) or seats != self._setup.players:
+        self.is_rematch |= isinstance(roster, Offer) and roster.score.games > 0
+        if not self._was_shown(roster.setup) or seats != self._setup.players:
             raise TurnedAway("charter")
         if any(runner >= seats for runner in runners):
             raise TurnedAway("charter")
@@ -118,14 +128,19 @@ class Visit:
             self.roster = roster
             self.ask()
 
+    def _was_shown(self, setup: Setup) -> bool:
+        return same_choices(setup, self._setup, self.is_rematch or self.applicant is None)
+
     def _agreed(self, raw: bytes) -> Charter:
         """A seat signs only a charter with its own keys, this join's nonce, and what it saw."""
         try:
             charter = read_charter(raw)
+            if self.applicant and self.applicant.may_watch and self._keys[0] not in charter.peers:
+                self.applicant = None
             shown = self.roster and charter_of(self.roster) if self.applicant else charter
         except (codec.Malformed, UnknownVersion):
             raise TurnedAway("charter") from None
-        sound = charter == shown and same_choices(charter.setup, self._setup)
+        sound = charter == shown and self._was_shown(charter.setup)
         sound &= not charter.continues
         may_be_newcomer = self.applicant is None and charter.version.plays_on
         sound &= self._keys[1] in charter.peers or may_be_newcomer

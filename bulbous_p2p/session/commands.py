@@ -26,7 +26,7 @@ class Say:
 
 @dataclass(frozen=True, slots=True)
 class AddBot:
-    """This and the next four are for the host, in the lobby."""
+    """This and the next six are for the host, in the lobby."""
 
     level: str
 
@@ -52,6 +52,30 @@ class SetTimer:
 @dataclass(frozen=True, slots=True)
 class SetClock:
     seconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class HoldStart:
+    """The game does not start, even with every seat taken, until `StartGame`."""
+
+
+@dataclass(frozen=True, slots=True)
+class StartGame:
+    """Ends a hold. If every seat is taken, it also skips the countdown."""
+
+
+@dataclass(frozen=True, slots=True)
+class AllowSpectatorChat:
+    """For the host, in the lobby or at the table."""
+
+    allowed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class JoinQueue:
+    """For a spectator: take a seat in the next game that has one, or no longer."""
+
+    wanted: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +121,10 @@ Command = (
     | SwapSeats
     | SetTimer
     | SetClock
+    | HoldStart
+    | StartGame
+    | AllowSpectatorChat
+    | JoinQueue
     | AskRematch
     | CastVote
     | Resign

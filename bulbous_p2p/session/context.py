@@ -9,6 +9,8 @@ from typing import Any
 from bulbous_p2p.net.access import AccessKey
 from bulbous_p2p.net.messages import Offer, Roster
 from bulbous_p2p.net.network import Network
+from bulbous_p2p.net.running_score import RunningScore
+from bulbous_p2p.session.audience import Audience
 from bulbous_p2p.session.options import SeatOptions
 from bulbous_p2p.session.updates import USUAL_LEVEL, InLobby, Notice, SeatInfo, Update
 from bulbous_p2p.store.disk import Disk
@@ -39,9 +41,11 @@ class SessionContext:
     wants_seat: bool = False
     """We watch a running game, and ask for a seat in it."""
     false_starts: int = 0
+    score: RunningScore = field(default_factory=RunningScore)
 
     def __post_init__(self) -> None:
         self.known = KnownPlayers(self.disk)
+        self.audience = Audience(self.network, self.publish)
 
     @property
     def salt(self) -> bytes | None:
@@ -64,7 +68,16 @@ class SessionContext:
         players = enumerate(roster.players)
         seats = tuple(self.seat_info(it, seat == me) if it else None for seat, it in players)
         lobby = InLobby(roster.name, roster.setup, roster.timer, seats, me, hosting)
-        if isinstance(roster, Offer):
-            behind = tuple(seat for seat in roster.behind if seat < len(seats))
-            return replace(lobby, protocol=roster.protocol, clock=roster.clock, behind=behind)
-        return replace(lobby, behind=(0,))
+        lobby = replace(lobby, score=self.score, audience=self.audience.info())
+        if not isinstance(roster, Offer):
+            return replace(lobby, behind=(0,))
+        empty = [seat for seat, it in enumerate(seats) if it is None]
+        return replace(
+            lobby,
+            protocol=roster.protocol,
+            clock=roster.clock,
+            behind=tuple(seat for seat in roster.behind if seat < len(seats)),
+            kept={it.seat: it.name for it in roster.kept if it.seat in empty},
+            held=roster.held,
+            starts_in=roster.starts_in,
+        )

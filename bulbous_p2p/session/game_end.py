@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from bulbous_p2p.engine.contract import Over
+from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.playing_on import PlayingOn
 from bulbous_p2p.store.journal import Journal
 from bulbous_p2p.store.seat_file import Dismissed, Ended
@@ -13,12 +15,14 @@ CLOSING = 5.0
 
 
 class GameEnd:
-    def __init__(self, peer: Peer, journal: Journal) -> None:
-        self._peer, self._journal = peer, journal
+    def __init__(self, context: SessionContext, peer: Peer, journal: Journal) -> None:
+        self._context, self._peer, self._journal = context, peer, journal
         self._whole_file: Path | None = None
         self._over_since: float | None = None
         self._stopped_since: float | None = None
         self._was_replaced = self.finished = False
+        self._score_before = context.score
+        self._counted: Over | None = None
 
     @property
     def transcript(self) -> Path | None:
@@ -34,11 +38,19 @@ class GameEnd:
         has_come = self._has_come(playing_on, is_leaving, now)
         if has_come and not self.finished:
             self.finished, self._whole_file = True, journal.whole_file()
+        self._count(result if self.finished else None)
         if has_come and not self._may_go_back():
             journal.record(Ended(result.totals, result.winners) if result else Ended((), ()))
         elif peer.own and peer.is_seated == self._was_replaced:
             self._was_replaced = not peer.is_seated
             journal.record(Dismissed(self._was_replaced))  # `resume` takes a game that we are in
+
+    def _count(self, result: Over | None) -> None:
+        """A result that is taken back leaves the running score again."""
+        charter, before = self._peer.referee.charter, self._score_before
+        if result != self._counted and not charter.sheet:
+            self._counted = result
+            self._context.score = before.after(charter.names, result) if result else before
 
     def _may_go_back(self) -> bool:
         """A minority has played on without us, and the rest of our table may yet be heard."""

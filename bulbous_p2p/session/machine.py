@@ -5,10 +5,10 @@ It has no socket, thread or clock. The caller passes in messages, commands and t
 
 import logging
 
-from bulbous_p2p.net.messages import Message
-from bulbous_p2p.net.terms import Terms
+from bulbous_p2p.net.messages import AudienceMessage, Message
+from bulbous_p2p.session.audience import Audience
 from bulbous_p2p.session.chat import Chat
-from bulbous_p2p.session.commands import Command, Say
+from bulbous_p2p.session.commands import AllowSpectatorChat, Command, JoinQueue, Say
 from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.hosting import Hosting
 from bulbous_p2p.session.phase import (
@@ -43,6 +43,11 @@ class SessionMachine:
 
     def begin(self, now: float) -> None:
         self.phase.begin(now)
+        self._audience().each_second(now)
+
+    def _audience(self) -> Audience:
+        self.context.audience.follow(self.phase.company())
+        return self.context.audience
 
     def _next_phase(self, outcome: Outcome, now: float) -> Phase:
         match self.phase, outcome:
@@ -84,10 +89,10 @@ class SessionMachine:
         charter, rematch = game.charter, game.rematch
         if host != rematch.seat:
             key = charter.players[host].transport
-            return Visiting(self.context, key, charter.setup, game.identity)
-        context = self.context
-        terms = Terms(charter.name, charter.setup, charter.timer, charter.clock, context.protocol)
-        return Hosting(context, terms, rematch.bots(), rematch.guests(leaver), game.identity)
+            identity = None if rematch.seat is None else game.identity
+            return Visiting(self.context, key, charter.setup, identity, is_rematch=True)
+        guests = rematch.guests(leaver)
+        return Hosting(self.context, rematch.terms(), rematch.bots(), guests, game.identity)
 
     def _follow(self, outcome: Outcome | None, now: float) -> bool:
         if outcome is None or self._leaving:
@@ -96,26 +101,35 @@ class SessionMachine:
         log.debug("phase: %s, %s, %s", *(type(it).__name__ for it in (ended, outcome, self.phase)))
         if ended is not self.previous:
             ended.close()
-        self.phase.begin(now)
+        self.begin(now)
         return True
 
     def receive(self, key: bytes, message: Message, now: float) -> None:
+        if isinstance(message, AudienceMessage):
+            self._audience().receive(key, message, now)
+            return
         is_late = self.previous is not None and self.previous.serve(key, message, now)
         if not (is_late and isinstance(self.phase, Playing)):
             self._follow(self.phase.receive(key, message, now), now)
 
     def obey(self, command: Command, now: float) -> None:
-        if isinstance(command, Say):
-            self._chat.add(command.text, self.phase)
-            self._chat.send_due(self.phase, now)
-        else:
-            self._follow(self.phase.obey(command, now), now)
+        match command:
+            case Say(text):
+                self._chat.add(text, self.phase)
+                self._chat.send_due(self.phase, now)
+            case JoinQueue(wanted) if self.phase.company():
+                self._audience().queue_as(self.context.me.name if wanted else None)
+            case AllowSpectatorChat(allowed):
+                self._audience().allow_chat(allowed)
+            case _:
+                self._follow(self.phase.obey(command, now), now)
 
     def advance(self, now: float) -> float:
         """Do all that is due. Returns when to call again, if nothing happens before."""
         if now >= self._next_second:
             self._next_second = now + SECOND
             self._follow(self.phase.each_second(now), now)
+            self._audience().each_second(now)
         while self._follow(self.phase.proceed(now), now):
             pass
         self._chat.send_due(self.phase, now)
@@ -125,6 +139,7 @@ class SessionMachine:
         if not self._leaving:
             self._leaving = True
             self._chat.give_up()
+            self._audience().queue_as(None)
             for phase in self._phases():
                 phase.leave(now)
 

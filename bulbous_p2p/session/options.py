@@ -31,6 +31,10 @@ class SeatOptions:
     """It is played through `--json`, so no person is there to vote."""
     replace_after: float | None = None
     """For a bot or a program: the seconds away after which it votes to replace a seat."""
+    on_screen: bool = False
+    """A person is at the full screen, so a full lobby counts down before it starts."""
+    queues: bool = False
+    """If the table is full, we watch it and queue for the next game."""
 
     @property
     def bot_pause(self) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bulbous_p2p.net.messages import Message, Start
+from bulbous_p2p.session.audience import Company
 from bulbous_p2p.session.commands import Command
 from bulbous_p2p.table.charter import Charter, Credentials
 
@@ -72,6 +73,10 @@ class Phase:
 
     def proceed(self, now: float) -> Outcome | None:
         """Called after anything has happened."""
+        return None
+
+    def company(self) -> Company | None:
+        """Who is here, if spectators can chat and queue."""
         return None
 
     def why_no_chat(self) -> str | None:

@@ -7,6 +7,8 @@ from typing import Any, Self
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net import access
 from bulbous_p2p.net.messages import Message, Refuse, Watch
+from bulbous_p2p.net.visit import LOST
+from bulbous_p2p.session.audience import Company
 from bulbous_p2p.session.commands import (
     Answer,
     AskRematch,
@@ -68,7 +70,7 @@ class Playing(Phase):
         self.rematch = Rematch(context, self.peer, journal)
         recall_seat(context, journal)
         self._turns = Turns(context, self.peer, journal.levels)
-        self._end = GameEnd(self.peer, journal)
+        self._end = GameEnd(context, self.peer, journal)
         for own in self.peer.seats:
             own.clock = int(context.wall_clock())
         self._nudges = Rate(per_second=0.2, burst=1), Rate(per_second=0.2, burst=1)  # sent, heard
@@ -125,8 +127,19 @@ class Playing(Phase):
             self._tracker.dial(dict(enumerate(self._first_addresses or ())))
             keep_copy(self._context, self.journal, self.peer)
         self._holding_back = False
+        self._context.audience.follow(self.company())
         self._reception.advertise(afresh=True)
         self._beat(now, searching=self._first_addresses is None)
+
+    def company(self) -> Company | None:
+        """The host is the lowest seat that is here. Whoever was replaced is a spectator."""
+        peer, seats = self.peer, self.charter.peers
+        if self.charter.sheet or not self._network.is_online:
+            return None
+        here = self._tracker.seats(self._now, finished=False) if self._begun else []
+        away = {seat for seat, it in enumerate(here) if it.presence != "here"}
+        others = [key for key, _contact in peer.contacts.everyone() if key not in seats]
+        return Company(sorted(seats, key=lambda key: seats[key] in away), others)
 
     # Listening
 
@@ -178,6 +191,15 @@ class Playing(Phase):
         if self._explain_at is not None and now >= self._explain_at:
             self._explain_at = None
             self._explain_silence()
+        if self._end.finished and self._context.audience.queued_as:
+            self._mind_the_queue(now)
+
+    def _mind_the_queue(self, now: float) -> None:
+        peer = self.peer
+        staying = (key for key, seat in self.charter.peers.items() if not peer.notes.has_left(seat))
+        if all(now - (peer.contacts.peers[key].heard or 0) > LOST for key in staying):
+            self._context.audience.queue_as(None)
+            self._context.tell(_("The players have gone, so there will be no next game."))
 
     def _explain_silence(self) -> None:
         if self.peer.tables.offences or self._referee.result:
@@ -188,9 +210,8 @@ class Playing(Phase):
                 "them for the transcript, and run: bulbous resume FILE"
             )
             self._context.tell(text)
-        elif (
-            self.peer.tables.first.step == 0
-        ):  # one who died before storing the charter cannot resume
+        elif self.peer.tables.first.step == 0:
+            # One who died before storing the charter cannot resume.
             text = _(
                 "The game has not begun: nothing has come from {names}. If bulbous resume finds "
                 "no game there, leave and open a new table."
@@ -202,9 +223,8 @@ class Playing(Phase):
         self._now, network = now, self._network
         contacts, poll = self.peer.contacts, self._playing_on.poll
         for key, contact in contacts.peers.items() if self._seat is None else ():
-            if self._end.finished or not contacts.is_near(
-                contact
-            ):  # at the end, a rematch may answer
+            # At the end, a rematch may answer.
+            if self._end.finished or not contacts.is_near(contact):
                 proof = access.proof(self._context.access_key, "visitor", network.key, key)
                 network.send(key, Watch(proof))
         if self._context.wants_seat and self._is_free_to_sit():
@@ -261,6 +281,8 @@ class Playing(Phase):
             "can_take_seat": may_sit and self._reception.has_open_seat(),
             "asking_for_seat": may_sit and self._context.wants_seat,
             "bot_plays": self._seat is not None and self._turns.deciders.has_bot(self._seat),
+            "score": self._context.score,
+            "audience": self._context.audience.info(),
         }
         told = referee, len(referee.state.game.log), len(peer.tables.resignations)
         if (news := (told, referee.waiting_for, seats, live)) != self._shown:
@@ -291,13 +313,17 @@ class Playing(Phase):
                 self._playing_on.choose(choice)
             case TakeSeat() if seat is None:
                 context.wants_seat = True
+                self._network.be_reachable()
                 self._beat(now, searching=True)
         return None
 
     def why_no_chat(self) -> str | None:
-        return None if self._seat else _("Not sent: spectators only listen.")
+        return None if self._seat else self._context.audience.why_no_chat()
 
     def say(self, line: str) -> None:
+        if self._seat is None:
+            self._context.audience.say(self._context.me.name, line)
+            return
         carried = line if self.charter.version.plays_on else without_joiners(line)
         self._noted(self._tracker.note(CHAT, carried))
 

@@ -1,7 +1,9 @@
 """The ways from a table back to a lobby: a rematch, or a start that a guest never joined."""
 
+from bulbous_p2p.engine import registry
 from bulbous_p2p.i18n import _
-from bulbous_p2p.net.messages import Join, Leave, Message, Refuse, Roster, Start, Talk
+from bulbous_p2p.net.messages import Join, KeptSeat, Leave, Message, Refuse, Roster, Start, Talk
+from bulbous_p2p.net.terms import Terms
 from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.phase import FalseStart, Outcome, RematchAsked
 from bulbous_p2p.session.updates import Said
@@ -100,11 +102,24 @@ class Rematch:
         seats = set(self._charter.peers.values()) - self._gone
         return {seat for seat in seats if seat == self.seat or not self._peer.notes.has_left(seat)}
 
-    def guests(self, leaver: int | None) -> dict[bytes, int]:
-        """The seat to keep for each transport key. A new host changes places with seat 0."""
+    def terms(self) -> Terms:
+        """Those of this game, with the next seat to start. A false start uses nobody's turn."""
+        charter, game = self._charter, self._peer.referee.state.game
+        setup, starter = charter.setup, None
+        if self._context.score.games:
+            last = registry.find(setup.game).who_started(game)
+            starter = registry.starter(setup) if last is None else (last + 1) % setup.players
+        if starter is not None:
+            starter = 0 if starter == self.seat else starter or self.seat
+            setup = registry.with_starter(setup, None) if charter.version.plays_on else setup
+        limits = charter.timer, charter.clock
+        return Terms(charter.name, setup, *limits, self._context.protocol, starter=starter)
+
+    def guests(self, leaver: int | None) -> list[KeptSeat]:
+        """The seats to keep. A new host changes places with seat 0."""
         assert self.seat is not None
-        seats = sorted(self._staying() - {self.seat, leaver})
-        return {self._charter.players[seat].transport: seat or self.seat for seat in seats}
+        seats, players = sorted(self._staying() - {self.seat, leaver}), self._charter.players
+        return [KeptSeat(it or self.seat, players[it].name, players[it].transport) for it in seats]
 
     def bots(self) -> dict[int, str]:
         assert self.seat is not None

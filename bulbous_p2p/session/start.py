@@ -67,6 +67,7 @@ def host(
     timer: int = USUAL_TIMER,
     clock: int = 0,
     protocol: int | None = None,
+    spectator_chat: bool = True,
 ) -> Session:
     check_ready(me, setup)
     make_bot(level, setup.game, Random())  # it may be wanted only later, in the lobby
@@ -82,6 +83,7 @@ def host(
         network.listen(port)
         context = session.context
         context.level = level
+        context.audience.chat = None if spectator_chat else False
         if private:
             context.code = new_code(context.rng)
             context.access_key = AccessKey.with_code(context.code, secrets.token_bytes(32))
@@ -104,9 +106,9 @@ def join(listing: Listing, me: SeatOptions, code: str | None = None) -> Session:
             if me.any_name or saved.saved_game(path).is_of(me.name):
                 with suppress(SeatBusy):
                     return resume(path, me, (str(listing.address),), wants_seat=True)
-        if not listing.info.vacant:
+        if not (listing.info.vacant or me.queues):
             raise refusal("full", me.name)
-    return _visit(listing, me, code, to_sit=True)
+    return _visit(listing, me, code, to_sit=not me.queues or bool(listing.info.vacant))
 
 
 def watch(listing: Listing, me: SeatOptions, code: str | None = None) -> Session:
@@ -123,6 +125,7 @@ def _visit(listing: Listing, me: SeatOptions, code: str | None, to_sit: bool) ->
             network.listen()
         network.dial(info.key, [str(listing.link)])
         context.wants_seat = to_sit and info.started
+        context.audience.queue_as(me.name if me.queues else None)
         identity = context.identity.secret if to_sit and not info.started else None
         return session.start(Visiting(context, info.key, info.setup, identity))
 

@@ -5,12 +5,13 @@ control characters, but they are other people's text: show them as text, never a
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from bulbous_p2p.engine.contract import Setup, State, View
+from bulbous_p2p.net.running_score import RunningScore
 from bulbous_p2p.session.room import InRoom
 from bulbous_p2p.table.offences import CheckCounts, Offence
 
@@ -36,6 +37,19 @@ class SeatInfo:
 
 
 @dataclass(frozen=True, slots=True)
+class AudienceInfo:
+    """What concerns the spectators of a table."""
+
+    may_chat: bool = True
+    queue: tuple[str, ...] = ()
+    """Who waits for a seat in the next game, the first first."""
+    queued: bool = False
+    """We do."""
+    is_ours: bool = False
+    """We are the host, or the lowest seat that is here, and so can turn their chat off."""
+
+
+@dataclass(frozen=True, slots=True)
 class InLobby:
     """The table is filling. `seats` has None for an empty seat; the host is first."""
 
@@ -56,6 +70,14 @@ class InLobby:
     """Seconds for each decision, or 0 for no limit."""
     behind: tuple[int, ...] = ()
     """The seats whose older software keeps the table from the newest protocol or rules."""
+    kept: Mapping[int, str] = field(default_factory=dict)
+    """For whom each of these empty seats is kept."""
+    score: RunningScore = field(default_factory=RunningScore)
+    held: bool = False
+    """The host keeps the game from starting."""
+    starts_in: int = 0
+    """The seconds that the countdown has left, or 0 if there is none."""
+    audience: AudienceInfo | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +163,10 @@ class AtTable:
     """There is then no rematch, and a room to go back to."""
     offline: bool = False
     """No other computer can sit here or watch, so nobody sees how long a move takes."""
+    score: RunningScore = field(default_factory=RunningScore)
+    """Of the games played here in a row. It has this one once it is `finished`."""
+    audience: AudienceInfo | None = None
+    """None where spectators can neither chat nor queue, as in a tournament."""
 
     @property
     def names(self) -> list[str]:
@@ -158,6 +184,8 @@ class AtTable:
 class Said:
     name: str
     text: str
+    by_spectator: bool = False
+    """A spectator may give any name, so its lines must be marked."""
 
 
 @dataclass(frozen=True, slots=True)

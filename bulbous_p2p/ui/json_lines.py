@@ -3,14 +3,17 @@
 import json
 import re
 import time
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Decide, Illegal, Move, Over
 from bulbous_p2p.errors import Problem
-from bulbous_p2p.session.commands import Say
+from bulbous_p2p.net.running_score import RunningScore
+from bulbous_p2p.session.commands import AskRematch, Say
 from bulbous_p2p.session.updates import (
     AtTable,
+    AudienceInfo,
     InLobby,
     Newcomer,
     Notice,
@@ -18,7 +21,7 @@ from bulbous_p2p.session.updates import (
     Said,
     Update,
 )
-from bulbous_p2p.ui import seat_commands, vacancies
+from bulbous_p2p.ui import evening, evening_commands, seat_commands, vacancies
 from bulbous_p2p.ui.line_client import LineClient, new_events
 from bulbous_p2p.wording.game_text import NotUnderstood, text_of
 from bulbous_p2p.wording.offences import offence_text
@@ -60,6 +63,44 @@ def _about_seats(request: object) -> tuple[str, str] | None:
             verbs = (it for it in ("resign", "sit", "nudge") if request.get(it) is True)
             return next(((verb, "") for verb in verbs), None)
     return None
+
+
+def _about_the_evening(request: object) -> tuple[str, str] | None:
+    match request:
+        case {"queue": bool(wanted)}:
+            return "queue", "on" if wanted else "off"
+        case {"spectator_chat": bool(allowed)}:
+            return "spectators", "on" if allowed else "off"
+        case {"hold": True}:
+            return "hold", ""
+        case {"start": True}:
+            return "start", ""
+        case {"again": bool(wanted)}:
+            return "again", "on" if wanted else "off"
+    return None
+
+
+def _score(score: RunningScore) -> dict[str, object]:
+    return {"games": score.games, "players": score.ranked()}
+
+
+def _tell_of_lobby(lobby: InLobby) -> None:
+    emit(
+        "lobby",
+        table=lobby.table_name,
+        players=[occupant and occupant.name for occupant in lobby.seats],
+        seat=lobby.me,
+        addresses=lobby.addresses,
+        code=lobby.code,
+        protocol=lobby.protocol,
+        clock=lobby.clock,
+        behind=lobby.behind,
+        kept=[lobby.kept.get(seat) for seat in range(len(lobby.seats))],
+        starter=registry.starter(lobby.setup),
+        score=_score(lobby.score),
+        held=lobby.held,
+        starts_in=lobby.starts_in or None,
+    )
 
 
 def _fields_of(newcomer: Newcomer) -> dict[str, object]:
@@ -104,6 +145,9 @@ def _tell_of_seats(table: AtTable, before: AtTable | None) -> None:
 class JsonClient(LineClient):
     """docs/writing-a-bot.md describes every line, and they are a public interface."""
 
+    _spectators = AudienceInfo()
+    _plays_again = False
+
     def run(self) -> AtTable | None:
         table = super().run()
         if not (table and table.finished):
@@ -113,29 +157,22 @@ class JsonClient(LineClient):
     def show(self, update: Update, before: AtTable | None) -> None:
         match update:
             case InLobby():
-                players = [occupant and occupant.name for occupant in update.seats]
-                joining = {"addresses": update.addresses, "code": update.code}
-                terms = {
-                    "protocol": update.protocol,
-                    "clock": update.clock,
-                    "behind": update.behind,
-                }
-                emit(
-                    "lobby",
-                    table=update.table_name,
-                    players=players,
-                    seat=update.me,
-                    **joining,
-                    **terms,
-                )
+                _tell_of_lobby(update)
+                self._tell_of_spectators(update.audience)
             case AtTable():
                 self._tell(update, before)
-            case Said(name, text):
-                emit("chat", name=name, text=text)
+                self._tell_of_spectators(update.audience)
+            case Said(name, text, by_spectator):
+                emit("chat", name=name, text=text, spectator=by_spectator)
             case Nudged(name):
                 emit("nudged", name=name)
             case Notice(text):
                 emit("notice", text=text)
+
+    def _tell_of_spectators(self, audience: AudienceInfo | None) -> None:
+        if audience and (news := replace(audience, is_ours=False)) != self._spectators:
+            self._spectators = news
+            emit("spectators", chat=news.may_chat, queue=news.queue, queued=news.queued)
 
     def _tell(self, table: AtTable, before: AtTable | None) -> None:
         setup = table.state.setup
@@ -180,6 +217,8 @@ class JsonClient(LineClient):
         request = parsed(line)
         if _about_seats(request):
             return self.table is not None
+        if _about_the_evening(request):
+            return self.now is not None
         return isinstance(request, dict) and "say" in request and bool(self.table or self.lobby)
 
     def obey(self, line: str) -> None:
@@ -191,6 +230,8 @@ class JsonClient(LineClient):
                     self.send(seat_commands.command_for(self.table, *asked))
                 except Problem as problem:
                     emit("error", code="refused", reason=str(problem))
+            case _ if asked := _about_the_evening(request):
+                self._arrange(*asked)
             case _ if self.prompt is None or self.table is None:
                 emit("error", code="out-of-turn", reason="No prompt is open.")
             case {"step": step} if step != self.prompt.step:
@@ -200,6 +241,24 @@ class JsonClient(LineClient):
                 self._play(
                     self.table, request.get("move") if isinstance(request, dict) else request
                 )
+
+    def _arrange(self, verb: str, rest: str) -> None:
+        if verb == "again":
+            self._plays_again = rest == "on"
+            if self.table and self.table.finished and not self.table.in_tournament:
+                self.done = not self._stays(self.table)
+            return
+        try:
+            self.send(evening_commands.command_for(self.now, verb, rest))
+        except Problem as problem:
+            emit("error", code="refused", reason=str(problem))
+
+    def _stays(self, end: AtTable) -> bool:
+        """`again` is good for one game. A spectator follows a rematch without asking."""
+        again, self._plays_again = self._plays_again and not end.in_tournament, False
+        if again:
+            self.session.send(AskRematch())
+        return again or evening.is_queued(end)
 
     def _play(self, table: AtTable, wanted: object) -> None:
         assert table.view
@@ -242,5 +301,5 @@ class JsonClient(LineClient):
             reason = offence_text(offence, table.names, table.state.setup)
             report |= {"seat": offence.seat, "step": offence.step, "offence": offence.code}
             report["reason"] = reason
-        emit("end", **report, transcript=table.transcript)
-        self.done = True
+        emit("end", **report, score=_score(table.score), transcript=table.transcript)
+        self.done = not self._stays(table)

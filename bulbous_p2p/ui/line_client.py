@@ -16,6 +16,7 @@ from bulbous_p2p.session.commands import Answer, Command, Resign, Session
 from bulbous_p2p.session.countdown import Countdown
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice, Prompt, Update
 from bulbous_p2p.ui import standard_input
+from bulbous_p2p.ui.evening import is_queued
 from bulbous_p2p.ui.keys import Input, ModeReport, Mouse, Pasted, Press, Typed
 from bulbous_p2p.ui.line_editor import LineEditor, keys_one_by_one, read_keys
 
@@ -68,6 +69,10 @@ class LineClient(ABC):
     def ended(self) -> None:
         """The game is finished."""
         self.done = True
+
+    @property
+    def now(self) -> InLobby | AtTable | None:
+        return self.table or self.lobby
 
     def run(self) -> AtTable | None:
         """Until the game ends or the player leaves. Returns the game as it last stood."""
@@ -169,6 +174,8 @@ class LineClient(ABC):
                 self.ask()
         if table.finished and not (before and before.finished):
             self.ended()
+        elif table.finished and is_queued(before) and not is_queued(table):
+            self.done |= not self.is_live
 
     def _use_lines(self) -> None:
         while self._lines and not self.done:

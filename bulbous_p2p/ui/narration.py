@@ -8,7 +8,7 @@ from bulbous_p2p.engine.contract import Over, Setup, State
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net.addresses import for_shell
 from bulbous_p2p.session.updates import AtTable, InLobby, SeatInfo
-from bulbous_p2p.ui import vacancies
+from bulbous_p2p.ui import evening, vacancies
 from bulbous_p2p.wording import table as words
 from bulbous_p2p.wording.game_text import text_of
 from bulbous_p2p.wording.offences import offence_text
@@ -28,11 +28,18 @@ def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
         yield timed if lobby.timer else _("Decisions now have no time limit.")
     if lobby.clock != (before.clock if before else 0):
         yield clock_text(lobby.clock)
-    if before is None or before.seats != lobby.seats:
+    if lobby.score.games and lobby.score != (before and before.score):
+        yield evening.score_text(lobby.score)
+    if before is None or (before.seats, before.kept) != (lobby.seats, lobby.kept):
         yield from _seats(lobby, before.seats if before else None)
+    if evening.starter_text(lobby) not in ("", before and evening.starter_text(before)):
+        yield evening.starter_text(lobby)
     behind = vacancies.behind_text(lobby)
     if behind and behind != (before and vacancies.behind_text(before)):
         yield behind
+    was = (before.held, bool(before.starts_in)) if before else (False, False)
+    if (lobby.held, bool(lobby.starts_in)) != was:
+        yield evening.start_text(lobby) or _("The game starts when every seat is taken.")
 
 
 def clock_text(seconds: int) -> str:
@@ -56,7 +63,11 @@ def _seats(lobby: InLobby, before: Sequence[SeatInfo | None] | None) -> Iterator
     for occupant in lobby.seats:
         if occupant and occupant.new_key and occupant.name not in earlier:
             yield words.new_key_text(occupant.name)
-    seats = [f"{n} {it.name if it else _('(empty)')}" for n, it in enumerate(lobby.seats, 1)]
+    empty = {seat: f"({evening.kept_text(name)})" for seat, name in lobby.kept.items()}
+    seats = [
+        f"{seat + 1} {it.name if it else empty.get(seat, _('(empty)'))}"
+        for seat, it in enumerate(lobby.seats)
+    ]
     yield _("Seats: {seats}.").format(seats=", ".join(seats))
 
 
@@ -105,6 +116,8 @@ def ending_lines(table: AtTable) -> Iterator[str]:
     else:
         yield _("The game stops here.")
     yield from vacancies.history_lines(table)
+    if table.score.games > 1:
+        yield evening.score_text(table.score)
     if table.transcript:
         withheld = [names[seat] for seat in table.waiting_for]
         yield words.verified_text(table.checked)

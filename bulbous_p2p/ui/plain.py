@@ -12,6 +12,7 @@ from bulbous_p2p.i18n import _
 from bulbous_p2p.session.commands import (
     AddBot,
     AskRematch,
+    JoinQueue,
     RemoveSeat,
     Say,
     Session,
@@ -19,10 +20,10 @@ from bulbous_p2p.session.commands import (
     SetTimer,
     SwapSeats,
 )
-from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Nudged, Said, Update
+from bulbous_p2p.session.updates import AtTable, AudienceInfo, InLobby, Notice, Nudged, Said, Update
 from bulbous_p2p.store.home import Preferences
 from bulbous_p2p.table.text import clean
-from bulbous_p2p.ui import coaching, narration, seat_commands, vacancies
+from bulbous_p2p.ui import coaching, evening, evening_commands, narration, seat_commands, vacancies
 from bulbous_p2p.ui.idle_moves import IdleMoves
 from bulbous_p2p.ui.last_prepared import LastPrepared
 from bulbous_p2p.ui.line_client import LineClient, new_events
@@ -44,6 +45,7 @@ class PlainClient(LineClient):
         self._narrates = narrates
         self._idle, self._last_prepared = IdleMoves(), LastPrepared()
         self._waited_for: tuple[int, ...] = ()
+        self._audience: AudienceInfo | None = None
         self._to_repeat = ""  # the command that was questioned, and is obeyed if it comes again
         self._cursor = False  # whether "> " is waiting at the end of the output
         self._bell = self.is_live and Preferences.load().bell
@@ -66,6 +68,7 @@ class PlainClient(LineClient):
             "timer": self._set_timer,
             "clock": self._set_clock,
             **{verb: partial(self._about_seats, verb) for verb in seat_commands.VERBS},
+            **{verb: partial(self._about_the_evening, verb) for verb in evening_commands.VERBS},
         }
 
     def _print(self, *lines: str) -> None:
@@ -93,15 +96,32 @@ class PlainClient(LineClient):
                 self._print(*narration.lobby_lines(update, self.lobby))
                 if self.lobby is None and self.is_live and None in update.seats:
                     self._print(_("The game starts when the seats are full. Type help for more."))
+                if self.is_live and update.hosting:
+                    self._print(*self._how_to_start(update))
+                self._tell_of_spectators(update)
             case AtTable():
                 self._tell(update, before)
-            case Said(name, text):
-                self._print(f"<{name}> {text}")
+                self._tell_of_spectators(update)
+            case Said(text=text):
+                self._print(f"<{evening.speaker(update)}> {text}")
             case Nudged(name):
                 print("\a" * self._bell, end="")
                 self._print(vacancies.nudge_text(name))
             case Notice(text):
                 self._print(text)
+
+    def _how_to_start(self, lobby: InLobby) -> list[str]:
+        if lobby.starts_in and not (self.lobby and self.lobby.starts_in):
+            return [_('Type "hold" to wait, or "start" to begin at once.')]
+        is_news = lobby.held and not (self.lobby and self.lobby.held)
+        return [_('Type "start" when you are ready.')] * is_news
+
+    def _tell_of_spectators(self, now: InLobby | AtTable) -> None:
+        before, self._audience = self._audience, now.audience or self._audience
+        self._print(*evening.audience_news(now.audience, before))
+        is_new = now.audience and not (before or now.audience.queued)
+        if is_new and self.is_live and evening.is_watching(now):
+            self._print(_('Type "queue" to play in the next game.'))
 
     def _tell(self, table: AtTable, before: AtTable | None) -> None:
         lines = [] if before else [*narration.opening_lines(table)]
@@ -187,11 +207,12 @@ class PlainClient(LineClient):
             self._print(*coaching.ladder_news(self.table))
         if self.is_live and self.table.transcript:
             self._print(_('Type "review" for the graph of the game, and the costliest moves.'))
+        self._print(*filter(None, [evening.queue_text(self.table.audience)]))
         if self.table.view and self.is_live:
             self._print(_('Type "again" for a rematch, or press Enter to leave.'))
         elif self.is_live and self.table.transcript:
             self._print(_("Stay to watch the next game, or press Enter to leave."))
-        else:
+        elif not evening.is_queued(self.table):
             self.done = self.next_line() not in ("again", "review")
 
     # Listening
@@ -199,10 +220,11 @@ class PlainClient(LineClient):
     def is_aside(self, line: str) -> bool:
         verb = line.partition(" ")[0].lower()
         if self.lobby:
-            return verb in ("say", "help", "quit", "q", *_LOBBY_COMMANDS)
+            return verb in ("say", "help", "quit", "q", *_LOBBY_COMMANDS, *evening_commands.VERBS)
         finished = self.table is not None and self.table.finished
         return self.table is not None and (
-            verb in ("say", *seat_commands.VERBS) or (finished and verb in ("again", "review"))
+            verb in ("say", "queue", "spectators", *seat_commands.VERBS)
+            or (finished and verb in ("again", "review"))
         )
 
     def obey(self, line: str) -> None:
@@ -258,6 +280,7 @@ class PlainClient(LineClient):
                 _("timer SECONDS: the time for a tie-break, or 0 for no limit"),
                 _("clock SECONDS: the time for each decision, or 0 for no limit"),
             ]
+        lines += evening_commands.help_lines(self.now)
         lines.append(_("quit: leave; a game in progress can be resumed"))
         self._print(*(f"  {line}" for line in lines), *self._question())
 
@@ -289,6 +312,15 @@ class PlainClient(LineClient):
         if self.table and verb == "nudge":
             self._print(vacancies.nudging_text(self.table))
 
+    def _about_the_evening(self, verb: str, rest: str) -> None:
+        try:
+            self.send(command := evening_commands.command_for(self.now, verb, rest.lower()))
+        except Problem as problem:
+            self._print(str(problem))
+            return
+        if command == JoinQueue(False):
+            self._print(_("You are not in the queue."))
+
     def _rules(self, _rest: str) -> None:
         if setup := self.table.state.setup if self.table else self.lobby and self.lobby.setup:
             self._print(*narration.rules_lines(setup), "", *self._question())
@@ -299,6 +331,8 @@ class PlainClient(LineClient):
             lines += self._position(table)
             lines += [narration.away_text(it) for it in table.seats if it.presence != "here"]
             lines += seat_commands.poll_lines(table) or vacancies.resignations(table, None)
+            lines += [evening.score_text(table.score)] * bool(table.score.games)
+            lines += filter(None, [evening.queue_text(table.audience)])
             lines += [words.words_text(table.words)] if table.words else []
             lines += [words.verified_text(table.checked)] if table.transcript else []
             awaited = [table.names[seat] for seat in table.waiting_for]

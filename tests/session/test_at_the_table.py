@@ -12,7 +12,7 @@ from bulbous_p2p.errors import Problem
 from bulbous_p2p.net import access
 from bulbous_p2p.net.messages import Knock, Refuse, Start, Watch, Welcome
 from bulbous_p2p.session import machine, playing
-from bulbous_p2p.session.commands import Answer, AskRematch, Say
+from bulbous_p2p.session.commands import Answer, AskRematch, JoinQueue, Say
 from bulbous_p2p.session.updates import AtTable, InLobby, Notice, Prompt, Said
 from bulbous_p2p.store import home
 from bulbous_p2p.table.catch_up import Entries, Status
@@ -77,12 +77,15 @@ def test_a_host_who_leaves_says_no_to_a_rematch(party):
     assert "host has left" in rui.until(Notice, lambda it: "Asked" not in it.text).text
 
 
-def test_chat_is_cleaned_bounded_and_heard_by_spectators_who_cannot_speak(party):
+def test_chat_is_cleaned_bounded_and_shared_with_spectators(party):
     ana, rui = party.at_first_decision()
     watcher = party.watch()
     watcher.until(AtTable, lambda it: it.words)
+    watcher.session.send(JoinQueue())
+    watcher.until(AtTable, lambda it: it.audience.queue)
     watcher.session.send(Say("she has the Joker"))
-    assert "only listen" in watcher.notice()
+    heard = {it.until(Said) for it in (ana, rui, watcher)}
+    assert heard == {Said("Watcher", "she has the Joker", by_spectator=True)}
     rui.session.send(Say("x" * (CHAT_CHARACTERS + 1)))
     assert "Not sent" in rui.notice()
     rui.session.send(Say("[/] \x1b[2J\u202eolá"))

@@ -146,7 +146,7 @@ def test_chat_comes_back_as_text(sit):
     seat = sit(*DUEL, "--name", "Robo")
     seat.next("prompt")
     seat.send({"say": 'olá "all"\x1b\ud800'})
-    assert seat.next() == {"type": "chat", "name": "Robo", "text": 'olá "all"'}
+    assert seat.next() == {"type": "chat", "name": "Robo", "text": 'olá "all"', "spectator": False}
 
 
 @pytest.mark.parametrize("game", ["bulbous", "bakugan"])

@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from bulbous_p2p.net.messages import MESSAGES, Offer, Versions
+from bulbous_p2p.net.messages import MESSAGES, Comment, KeptSeat, Offer, Queue, Spectators, Versions
+from bulbous_p2p.net.running_score import RunningScore, Tally
 from bulbous_p2p.session.votes import Vote
 from bulbous_p2p.table import lines
 from bulbous_p2p.table.bodies import Consent, bodies_of
@@ -69,8 +70,10 @@ def _audit(table: Departures, entry: Entry) -> None:
 def examples() -> list[bytes]:
     table = replaced_table()
     charter = table.charter
-    offer = Offer(1, charter.name, charter.setup, 20, charter.players, 2, 30, (1,))
-    messages = table.peers[0].status(), offer, Versions((1, 2), (1, 2), "Olha")
+    kept, score = (KeptSeat(1, "Rui", bytes(32)),), RunningScore(1, (Tally("Ana", 1, 30),))
+    offer = Offer(1, charter.name, charter.setup, 20, charter.players, 2, 30, (1,), kept, score)
+    audience = Queue("Taras"), Spectators(False, ("Taras",)), Comment("Taras", "olá")
+    messages = table.peers[0].status(), offer, Versions((1, 2), (1, 2), "Olha"), *audience
     consent = table.referee.log[0][CHEAT].body
     return [
         *(b"\0" + MESSAGES.encode(it) for it in messages),

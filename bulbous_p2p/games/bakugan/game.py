@@ -28,11 +28,14 @@ _CATALOGUES = (  # by `PriceList.digest`
     Value("9bcc831ea83c89d4abae0753fbc9398473d11e2467f524e18908355ec0cee6cc", "", revisions=(1,)),
     Value("527f1defe8328d57ace71b17cbbb0e7c05be720bb49ad8784bdc371fa299cc0a", "", revisions=(2,)),
 )
+_FIRST = Option(
+    "first", N_("Who starts"), _STARTERS, "--first", "who starts. The host is 1.", since=1
+)
 
 OPTIONS = (
     Option("season", N_("Season"), _SEASONS, "--season", "which supports.  [default: 3]", since=1),
     Option("big", N_("Big Game"), _SIZES, "--big-game", "double kits, and six gates.", since=1),
-    Option("first", N_("Who starts"), _STARTERS, "--first", "who starts. The host is 1.", since=1),
+    _FIRST,
     Option("catalogue", "Catalogue", _CATALOGUES, since=1),
 )
 
@@ -42,6 +45,7 @@ class BakuganGame(Game):
     revisions = (1, 2)
     player_counts = (2, 3, 4)
     options = OPTIONS
+    starter = _FIRST
     prepared = Prepared("kit", "--kit", "the kit that you bring.")
     parts = {
         "text": "bulbous_p2p.games.bakugan.text:TEXT",
@@ -56,6 +60,11 @@ class BakuganGame(Game):
         from bulbous_p2p.games.bakugan.state import Bakugan
 
         return Bakugan(setup)
+
+    def who_started(self, state: State) -> int | None:
+        from bulbous_p2p.games.bakugan.events import Started
+
+        return next((event.seat for event in state.log if isinstance(event, Started)), None)
 
     def judge(self, written: Mapping[str, Any], /) -> Judgement:
         from bulbous_p2p.games.bakugan import record

@@ -32,6 +32,10 @@ _SYMBOLS = (
     Value("circle", N_("Circle"), _CIRCLE, players=(2,)),
     Value("triangle", N_("Triangle"), _TRIANGLE, players=(2,)),
 )
+_STARTERS = (
+    Value("tossed", ""),
+    *(Value(str(seat), "", players=tuple(range(seat + 1, 5))) for seat in range(4)),
+)
 
 OPTIONS = (
     Option("rules", N_("Rules"), _BOOKS, "--rules", "the rulebook.", since=1),
@@ -51,6 +55,7 @@ class BulbousGame(Game):
         4: N_("Each player owns one colour, and has one creature in play."),
     }
     options = OPTIONS
+    starter = Option("first", "", _STARTERS, since=2)
     timed = True
     deck = DECK
     parts = {
@@ -71,6 +76,11 @@ class BulbousGame(Game):
 
         assert isinstance(state, Bulbous)
         return [{**asdict(score), "total": score.total} for score in state.scores()]
+
+    def who_started(self, state: State) -> int | None:
+        from bulbous_p2p.games.bulbous.events import Seated
+
+        return next((event.governor for event in state.log if isinstance(event, Seated)), None)
 
     def sides(self, setup: Setup) -> Sequence[Sequence[int]]:
         from bulbous_p2p.games.bulbous.ruleset import rule_set

@@ -58,17 +58,21 @@ class RuleSet:
     """The seats that win or lose together."""
     seatings: tuple[Seating, ...]
     """The ways to share out the colours. A toss picks one."""
+    first: int | None
+    """The first Governor, unless the toss picks that too."""
 
 
 @cache
 def rule_set(setup: Setup) -> RuleSet:
     duel, teams = setup.players == 2, setup.option("teams") == "yes"
+    first = dict(setup.options).get("first")
     return RuleSet(
         book=RULEBOOKS[setup.option("rules")],
         hand_limit=9 if duel else 7,
         active_each=2 if duel else 1,
         sides=((0, 2), (1, 3)) if teams else tuple((seat,) for seat in range(setup.players)),
         seatings=_by_symbol(setup.option("symbol")) if duel else _by_colour(setup.players, teams),
+        first=None if first is None else int(first),
     )
 
 

@@ -73,7 +73,8 @@ class Bulbous(Layout):
     # Setting up, and drawing
 
     def tossed(self, value: int) -> None:
-        seating, self.governor = divmod(value, self.players)
+        seating, tossed = divmod(value, self.players)
+        self.governor = tossed if self.rules.first is None else self.rules.first
         self.colours = self.rules.seatings[seating]
         self.reserves = [
             tuple(creature for creature in CREATURES.values() if creature.colour in owned)

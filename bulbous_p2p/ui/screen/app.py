@@ -6,6 +6,7 @@ import gc
 import os
 import signal
 import sys
+from dataclasses import replace
 from threading import Event, Thread
 from typing import TYPE_CHECKING
 
@@ -60,7 +61,7 @@ def _watch(terminal: Terminal, hung_up: Event) -> None:
 def run_home(me: SeatOptions) -> None:
     from bulbous_p2p.ui.screen.home import Home
 
-    run(Home(me))
+    run(Home(replace(me, on_screen=True)))
 
 
 def run_table(

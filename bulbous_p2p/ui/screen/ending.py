@@ -10,7 +10,7 @@ from textual.content import Content
 from bulbous_p2p.engine.contract import Over
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.updates import AtTable
-from bulbous_p2p.ui import vacancies
+from bulbous_p2p.ui import evening, vacancies
 from bulbous_p2p.ui.screen.bars import Button, draw_buttons
 from bulbous_p2p.ui.screen.board import Board
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of, wrap
@@ -36,11 +36,15 @@ def verdict(end: AtTable) -> list[Span]:
         lines = [(f"√ {audit}", "good")]
     if history:
         lines.insert(0, (history, "text"))
+    if end.score.games > 1:
+        lines.insert(0, (shorten(evening.score_text(end.score), 140), "accent bold"))
     if end.transcript:
         lines.append((_("Transcript: {path}").format(path=end.transcript), "faint"))
     if again := [occupant.name for occupant in end.seats if occupant.wants_rematch]:
         ready = _("Ready for a rematch: {names}").format(names=wording.listed(again))
         lines.append((ready, "accent"))
+    if queue := evening.queue_text(end.audience):
+        lines.append((shorten(queue, 76), "accent"))
     return lines
 
 

@@ -10,8 +10,19 @@ from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.net.addresses import for_shell
-from bulbous_p2p.session.commands import AddBot, RemoveSeat, Session, SetClock, SetTimer, SwapSeats
+from bulbous_p2p.session.commands import (
+    AddBot,
+    HoldStart,
+    RemoveSeat,
+    Session,
+    SetClock,
+    SetTimer,
+    StartGame,
+    SwapSeats,
+)
 from bulbous_p2p.session.updates import InLobby
+from bulbous_p2p.ui import evening
+from bulbous_p2p.ui.screen.audience_keys import chat_keys, queue_keys
 from bulbous_p2p.ui.screen.bars import Button, draw_buttons, draw_header
 from bulbous_p2p.ui.screen.boards import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas, Span, shorten, width_of
@@ -48,8 +59,12 @@ class Lobby(Page):
     def adjust(self) -> None:
         hosting, height = self.lobby.hosting, self.app.size.height
         self._logo.display = height >= 30
-        self._buttons.display, self._terms_box.display = hosting, not hosting
-        self._notes_box.set_class(hosting or height > 26 or len(self._terms()) < 3, "airy")
+        self._buttons.styles.height = len(self._controls())
+        self._buttons.display, self._terms_box.display = bool(self._controls()), not hosting
+        is_short = (
+            len(list(self._notes())) + len(self._controls() if hosting else self._terms()) < 5
+        )
+        self._notes_box.set_class(height > 26 or is_short, "airy")
 
     def rules(self) -> Setup:
         return self.lobby.setup
@@ -59,7 +74,8 @@ class Lobby(Page):
 
     @property
     def chats(self) -> bool:
-        return self.lobby.me is not None
+        audience = self.lobby.audience
+        return self.lobby.me is not None or bool(audience and audience.may_chat)
 
     def leaving_question(self) -> str | None:
         if self.lobby.hosting and any(self.lobby.seats[1:]):
@@ -79,9 +95,12 @@ class Lobby(Page):
                 (occupant and occupant.runner is not None, _("bot"), "accent"),
                 (occupant and occupant.new_key, _("new key!"), "bad bold"),
                 (seat in lobby.behind, _("older version"), "gold"),
+                (seat == registry.starter(lobby.setup), _("starts"), "gold"),
             ]
+            kept = lobby.kept.get(seat)
+            empty = evening.kept_text(shorten(kept, 24)) if kept else _("waiting for a player…")
             row = Row(
-                shorten(occupant.name, 24) if occupant else _("waiting for a player…"),
+                shorten(occupant.name, 24) if occupant else empty,
                 partial(self._seats.go_to, seat) if lobby.hosting and seat else None,
                 str(seat + 1),
                 self._board.side(lobby.setup, seat),
@@ -110,10 +129,12 @@ class Lobby(Page):
 
     def _notes(self) -> Iterator[Span]:
         lobby = self.lobby
-        if lobby.addresses:
+        if lobby.score.games:
+            yield shorten(evening.score_text(lobby.score), 140), "accent"
+        if lobby.addresses and None in lobby.seats:
             yield _("Friends nearby see this table. Or they can type:"), "text"
             code = f" --code {lobby.code}" if lobby.code else ""
-            for address in map(for_shell, lobby.addresses[:3]):
+            for address in map(for_shell, lobby.addresses[: 1 if lobby.score.games else 3]):
                 yield f"bulbous join {address}{code}", "gold bold"
         elif lobby.code:
             yield _("The table's code: {code}").format(code=lobby.code), "gold bold"
@@ -123,13 +144,18 @@ class Lobby(Page):
             yield wording.new_key_text(wording.listed(strangers)), "bad"
         elif behind := behind_text(lobby):
             yield behind, "gold"
-        else:
+        elif not evening.start_text(lobby):
             yield _("The game starts when every seat is taken."), "faint"
+        if start := evening.start_text(lobby):
+            yield start, "gold bold"
 
     def _controls(self) -> list[list[Key]]:
-        """The host's, in two rows."""
+        """In rows. All but a spectator's queue are the host's."""
+        if not self.lobby.hosting:
+            return [keys] if (keys := queue_keys(self.session, self.lobby)) else []
         lobby, send, seat = self.lobby, self.session.send, self._seats.highlighted or 1
-        taken, other = lobby.seats[seat] is not None, following(range(1, len(lobby.seats)), seat)
+        taken = lobby.seats[seat] is not None or seat in lobby.kept
+        other = following(range(1, len(lobby.seats)), seat)
         level = level_names().get(self._level, shorten(self._level, 16))
         sides = [self._board.side(lobby.setup, seat) for seat in range(len(lobby.seats))]
         in_teams = bool(sides[0]) and sides.count(sides[0]) > 1
@@ -147,7 +173,13 @@ class Lobby(Page):
         if lobby.protocol > 1:
             next_clock = partial(send, SetClock(following(CLOCKS, lobby.clock)))
             second.append(Key("k", next_clock, about=self._clock()))
-        return [first, second] if lobby.hosting else []
+        third = (
+            [] if lobby.held else [Key("h", partial(send, HoldStart()), about=_("Hold the start"))]
+        )
+        if lobby.held or lobby.starts_in:
+            start = _("Start when full") if None in lobby.seats else _("Start now")
+            third.append(Key("s", partial(send, StartGame()), about=start))
+        return [first, second, third + chat_keys(self.session, lobby)]
 
     def _next_level(self) -> None:
         self._level = following(list(level_names()), self._level)

@@ -11,9 +11,18 @@ from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.admission import Admission, is_wrong_code
 from bulbous_p2p.session.commands import Say, Session
-from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice, Nudged, Said, Update
+from bulbous_p2p.session.updates import (
+    AtTable,
+    AudienceInfo,
+    Closed,
+    InLobby,
+    Notice,
+    Nudged,
+    Said,
+    Update,
+)
 from bulbous_p2p.table.limits import CHAT_CHARACTERS
-from bulbous_p2p.ui import vacancies
+from bulbous_p2p.ui import evening, vacancies
 from bulbous_p2p.ui.screen.canvas import Span
 from bulbous_p2p.ui.screen.dialogs import Dialog
 from bulbous_p2p.ui.screen.entry import Entry
@@ -42,6 +51,7 @@ class SessionPage(Page):
         self._table = table or (lambda first: TablePage(self.session, first))
         self._early: list[Span] = []
         self._draft = ""
+        self._audience: AudienceInfo | None = None
         self._last_table: TablePage | None = None
         self.gone = False
         self.last_notice = ""
@@ -102,8 +112,9 @@ class SessionPage(Page):
                 for occupant in update.seats:
                     if occupant.new_key:
                         self._tell((wording.new_key_text(occupant.name), "bad"))
-            case Said(name, text), _:
-                self._tell((f"» {name}: {text}", "good"))
+            case Said(text=text, by_spectator=by_spectator), _:
+                style = "accent" if by_spectator else "good"
+                self._tell((f"» {evening.speaker(update)}: {text}", style))
             case Nudged(name), _:
                 self._tell((vacancies.nudge_text(name), "gold bold"))
                 if self.stage.preferences.bell:
@@ -119,6 +130,10 @@ class SessionPage(Page):
                 isinstance(inner, TablePage) and inner.pacer.latest.finished
             ):
                 self.close()
+        if isinstance(update, InLobby | AtTable) and update.audience:
+            for news in evening.audience_news(update.audience, self._audience):
+                self._tell((news, "accent"))
+            self._audience = update.audience
 
     def _enter(self, inner: Lobby | TablePage) -> None:
         match self.inner:

@@ -16,6 +16,7 @@ from bulbous_p2p.ui.coaching import ladder_news
 from bulbous_p2p.ui.idle_moves import IdleMoves
 from bulbous_p2p.ui.narration import away_text
 from bulbous_p2p.ui.screen import ending
+from bulbous_p2p.ui.screen.audience_keys import chat_keys, queue_keys
 from bulbous_p2p.ui.screen.bars import Button
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.canvas import Span, shorten
@@ -116,9 +117,10 @@ class TablePage(Frame):
     def buttons(self) -> list[Button]:
         if self.prompt:
             return self.board.buttons(self.scene())
+        queue = [Button(it.name, it.about) for it in queue_keys(self.session, self.pacer.latest)]
         if self.over and not self._looking_back:
             end = self.pacer.shown
-            again = [Button("r", _("Rematch"), end.finished)] if end.view else []
+            again = [Button("r", _("Rematch"), end.finished)] if end.view else queue
             again = [Button("q", _("Back to the room"))] if end.in_tournament else again
             closed = end.offence or end.waiting_for
             label = _("Replay") if closed else _("Replay with open hands")
@@ -127,7 +129,7 @@ class TablePage(Frame):
         if self.over:
             return [Button("enter", _("Show the result"))]
         buttons = [Button(key.name, key.about) for key in self._seats.keys(self.stage)]
-        return [Button("space", _("go on"), ready=False)] * self.pacer.holding + buttons
+        return [Button("space", _("go on"), ready=False)] * self.pacer.holding + buttons + queue
 
     def status(self) -> Span:
         latest = self.pacer.latest
@@ -157,7 +159,9 @@ class TablePage(Frame):
 
     def _last_words(self) -> list[Span]:
         said = [(shorten(self.message[0], 140), self.message[1])] if self.message else []
-        return [(it, "gold bold") for it in self._ladder_news] + self.verdict() + said
+        verdict = self.verdict()
+        said = [line for line in said if line not in verdict]
+        return [(it, "gold bold") for it in self._ladder_news] + verdict + said
 
     def timer(self) -> Span:
         if self._seconds_left is None:
@@ -170,17 +174,21 @@ class TablePage(Frame):
 
     @property
     def chats(self) -> bool:
-        return bool(self.pacer.shown.view) and not self.pacer.shown.against_bots
+        table = self.pacer.latest
+        has_players = table.view is not None and not table.against_bots
+        return has_players or bool(table.audience and table.audience.may_chat)
 
     def table_keys(self) -> list[Key]:
         rules, tracker, log = super().table_keys()
+        latest = self.pacer.latest
+        audience = *queue_keys(self.session, latest), *chat_keys(self.session, latest)
         if self._at_the_end:
             table = Key("enter", None, pgettext("footer", "table"))
             explain = [Key("e", self._explain_score, _("score"))] * bool(self._score_lines())
-            return [table, *explain, Key("t", tracker.act), log]
+            return [table, *explain, Key("t", tracker.act), log, *audience]
         hint = _("hint") if self.pacer.shown.against_bots else ""
         keys = [rules, tracker, log, Key("h", None, hint, ready=self.prompt is not None)]
-        return keys + self._seats.keys(self.stage)
+        return [*keys, *self._seats.keys(self.stage), *audience]
 
     def _score_lines(self) -> list[Span]:
         end = self.pacer.shown
@@ -198,6 +206,7 @@ class TablePage(Frame):
             ("H", _("Ask for a hint, in a game against your own bots.")),
             ("C", _("Chat.")),
             *self._seats.help(),
+            *self._audience_help(),
             ("Space", _("Skip a pause. So does a click.")),
             ("E", _("At the end: list where each player's points came from.")),
             ("R", _("At the end: play the same people again.")),
@@ -206,6 +215,13 @@ class TablePage(Frame):
             ("Q", _("Leave the table. An unfinished game can be resumed.")),
         ]
         return keys + [("", text) for text, _style in self._company()]
+
+    def _audience_help(self) -> list[tuple[str, str]]:
+        latest = self.pacer.latest
+        queue = ("N", _("Queue for a seat in the next game, or leave the queue."))
+        chat = ("G", _("Turn the spectators' chat off, or on."))
+        keys = queue_keys(self.session, latest), chat_keys(self.session, latest)
+        return [queue] * len(keys[0]) + [chat] * len(keys[1])
 
     def _company(self) -> list[Span]:
         """What to know about the others: who can see a bot's hand, and whether we all agree."""

@@ -27,7 +27,7 @@ from tests.audit.games import duel
 from tests.games.bakugan.board import gallery as bakugan
 from tests.league import gallery as league
 from tests.tournament import gallery as tournament
-from tests.ui.screen import gallery_coach, seats_gallery
+from tests.ui.screen import evening_gallery, gallery_coach, seats_gallery
 from tests.ui.screen.driving import NAMES, Recorder, at, me, practice, updates_of
 from tests.ui.screen.fitting import noting_collisions
 from tests.ui.screen.long_language import LongLanguage
@@ -302,6 +302,7 @@ async def detour(size, look=None):
         *others,
         gallery_coach.pages(size, look),
         seats_gallery.pages(size, look),
+        evening_gallery.pages(size, look),
     )
 
 
