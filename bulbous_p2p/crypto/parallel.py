@@ -1,8 +1,9 @@
 """Spreads group arithmetic over the cores. Threads suffice: libsodium runs without the GIL."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from itertools import chain, pairwise, starmap
 from typing import Any, TypeVar
@@ -16,7 +17,18 @@ _SMALLEST_RUN = 8  # with fewer items, waking a thread costs more than it saves
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """One for each process id, because threads do not survive a fork."""
-    return ThreadPoolExecutor(_THREADS, "group")
+    return ThreadPoolExecutor(2 * _THREADS, "group")  # for two callers: see `beside`
+
+
+@contextmanager
+def beside(job: Callable[[], object] | None) -> Iterator[None]:
+    """Do a job, which may spread its work, while the block runs. Both have ended afterwards."""
+    running = _pool(os.getpid()).submit(job) if job else None
+    try:
+        yield
+    finally:
+        if running:
+            running.result()
 
 
 def in_parts(function: Callable[[list[Any]], T], *columns: Sequence[Any]) -> list[T]:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
+from bulbous_p2p.crypto.parallel import beside
 from bulbous_p2p.engine.contract import Illegal, Move
 from bulbous_p2p.table import catch_up, continuation, lines
 from bulbous_p2p.table.bodies import Play
@@ -207,7 +208,8 @@ class Peer:
         """Check, store, and only then send: a step signed twice would frame the player."""
         entry = referee.parse(signed.entry)
         try:
-            checked = referee.check(entry)
+            with beside(self._early_shuffle(entry)):
+                checked = referee.check(entry)
         except (Forbidden, Illegal) as error:
             raise RuntimeError(f"our own entry was refused: {error.code}") from None
         self._journal.commit(signed, seat)
@@ -216,6 +218,10 @@ class Peer:
         self._spread(Entries((entry.raw,)), None)
         self.tables.accept(referee, entry, checked)
         self._after_keeping()
+
+    def _early_shuffle(self, entry: Entry) -> Callable[[], None] | None:
+        jobs = (seat.early_shuffle(entry) for seat in self.seats if self.caught_up)
+        return next(filter(None, jobs), None)
 
     def note(self, topic: str, text: str, at_least: int) -> Note:
         """Say something outside the chain, as the first of our seats, which `is_seated`."""
@@ -333,7 +339,8 @@ class Peer:
 
     def _take(self, entry: Entry, source: bytes | None = None, stored: bool = False) -> bool:
         known = self.tables.offences
-        kept = self.tables.receive(entry, stored)
+        with beside(self._early_shuffle(entry)):
+            kept = self.tables.receive(entry, stored)
         for new in kept:
             self._journal.append(new.raw)
             referee = self.tables.referees[new.table_id]

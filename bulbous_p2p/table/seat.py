@@ -1,20 +1,22 @@
 """One player's secrets, and the entries that they make."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from nacl.exceptions import CryptoError
+
 from bulbous_p2p.crypto import shares, shuffle
 from bulbous_p2p.crypto.cards import Masked
-from bulbous_p2p.crypto.group import G
+from bulbous_p2p.crypto.group import G, NotInGroup
 from bulbous_p2p.crypto.hashing import Context
 from bulbous_p2p.crypto.seed import Seed
 from bulbous_p2p.engine.contract import Card, Decide, Illegal, Move, Secret, State, View
 from bulbous_p2p.table import bodies
 from bulbous_p2p.table.bodies import Body, Showing, Unsealed
 from bulbous_p2p.table.charter import Charter, Credentials, Player
-from bulbous_p2p.table.codec import encode
-from bulbous_p2p.table.entry import CONCESSION, RESIGNATION, Entry
+from bulbous_p2p.table.codec import Malformed, encode
+from bulbous_p2p.table.entry import CONCESSION, RESIGNATION, Entry, Unsigned, next_head
 from bulbous_p2p.table.referee import Referee
 from bulbous_p2p.table.state import TableState, key_context
 from bulbous_p2p.table.tables import Tables
@@ -63,6 +65,7 @@ class Seat:
         self._signed: dict[tuple[bytes, int], Entry] = {}  # by table and step
         self._secrets: dict[bytes, tuple[Secret, ...]] = {}  # by parent head
         self._last: dict[bytes, Entry] = {}  # by table
+        self._shuffled_early: dict[Context, bodies.Shuffling] = {}
         for signed in history:
             self.remember(signed)
 
@@ -255,7 +258,9 @@ class Seat:
                 pledged_in, _ = state.pledges[self.number]
                 return bodies.Nonce(seed.token("nonce", pledged_in))
             case bodies.Shuffling:
-                return bodies.Shuffling(*shuffle.shuffle(seed, ctx, deck.joint_key, deck.pile))
+                return self._shuffled_early.pop(ctx, None) or bodies.Shuffling(
+                    *shuffle.shuffle(seed, ctx, deck.joint_key, deck.pile)
+                )
             case bodies.Shares:
                 owed = deck.to_unlock(self.number, state.receivers)
                 return bodies.Shares(*shares.make_shares(seed, ctx, self._x, owed))
@@ -270,6 +275,34 @@ class Seat:
             case bodies.Closing:
                 return bodies.Closing(seed.raw, self._unseal())
         raise RuntimeError("a decision is the player's to make")
+
+    def early_shuffle(self, entry: Entry) -> Callable[[], None] | None:
+        """If this entry is the shuffle before ours, a job that makes ours while it is checked.
+
+        The result is filed under the head that the entry would make, so it is signed only if the
+        entry is accepted. Until then the pile may hold anything, and a failure here means nothing.
+        """
+        referee, state = self.referee, self._state
+        is_before_ours = state.kind is bodies.Shuffling and state.owed == (self.number - 1,)
+        is_due = (entry.seat, entry.step) == (self.number - 1, state.step) and referee.fits(entry)
+        if not (is_before_ours and is_due and self.sits_at(referee.charter)) or referee.offence:
+            return None
+        try:
+            entry.authenticate(referee.charter)
+            body = bodies.bodies_of(referee.charter.version).decode(entry.body)
+        except (Unsigned, Malformed):
+            return None
+        if not isinstance(body, bodies.Shuffling) or len(body.pile) != len(state.deck.pile):
+            return None
+        head = next_head(referee.charter.domain, state.head, [entry])
+        ctx, K = state.next_context(self.number, head), state.deck.joint_key
+
+        def job() -> None:
+            with suppress(NotInGroup, CryptoError):
+                made = shuffle.shuffle(self._seed, ctx, K, body.pile)
+                self._shuffled_early = {ctx: bodies.Shuffling(*made)}
+
+        return job
 
     def show(self, cards: Sequence[Card]) -> Showing | None:
         if not cards:

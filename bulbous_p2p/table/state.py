@@ -175,6 +175,10 @@ class TableState:
         """What binds a seat's proofs and commitments to this very step."""
         return _context(self.charter, self.step, self.head, seat, self.deck.joint_key)
 
+    def next_context(self, seat: int, head: bytes) -> Context:
+        """A seat's context at the next step, if this one closes with that head."""
+        return _context(self.charter, self.step + 1, head, seat, self.deck.joint_key)
+
     def unopened(self, seat: int) -> list[int]:
         return [slot for slot in range(len(self.seals[seat])) if slot not in self.opened[seat]]
 
