@@ -143,6 +143,9 @@ class Links:
         now = self._clock()
         return key in self._links and any(it.is_live(now) for it in self._links[key].routes())
 
+    def has_live(self) -> bool:
+        return any(map(self.is_live, self._links))
+
     def send(self, key: bytes, raw: bytes, probe: bool = False) -> None:
         """By the newest route that works. A `probe` goes by all, to find out which do."""
         routes = self._links[key].routes() if key in self._links else []

@@ -61,6 +61,7 @@ class Mdns:
     """Keeps a responder running for each version of IP, and starts anew when our addresses change.
 
     `found` hears of each service. `failed` hears if mDNS cannot start at our best address.
+    It starts `after` so many seconds.
     """
 
     def __init__(
@@ -69,6 +70,7 @@ class Mdns:
         announcement: Announcement | None = None,
         found: Callable[[Service], None] | None = None,
         failed: Callable[[str], None] = lambda cause: None,
+        after: float = 0.0,
     ) -> None:
         self._interface, self._announcement = interface, announcement
         self._found, self._failed = found, failed
@@ -77,7 +79,7 @@ class Mdns:
         self._stop = threading.Event()
         # One dual-stack responder would not do: macOS cannot join IPv4 groups on its socket.
         self._threads = [
-            threading.Thread(target=self._run, args=[version], name="mdns", daemon=True)
+            threading.Thread(target=self._run, args=[version, after], name="mdns", daemon=True)
             for version in (4, 6)
         ]
         for thread in self._threads:
@@ -89,8 +91,9 @@ class Mdns:
         for thread in self._threads:
             thread.join(wait)
 
-    def _run(self, version: int) -> None:
+    def _run(self, version: int, after: float) -> None:
         told = False
+        self._stop.wait(after)
         while not self._stop.is_set():
             matters = version == 4
             try:

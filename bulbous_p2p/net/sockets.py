@@ -25,6 +25,7 @@ LINK_PORT_OFFSET = 100
 _HOSTS_KEPT = 3.0  # seconds; listing the adapters is the dearest thing that a waiting peer does
 _decode = lru_cache(8)(MESSAGES.decode)  # a waiting peer hears the same few heartbeats
 _MAINTAIN_EVERY = 0.9
+_AFTER_THE_DEAL = 2.0  # starting mDNS would slow the first deal, and nobody is looking for us yet
 
 log = logging.getLogger(__name__)
 
@@ -100,7 +101,9 @@ class SocketNetwork(Network):
         if former is None or former.table_id != advert.table_id:
             self._withdraw()
             announced = Announcement(self._info_port, self.key, advert.table_id)
-            self._advert = Mdns(self.interface, announced, failed=self.mdns_failed)
+            is_new_guest = former is None and self.links.has_live()
+            after = _AFTER_THE_DEAL if is_new_guest else 0
+            self._advert = Mdns(self.interface, announced, failed=self.mdns_failed, after=after)
 
     def _withdraw(self, wait: float = 0.0) -> None:
         if self._advert:

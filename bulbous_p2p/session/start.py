@@ -5,10 +5,12 @@ import secrets
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from bulbous_p2p.bots.registry import make_bot
+from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Setup
 from bulbous_p2p.engine.registry import prepared_move
 from bulbous_p2p.errors import Problem
@@ -32,8 +34,9 @@ from bulbous_p2p.session.visiting import Visiting, refusal
 from bulbous_p2p.store import home, saved
 from bulbous_p2p.store.disk import Disk
 from bulbous_p2p.store.journal import Journal, SeatBusy
+from bulbous_p2p.table import deck
 from bulbous_p2p.table.limits import TIMER_SECONDS
-from bulbous_p2p.table.versions import version_of
+from bulbous_p2p.table.versions import VERSIONS, version_of
 from bulbous_p2p.wording.self_test import require_self_test
 
 __all__ = ["SeatOptions", "host", "join", "play", "resume", "watch"]
@@ -82,6 +85,7 @@ def host(
     with _online(me) as (session, network):
         network.listen(port)
         context = session.context
+        _warm_up(context, setup, protocol)
         context.level = level
         context.audience.chat = None if spectator_chat else False
         if private:
@@ -89,6 +93,12 @@ def host(
             context.access_key = AccessKey.with_code(context.code, secrets.token_bytes(32))
         seats = dict.fromkeys(range(setup.players - bots, setup.players), level)
         return session.start(Hosting(context, terms, seats))
+
+
+def _warm_up(context: SessionContext, setup: Setup, protocol: int | None = None) -> None:
+    """While the table fills."""
+    size = len(registry.find(setup.game).deck)
+    context.worker(partial(deck.warm_up, version_of(protocol or max(VERSIONS)), size))
 
 
 def _terms(name: str, setup: Setup, timer: int, clock: int, protocol: int | None) -> Terms:
@@ -121,6 +131,7 @@ def _visit(listing: Listing, me: SeatOptions, code: str | None, to_sit: bool) ->
     with _online(me) as (session, network):
         context = session.context
         use_code(context, info, code)
+        _warm_up(context, info.setup)
         if to_sit:
             network.listen()
         network.dial(info.key, [str(listing.link)])

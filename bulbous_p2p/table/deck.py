@@ -14,6 +14,7 @@ from bulbous_p2p.crypto.shuffle import Mix, Pile
 from bulbous_p2p.engine.contract import Card
 from bulbous_p2p.table.bodies import Blinding, Shares, Showing, Shuffling, Unlocking
 from bulbous_p2p.table.offences import Forbidden
+from bulbous_p2p.table.versions import Version
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,13 @@ class _Turn:
     K: Point
     before: Pile
     after: Pile
+
+
+def warm_up(version: Version, size: int) -> None:
+    """Find a deck's hashed points ahead of time. They cost as much as a shuffle, once a process."""
+    shuffle.generators(version.domain, size)
+    for number in range(1, size + 1):
+        version.face(number)
 
 
 class Deck:

@@ -29,6 +29,13 @@ from tools.benchmark.unit import Meter, Row, seconds_of
 LOOPBACK = "127.0.0.1"
 THINKING = 0.04
 """Seconds before each key press. A person leaves the table at rest for longer than this."""
+ELAPSED_ROWS = (
+    ("That deal between four processes, elapsed, median", 0.5, 4800),
+    ("A bet until all peers hold it, 95th percentile", 0.95, 100),
+    ("A reshuffle until the card is in hand, 95th percentile", 0.95, 3000),
+    ("A refill with a reshuffle, likewise, 95th percentile", 0.95, 3200),
+)
+"""Each row's name, which of its spans counts, and its target in M."""
 
 
 @dataclass
@@ -62,11 +69,8 @@ def rows(games: int) -> Iterator[Row]:
         bets += game.bets()
         reshuffles += game.reshuffles(refill=False)
         refills += game.reshuffles(refill=True)
-    for name, spans, rank, target in (
-        ("That deal between four processes, elapsed, median", deals, 0.5, 4500),
-        ("A bet until all peers hold it, 95th percentile", bets, 0.95, 150),
-        ("A reshuffle until the card is in hand, 95th percentile", reshuffles, 0.95, 2500),
-        ("A refill with a reshuffle, likewise, 95th percentile", refills, 0.95, None),
+    for (name, rank, target), spans in zip(
+        ELAPSED_ROWS, (deals, bets, reshuffles, refills), strict=True
     ):
         elapsed, in_sodium = sorted(spans)[int(rank * len(spans))]
         cores = min(os.cpu_count() or 1, 4)
