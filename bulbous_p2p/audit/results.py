@@ -94,7 +94,8 @@ def _sides(charter: Charter) -> Sequence[Sequence[int]]:
 
 
 def _cheats(verdict: Verdict) -> set[int]:
-    return {*verdict.convicted, *verdict.equivocators}
+    """Two entries that a referee ignores, such as stray closings, convict nobody."""
+    return {*verdict.convicted, *(verdict.equivocators if verdict.offence else ())}
 
 
 def _was_replaced(verdict: Verdict, seat: int) -> bool:
