@@ -1,3 +1,3 @@
 """Bulbous P2P: card games between terminals, with no server and no trust."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

@@ -1,11 +1,14 @@
-"""Turns a page of the full-screen client into an SVG picture that needs no particular font."""
+"""Turns pages of the full-screen client into an SVG, still or moving, that needs no one font."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from rich.cells import cell_len
+from rich.segment import Segment
 from rich.style import Style
 
-from bulbous_p2p.ui.screen.look import cell_style
+from bulbous_p2p.ui.screen.look import Look, cell_style
 from tests.ui.screen.shot import Shot
 
 WIDE, HIGH, MARGIN = 10, 20, 12
@@ -43,36 +46,31 @@ def _colours(style: Style) -> tuple[str, str]:
     return (ground, ink) if style.reverse else (ink, ground)
 
 
-def picture(canvas: Shot) -> str:
-    areas: dict[str, str] = {}
-    blocks: dict[str, str] = {}
-    lines: dict[str, str] = {}
-    texts = []
-    for row in range(canvas.height):
-        x, y = 0, row * HIGH
-        for text, style, _ in canvas.segments(row):
-            assert style is not None
-            ink, ground = _colours(style)
-            width = cell_len(text) * WIDE
-            areas[ground] = areas.get(ground, "") + f"M{x} {y}h{width}v{HIGH}h-{width}z"
-            letters = []
-            for letter in text:
-                if letter in _BLOCKS:
-                    left, top, across, down = _BLOCKS[letter]
-                    block = (
-                        f"M{x + left * 5} {y + top * 10}h{across * 5}v{down * 10}h-{across * 5}z"
-                    )
-                    blocks[ink] = blocks.get(ink, "") + block
-                elif letter in _LINES:
-                    lines[ink] = lines.get(ink, "") + f"M{x} {y}{_LINES[letter]}"
-                elif letter != " ":
-                    letters.append(f'<tspan x="{x}">{escape(letter)}</tspan>')
-                x += cell_len(letter) * WIDE
-            if letters:
-                effects = ' font-weight="bold"' * bool(style.bold)
-                effects += ' text-decoration="underline"' * bool(style.underline)
-                texts.append(f'<text y="{y + 16}" fill="{ink}"{effects}>{"".join(letters)}</text>')
-    width, height = canvas.width * WIDE + 2 * MARGIN, canvas.height * HIGH + 2 * MARGIN
+def _row(segments: Iterable[Segment]) -> str:
+    """Its shapes and letters, with its top at 0."""
+    areas, blocks, lines = (defaultdict[str, str](str) for _ in range(3))
+    texts, x = [], 0
+    for text, style, _ in segments:
+        style = style or Style()
+        ink, ground = _colours(style)
+        width = cell_len(text) * WIDE
+        areas[ground] += f"M{x} 0h{width}v{HIGH + 0.5}h-{width}z"  # or seams show when scaled
+        letters, places = "", []
+        for letter in text:
+            if letter in _BLOCKS:
+                left, top, across, down = _BLOCKS[letter]
+                blocks[ink] += f"M{x + left * 5} {top * 10}h{across * 5}v{down * 10}h-{across * 5}z"
+            elif letter in _LINES:
+                lines[ink] += f"M{x} 0{_LINES[letter]}"
+            elif letter != " ":
+                letters += letter
+                places.append(str(x))
+            x += cell_len(letter) * WIDE
+        if letters:
+            effects = ' font-weight="bold"' * bool(style.bold)
+            effects += ' text-decoration="underline"' * bool(style.underline)
+            at = f'x="{" ".join(places)}" y="16"'
+            texts.append(f'<text {at} fill="{ink}"{effects}>{escape(letters)}</text>')
     shapes = [
         f'<path fill="{ink}" shape-rendering="crispEdges" d="{path}"/>'
         for layer in (areas, blocks)
@@ -81,15 +79,49 @@ def picture(canvas: Shot) -> str:
     shapes += [
         f'<path fill="none" stroke="{ink}" stroke-width="1.4" d="{d}"/>' for ink, d in lines.items()
     ]
+    return "".join((*shapes, *texts))
+
+
+def _window(columns: int, rows: int, look: Look, content: Iterable[str]) -> str:
+    width, height = columns * WIDE + 2 * MARGIN, rows * HIGH + 2 * MARGIN
     size = f'width="{width}" height="{height}"'
-    surround = _colours(cell_style(canvas.look, "text", "ground"))[1]
+    inside = f'x="{MARGIN}" y="{MARGIN}" width="{columns * WIDE}" height="{rows * HIGH}"'
+    surround = _colours(cell_style(look, "text", "ground"))[1]
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" {size}>',
             f'<rect {size} rx="10" fill="{surround}"/>',
-            f'<g transform="translate({MARGIN} {MARGIN})" font-family="{FONTS}" font-size="16.5">',
-            *shapes,
-            *texts,
-            "</g></svg>\n",
+            f'<svg {inside} font-family="{FONTS}" font-size="16.5">',
+            *content,
+            "</svg></svg>\n",
         ]
     )
+
+
+def picture(canvas: Shot) -> str:
+    rows = (
+        f'<g transform="translate(0 {y * HIGH})">{_row(canvas.segments(y))}</g>'
+        for y in range(canvas.height)
+    )
+    return _window(canvas.width, canvas.height, canvas.look, rows)
+
+
+def animation(frames: Sequence[tuple[float, Sequence[Iterable[Segment]]]], columns: int) -> str:
+    """Each frame is its seconds and its rows. They stand side by side, and the view jumps along."""
+    numbers: dict[str, int] = {}  # each distinct row is drawn once
+    uses, stops, shown, length = [], [], 0.0, sum(seconds for seconds, _rows in frames)
+    for index, (seconds, rows) in enumerate(frames):
+        x = index * columns * WIDE
+        stops.append(f"{100 * shown / length:.2f}%{{transform:translateX(-{x}px)}}")
+        shown += seconds
+        for y, row in enumerate(rows):
+            number = numbers.setdefault(_row(row), len(numbers))
+            uses.append(f'<use href="#r{number}" x="{x}" y="{y * HIGH}"/>')
+    content = [
+        f"<style>@keyframes play{{{''.join(stops)}}}",
+        f"#frames{{animation:play {length:.1f}s step-end infinite}}",
+        "@media (prefers-reduced-motion){#frames{animation:none}}</style><defs>",
+        *(f'<g id="r{number}">{row}</g>' for row, number in numbers.items()),
+        f'</defs><g id="frames">{"".join(uses)}</g>',
+    ]
+    return _window(columns, len(frames[0][1]), Look(), content)

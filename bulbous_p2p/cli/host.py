@@ -12,21 +12,10 @@ from bulbous_p2p.cli import options
 @click.option("--bots", type=click.IntRange(0), default=0, metavar="N", help="Seats for bots.")
 @options.level_option
 @click.option("--table", "table_name", metavar="NAME", help="The table's name.  [default: yours]")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help="The port that friends type.  [default: 28520, or the next that is free]",
-)
+@options.port_option
 @click.option("--private", is_flag=True, help="Admit only those who have the table's code.")
 @options.timer_option
-@click.option(
-    "--clock",
-    type=click.IntRange(0, 3600),
-    metavar="SECONDS",
-    default=0,
-    help="The time for each decision.  [default: no limit]",
-)
+@options.clock_option
 @click.option("--no-spectator-chat", is_flag=True, help="Spectators only listen.")
 @options.protocol_option
 @options.seat_options

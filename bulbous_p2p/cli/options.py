@@ -79,6 +79,19 @@ level_option = click.option(
     help=f"How well the other bots play: {LEVELS}.",
 )
 
+port_option = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The port that friends type.  [default: 28520, or the next that is free]",
+)
+clock_option = click.option(
+    "--clock",
+    type=click.IntRange(0, 3600),
+    metavar="SECONDS",
+    default=0,
+    help="The time for each decision.  [default: no limit]",
+)
 timer_option = click.option(
     "--timer",
     type=click.IntRange(0, 3600),

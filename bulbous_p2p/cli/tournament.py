@@ -31,21 +31,10 @@ from bulbous_p2p.table.limits import ENTRANTS, ROUNDS, TOURNAMENT_BOTS
 )
 @options.level_option
 @click.option("--table", "title", metavar="TITLE", help="Its name.  [default: yours]")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help="The port that friends type.  [default: 28520, or the next that is free]",
-)
+@options.port_option
 @click.option("--private", is_flag=True, help="Admit only those who have its code.")
 @options.timer_option
-@click.option(
-    "--clock",
-    type=click.IntRange(0, 3600),
-    metavar="SECONDS",
-    default=0,
-    help="The time for each decision.  [default: no limit]",
-)
+@options.clock_option
 @click.option("--protocol", type=click.IntRange(2, 2), hidden=True, expose_value=False)
 @options.seat_options
 def command(setup: Any, rounds: int, no_play: bool, **rest: Any) -> None:
