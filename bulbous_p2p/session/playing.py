@@ -239,7 +239,7 @@ class Playing(Phase):
     def proceed(self, now: float) -> Seated | None:
         self._now = now
         if self._leave_by is None and not self._end.finished:
-            waited = now - self._turns.clock.started
+            waited = self._turns.waited(now)
             self._playing_on.proceed(self._tracker.seats(now, False), waited, now)
         self._reception.advertise()
         if self._leave_by is None:

@@ -50,10 +50,15 @@ class Turns:
             return False
         return True
 
+    def waited(self, now: float) -> float:
+        """How long the open step has been open. The clock starts again if it is a new one."""
+        self.clock.follow((self._peer.referee.state.head, self._peer.caught_up), now)
+        return now - self.clock.started
+
     def proceed(self, now: float) -> float | None:
         """Make the moves that no person makes. Returns when the next is due."""
         peer, clock, due = self._peer, self.clock, self.deciders.proceed(now)
-        clock.follow((peer.referee.state.head, peer.caught_up), now)
+        self.waited(now)
         if clock.ends is None or self.prompt() is None:
             return due
         if now >= clock.ends:

@@ -38,7 +38,8 @@ def lobby_lines(lobby: InLobby, before: InLobby | None) -> Iterator[str]:
     if behind and behind != (before and vacancies.behind_text(before)):
         yield behind
     was = (before.held, bool(before.starts_in)) if before else (False, False)
-    if (lobby.held, bool(lobby.starts_in)) != was:
+    is_starting = None not in lobby.seats and not evening.start_text(lobby)
+    if (lobby.held, bool(lobby.starts_in)) != was and not is_starting:
         yield evening.start_text(lobby) or _("The game starts when every seat is taken.")
 
 
