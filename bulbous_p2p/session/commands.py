@@ -104,7 +104,9 @@ class HandToBot:
 
 @dataclass(frozen=True, slots=True)
 class TakeSeat:
-    """For a spectator: ask for a vacant seat, until it is given or refused."""
+    """For a spectator: ask for a vacant seat, until it is given or refused, or no longer."""
+
+    wanted: bool = True
 
 
 @dataclass(frozen=True, slots=True)

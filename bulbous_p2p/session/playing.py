@@ -284,7 +284,12 @@ class Playing(Phase):
             "score": self._context.score,
             "audience": self._context.audience.info(),
         }
-        told = referee, len(referee.state.game.log), len(peer.tables.resignations)
+        told = (
+            referee,
+            referee.state.kind is Play,
+            len(referee.state.game.log),
+            len(peer.tables.resignations),
+        )
         if (news := (told, referee.waiting_for, seats, live)) != self._shown:
             self._shown = news
             self._context.publish(replace(snapshot(peer, seats), **live))
@@ -311,6 +316,8 @@ class Playing(Phase):
                 self._tracker.note(NUDGE, "")
             case CastVote(choice):
                 self._playing_on.choose(choice)
+            case TakeSeat(False):
+                context.wants_seat = False
             case TakeSeat() if seat is None:
                 context.wants_seat = True
                 self._network.be_reachable()

@@ -2,9 +2,10 @@
 
 from itertools import pairwise
 
-from bulbous_p2p.engine.contract import SeatReplaced
+from bulbous_p2p.engine.contract import Decide, SeatReplaced
 from bulbous_p2p.session.updates import AtTable, Newcomer, SeatInfo
 from bulbous_p2p.table import lines
+from bulbous_p2p.table.bodies import Play
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.table.words import table_words
 from bulbous_p2p.wording.table import as_date
@@ -43,4 +44,6 @@ def snapshot(peer: Peer, seats: tuple[SeatInfo, ...]) -> AtTable:
         newcomers=tuple(newcomers),
         rated=lines.is_rated(tables, referee),
         was_replaced=peer.own is not None and not peer.is_seated,
+        gave_up_seat=bool(peer.seats) and not peer.is_seated and peer.seats[0].has_resigned,
+        is_redealing=isinstance(game.need, Decide) and referee.state.kind is not Play,
     )

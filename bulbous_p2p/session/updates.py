@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from bulbous_p2p.engine.contract import Setup, State, View
+from bulbous_p2p.engine.contract import Decide, Setup, State, View
 from bulbous_p2p.net.running_score import RunningScore
 from bulbous_p2p.session.room import InRoom
 from bulbous_p2p.table.offences import CheckCounts, Offence
@@ -103,6 +103,11 @@ class Poll:
     """The people who want a seat."""
 
     @property
+    def is_request(self) -> bool:
+        """Nobody is missing: a person asks for the seat of a bot that stands in."""
+        return set(self.vacant.values()) == {"stand-in"}
+
+    @property
     def is_open(self) -> bool:
         """Whether the lowest vacant seat goes to the first person who asks."""
         return set(self.choices.values()) == {"person"}
@@ -154,6 +159,10 @@ class AtTable:
     rated: bool = True
     was_replaced: bool = False
     """The others have gone on without us. We watch, and can ask for a seat."""
+    gave_up_seat: bool = False
+    """We were replaced because we had resigned."""
+    is_redealing: bool = False
+    """A seat is changing hands, so the game's decision is not yet anyone's to make."""
     can_take_seat: bool = False
     """`TakeSeat` has a chance: a seat is open, or a bot stands in for someone."""
     asking_for_seat: bool = False
@@ -171,6 +180,12 @@ class AtTable:
     @property
     def names(self) -> list[str]:
         return [occupant.name for occupant in self.seats]
+
+    @property
+    def deciders(self) -> tuple[int, ...]:
+        """The seats that the open step asks for a choice. Other steps need only computers."""
+        need = self.state.need
+        return need.seats if isinstance(need, Decide) and not self.is_redealing else ()
 
     @property
     def against_bots(self) -> bool:

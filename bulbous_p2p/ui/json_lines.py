@@ -59,6 +59,8 @@ def _about_seats(request: object) -> tuple[str, str] | None:
             return "vote", choice
         case {"auto": str() | None as level}:
             return "auto", "off" if level is None else level
+        case {"sit": False}:
+            return "sit", "off"
         case dict():
             verbs = (it for it in ("resign", "sit", "nudge") if request.get(it) is True)
             return next(((verb, "") for verb in verbs), None)

@@ -6,7 +6,7 @@ from functools import partial
 
 from bulbous_p2p.bots.registry import ALL_LEVELS, LEVELS
 from bulbous_p2p.coach import hints
-from bulbous_p2p.engine.contract import Decide, Illegal, SeatReplaced
+from bulbous_p2p.engine.contract import Illegal, SeatReplaced
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.commands import (
@@ -19,6 +19,7 @@ from bulbous_p2p.session.commands import (
     SetClock,
     SetTimer,
     SwapSeats,
+    TakeSeat,
 )
 from bulbous_p2p.session.updates import AtTable, AudienceInfo, InLobby, Notice, Nudged, Said, Update
 from bulbous_p2p.store.home import Preferences
@@ -150,12 +151,11 @@ class PlainClient(LineClient):
 
     def _waiting(self, table: AtTable) -> list[str]:
         """Said once for each wait, and only for people: bots and proofs take no time."""
-        deciding = isinstance(table.state.need, Decide)
         slow = tuple(
             seat
             for seat in table.waiting_for
             if table.seats[seat].presence != "here"
-            or (deciding and table.seats[seat].runner is None)
+            or (table.deciders and table.seats[seat].runner is None)
         )
         me = table.view.seat if table.view else None
         if table.prompt or table.finished or table.poll or me in slow:
@@ -309,6 +309,8 @@ class PlainClient(LineClient):
         warning = _('Resigning cannot be undone. Type "resign" again if you mean it.')
         if verb != "resign" or self._is_meant(verb, warning):
             self.send(command)
+        if command == TakeSeat(False):
+            self._print(_("You no longer ask for a seat."))
         if self.table and verb == "nudge":
             self._print(vacancies.nudging_text(self.table))
 

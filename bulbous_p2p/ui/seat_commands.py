@@ -4,7 +4,7 @@ from bulbous_p2p.bots.registry import LEVELS
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.i18n import _
 from bulbous_p2p.session.commands import CastVote, Command, HandToBot, Nudge, Resign, TakeSeat
-from bulbous_p2p.session.updates import USUAL_LEVEL, AtTable
+from bulbous_p2p.session.updates import USUAL_LEVEL, AtTable, Poll
 from bulbous_p2p.ui import vacancies
 
 VERBS = ("vote", "resign", "auto", "sit", "nudge")
@@ -17,6 +17,8 @@ def command_for(table: AtTable | None, verb: str, rest: str) -> Command:
     if verb != "auto" and not table.plays_on:
         raise Problem(_("This table plays protocol 1, which cannot do that."))
     if verb == "sit":
+        if rest == "off":
+            return TakeSeat(False)
         if not table.can_take_seat:
             raise Problem(_("There is no seat for you to ask for now."))
         return TakeSeat()
@@ -35,9 +37,9 @@ def _vote(table: AtTable, wanted: str) -> CastVote:
     if not (table.poll and table.poll.may_vote):
         raise Problem(_("No seat is vacant, so there is nothing to vote on."))
     for choice in vacancies.choice_names():
-        if wanted == choice:
+        if wanted == choice and not (choice == "bot" and table.poll.is_request):
             return CastVote(choice)
-    raise Problem(how_to_vote())
+    raise Problem(how_to_vote(table.poll))
 
 
 def _hand_over(table: AtTable, level: str) -> HandToBot:
@@ -51,7 +53,9 @@ def _hand_over(table: AtTable, level: str) -> HandToBot:
     return HandToBot(level or USUAL_LEVEL)
 
 
-def how_to_vote() -> str:
+def how_to_vote(poll: Poll) -> str:
+    if poll.is_request:
+        return _('Type "vote person" to give them the seat, or "vote wait" to keep the bot.')
     return _('Type "vote bot" for a bot, "vote person" to open the seat, or "vote wait".')
 
 
@@ -66,6 +70,7 @@ def ways_to_leave(table: AtTable) -> list[str]:
 
 def help_lines(table: AtTable) -> list[str]:
     lines = [_("sit: ask for a vacant seat")] * table.can_take_seat
+    lines += [_("sit off: stop asking for a seat")] * table.asking_for_seat
     if table.plays_on and vacancies.is_playing(table) and not table.against_bots:
         lines.append(_("nudge: call whoever the table is waiting for"))
         lines.append(_("vote wait|bot|person: say what to do with a vacant seat"))
@@ -82,6 +87,8 @@ def news(table: AtTable, before: AtTable | None) -> list[str]:
         lines.append(_("You are playing again."))
     if table.poll:
         told = poll_lines(before) if before else []
+        if not told and None in table.poll.choices.values():  # the others' are on their way
+            told = [vacancies.votes_text(table, table.poll)]
         lines += [line for line in poll_lines(table) if line not in told + lines]
     if table.can_take_seat and not (table.asking_for_seat or (before and before.can_take_seat)):
         lines.append(_('Type "sit" to ask for a seat.'))
@@ -91,6 +98,6 @@ def news(table: AtTable, before: AtTable | None) -> list[str]:
 def poll_lines(table: AtTable) -> list[str]:
     if not (poll := table.poll):
         return []
-    lines = [vacancies.vacancy_text(table, poll), vacancies.replacements_text(poll)]
+    lines = [vacancies.question_text(table, poll), vacancies.replacements_text(poll)]
     lines += [vacancies.votes_text(table, poll), vacancies.prospect_text(poll)]
-    return lines + [how_to_vote()] * poll.may_vote
+    return lines + [how_to_vote(poll)] * poll.may_vote

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bulbous_p2p.engine.contract import Event, Over, SeatReplaced
-from bulbous_p2p.i18n import _, ngettext, pgettext
+from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.session.updates import AtTable, Choice, InLobby, Newcomer, Poll
 from bulbous_p2p.wording.game_text import text_of
 from bulbous_p2p.wording.table import listed
@@ -75,9 +75,9 @@ def own_seat_text(table: AtTable) -> str:
         return ""
     if table.asking_for_seat:
         return _("You have asked for a seat. The players must all agree.")
-    if table.was_replaced:
+    if table.was_replaced and not table.gave_up_seat:
         return _("The others have played on without you, so your seat is gone. You can watch.")
-    if has_resigned(table):
+    if has_resigned(table) or table.gave_up_seat:
         return _("You have resigned. You can watch, or leave.")
     return _("A bot plays for you, for as long as this window stays open.") * table.bot_plays
 
@@ -104,7 +104,11 @@ def _why_vacant(name: str, reason: str) -> str:
     return texts.get(reason, _("{name} is away.")).format(name=name)
 
 
-def vacancy_text(table: AtTable, poll: Poll) -> str:
+def question_text(table: AtTable, poll: Poll) -> str:
+    """Why there is a vote."""
+    if poll.is_request and poll.asking:
+        text = _("{name} asks for the seat of the bot {bot}.")
+        return text.format(name=poll.asking[0], bot=table.names[min(poll.vacant)])
     return " ".join(
         _why_vacant(table.names[seat], why) for seat, why in sorted(poll.vacant.items())
     )
@@ -120,6 +124,8 @@ def choice_names() -> dict[Choice, str]:
 
 def votes_text(table: AtTable, poll: Poll) -> str:
     names = choice_names()
+    if poll.is_request:
+        names["wait"] = pgettext("vote", "the bot")
     votes = (
         f"{table.names[seat]}: {names[choice] if choice else pgettext('vote', 'no answer')}"
         for seat, choice in sorted(poll.choices.items())
@@ -128,24 +134,25 @@ def votes_text(table: AtTable, poll: Poll) -> str:
 
 
 def prospect_text(poll: Poll) -> str:
-    if poll.asking:
+    if poll.asking and not poll.is_request:
         return _("Asking for a seat: {names}.").format(names=listed(poll.asking))
-    if poll.is_open:
+    if poll.is_open and not poll.is_request:
         return _("The seat is open to anyone nearby who runs: bulbous join")
     return _("Nothing changes until everyone makes the same choice.")
 
 
 def replacements_text(poll: Poll) -> str:
-    count = poll.replacements
-    if not count:
+    if not poll.replacements:
         return _("No seat has been replaced so far. Everyone who stays keeps their hand.")
-    return ngettext(
-        "There has been {count} replacement. Each gives away a little about your hand, and a "
-        "second one makes the game unrated.",
-        "There have been {count} replacements. Each gives away a little about your hand, and a "
-        "second one makes the game unrated.",
-        count,
-    ).format(count=count)
+    if poll.replacements == 1:
+        return _(
+            "There has been 1 replacement. Each gives away a little about your hand, and a "
+            "second one makes the game unrated."
+        )
+    return _(
+        "Replacements so far: {count}. Each gives away a little about your hand, and the game is "
+        "already unrated."
+    ).format(count=poll.replacements)
 
 
 # Before and after the game

@@ -204,3 +204,35 @@ def test_a_client_that_ignores_its_clock_can_be_replaced():
     rui.game._turns.clock.seconds = 0
     evening.until(lambda: ana.table.newcomers, 20)
     assert ana.table.newcomers[0].reason == "clock"
+
+
+def test_nobody_is_late_as_a_game_with_a_clock_begins():
+    evening, seen = Evening(), []
+    evening.lan.wait(1000)
+    ana = evening.host(2, PERSON, clock=30)
+    ana.watcher = seen.append
+    evening.computer("Rui", **PERSON).visit(ana.port)
+    evening.until(lambda: ana.table and ana.table.prompt)
+    ana.stop(power_cut=False)
+    ana.resume()
+    evening.lan.wait(5)
+    assert ana.table.prompt and not any(getattr(update, "poll", None) for update in seen)
+
+
+def test_a_new_pile_waits_for_no_choice_and_a_resigner_can_ask_for_the_seat_and_stop():
+    evening, seen = Evening(game="bulbous"), []
+    ana, rui, olha = evening.gather(3, PERSON)
+    evening.until(lambda: ana.table.prompt)
+    ana.watcher = seen.append
+    olha.send(Resign())
+    evening.lan.wait(1)
+    for stayer in (ana, rui):
+        stayer.send(CastVote("bot"))
+    evening.until(lambda: ana.table.newcomers and ana.table.prompt and olha.table.can_take_seat)
+    redealing = [it for it in seen if getattr(it, "is_redealing", False)]
+    assert redealing and not any(it.deciders for it in redealing) and 0 in ana.table.deciders
+    assert olha.table.gave_up_seat
+    olha.send(TakeSeat())
+    evening.until(lambda: ana.table.poll and ana.table.poll.is_request, 3)
+    olha.send(TakeSeat(False))
+    evening.until(lambda: not (ana.table.poll or rui.table.poll), 7)

@@ -83,6 +83,8 @@ class PastGames(Page):
     def _nothing(self) -> Row:
         if self._filter:
             return Row(_("No game matches the filter. Esc clears it."))
+        if self._games:
+            return Row(_("Only dismissed games are left. The filter finds them."))
         return Row(_("No games yet. They will be listed here."))
 
     def _row(self, game: SavedGame) -> Row:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from bulbous_p2p.engine.contract import Decide
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.session.commands import HandToBot, Nudge, Session, TakeSeat
 from bulbous_p2p.session.turn_clock import WARNING
@@ -36,14 +35,19 @@ class SeatControls:
     def headline(self) -> Span | None:
         table = self._table()
         own = vacancies.own_seat_text(table)
-        vacancy = vacancies.vacancy_text(table, table.poll) if table.poll else ""
+        vacancy = vacancies.question_text(table, table.poll) if table.poll else ""
         return (own or vacancy, "gold bold") if own or vacancy else None
 
-    def status(self) -> Span | None:
+    def status(self, is_asked: bool) -> Span | None:
+        """While the player `is_asked` for a move, that has the headline and the buttons."""
         table = self._table()
         if not (poll := table.poll):
             return None
-        prospect = [vacancies.prospect_text(poll)] * bool(poll.is_open or poll.asking)
+        if is_asked and poll.may_vote and self._voted_on != poll.vacant:
+            return f"{vacancies.question_text(table, poll)} {_('Press V to vote.')}", "gold bold"
+        prospect = [vacancies.prospect_text(poll)] * (
+            bool(poll.is_open or poll.asking) and not poll.is_request
+        )
         return " ".join([vacancies.votes_text(table, poll), *prospect]), "accent"
 
     def keys(self, stage: Stage) -> list[Key]:
@@ -51,14 +55,15 @@ class SeatControls:
         table, send, keys = self._table(), self._session.send, []
         if table.poll and table.poll.may_vote:
             keys.append(Key("v", partial(self._open_vote, stage), about=_("Vote")))
-        if table.can_take_seat and not table.asking_for_seat:
+        if table.asking_for_seat:
+            keys.append(Key("j", partial(send, TakeSeat(False)), about=_("Stop asking")))
+        elif table.can_take_seat:
             label = _("Take the seat") if table.poll else _("Ask for the bot's seat")
             keys.append(Key("j", partial(send, TakeSeat()), about=label))
         if vacancies.is_playing(table):
-            is_deciding = table.plays_on and isinstance(table.state.need, Decide)
             if table.bot_plays:
                 keys.append(Key("j", partial(send, HandToBot(None)), about=_("Take my seat back")))
-            elif is_deciding and vacancies.awaited_people(table):
+            elif table.plays_on and table.deciders and vacancies.awaited_people(table):
                 keys.append(Key("w", self._nudge, about=_("Nudge")))
         return keys
 

@@ -14,6 +14,7 @@ from bulbous_p2p.ui.screen.dialogs import Dialog
 from bulbous_p2p.ui.screen.menu import Menu, Row
 from bulbous_p2p.ui.screen.page import Key, Page
 from bulbous_p2p.ui.screen.widgets import Prose
+from bulbous_p2p.wording.game_text import text_of
 
 
 class Choices(Page):
@@ -116,7 +117,7 @@ class Vote(Choices):
         if not (poll := table.poll):
             return []
         return [
-            (vacancies.vacancy_text(table, poll), "gold bold"),
+            (vacancies.question_text(table, poll), "gold bold"),
             (vacancies.replacements_text(poll), "faint"),
             ("", "text"),
             (vacancies.votes_text(table, poll), "text bold"),
@@ -137,6 +138,11 @@ class Vote(Choices):
                 _("It shows among the tables nearby, and a spectator can take it."),
             ),
         }
+        if table.poll and table.poll.is_request:
+            answers = {
+                "wait": (_("Keep the bot"), _("The game goes on as it is.")),
+                "person": (_("Give them the seat"), text_of(table.state.setup).replacement()),
+            }
         return [
             Row(label, partial(self._cast, choice), str(n), note=note, ticked=choice == ours)
             for n, (choice, (label, note)) in enumerate(answers.items(), 1)

@@ -79,7 +79,6 @@ class TablePage(Frame):
 
     def scene(self) -> Scene[Any]:
         shown = self.pacer.shown
-        deciding = shown.state.need.seats if isinstance(shown.state.need, Decide) else ()
         waiting = () if self.pacer.holding else shown.waiting_for
         return Scene(
             shown.state,
@@ -87,7 +86,7 @@ class TablePage(Frame):
             shown.names,
             shown.view,
             asking=self.prompt is not None,
-            waiting_for=tuple(seat for seat in waiting if seat in deciding),
+            waiting_for=tuple(seat for seat in waiting if seat in shown.deciders),
             away=self._seats.marks(),
             held=self.pacer.holding,
             suspense=self.pacer.suspense,
@@ -134,7 +133,7 @@ class TablePage(Frame):
     def status(self) -> Span:
         latest = self.pacer.latest
         checked = latest.checked
-        if vote := self._seats.status():
+        if vote := self._seats.status(is_asked=self.prompt is not None):
             return vote
         seated = (it for seat, it in enumerate(latest.seats) if seat not in latest.resigned)
         if absent := [occupant for occupant in seated if occupant.presence != "here"]:
@@ -251,7 +250,7 @@ class TablePage(Frame):
             if before.seats[seat].presence != now.presence == "here" and seat not in new:
                 self.tell((away_text(now), "good"), stays=3)
         for text in vacancies.resignations(update, before):
-            self.tell((text, "gold"))
+            self.tell((text, "gold"), stays=3)
         self.pacer.add(update)
         self._ladder_news = self._ladder_news or ladder_news(update)
 

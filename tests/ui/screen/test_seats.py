@@ -17,7 +17,7 @@ from bulbous_p2p.ui.screen.look import Look
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from bulbous_p2p.wording.game_text import text_of
 from tests.ui.screen.driving import NAMES, Recorder, at, in_a_loop
-from tests.ui.screen.seats_gallery import OPEN, POLL, moments, with_newcomer
+from tests.ui.screen.seats_gallery import OPEN, POLL, REQUEST, moments, with_newcomer
 
 
 @in_a_loop
@@ -40,7 +40,7 @@ async def test_the_vote_waits_for_our_move_opens_once_and_closes_when_it_is_sett
     session, (turn, waiting, _end) = Recorder(), moments()
     async with at(SessionPage(session)) as player:
         await player.receive(replace(turn, poll=POLL))
-        assert len(player.app.pages) == 1 and "Rui: a bot" in player.text
+        assert len(player.app.pages) == 1 and "Tom is away. Press V to vote." in player.text
         await player.receive(replace(waiting, poll=POLL))
         await player.sees("There has been 1 replacement")
         await player.tap("2", "enter")
@@ -57,7 +57,20 @@ async def test_a_spectator_takes_an_open_seat_with_one_key():
     async with at(SessionPage(session)) as player:
         await player.receive(replace(waiting, view=None, poll=OPEN, can_take_seat=True))
         await player.tap("j")
-        assert session.calls == [TakeSeat()]
+        await player.receive(replace(waiting, view=None, poll=OPEN, asking_for_seat=True))
+        await player.tap("j")
+        assert session.calls == [TakeSeat(), TakeSeat(False)]
+
+
+@in_a_loop
+async def test_a_request_for_a_bots_seat_is_put_as_such():
+    session, (_turn, waiting, _end) = Recorder(), moments()
+    async with at(SessionPage(session)) as player:
+        await player.receive(replace(waiting, poll=REQUEST))
+        await player.sees("Keep the bot")
+        assert "Taras asks for the seat" in player.text and "already unrated" in player.text
+        await player.tap("2", "enter")
+        assert session.calls == [CastVote("person")]
 
 
 @pytest.mark.parametrize("name", ["bulbous", "bakugan"])
