@@ -6,9 +6,12 @@ from pathlib import Path
 
 import click
 
+NAMES = ("wire", "continuations", "tournament", "transcripts", "records", "files")
+"""The targets are imported only once atheris can instrument them."""
+
 
 @click.command()
-@click.argument("name", type=click.Choice(["wire", "transcripts", "records"]))
+@click.argument("name", type=click.Choice(NAMES))
 @click.option("--seconds", default=600, show_default=True, help="How long to run.")
 def main(name: str, seconds: int) -> None:
     """Fuzz a reader. An input that breaks it is saved as crash-* in the current folder."""
@@ -29,4 +32,5 @@ def main(name: str, seconds: int) -> None:
         atheris.Fuzz()
 
 
-main()
+if __name__ == "__main__":
+    main()

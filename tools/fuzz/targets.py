@@ -12,7 +12,18 @@ from bulbous_p2p.audit.scoring import score_stream
 from bulbous_p2p.audit.verdict import audit
 from bulbous_p2p.engine.contract import Illegal
 from bulbous_p2p.net import table_info
-from bulbous_p2p.net.messages import MESSAGES, Join, Knock, Refuse, Roster, Start, Talk
+from bulbous_p2p.net.messages import (
+    MESSAGES,
+    Join,
+    Knock,
+    Leave,
+    Refuse,
+    Roster,
+    Start,
+    Talk,
+    Watch,
+    Welcome,
+)
 from bulbous_p2p.store import transcript
 from bulbous_p2p.store.transcript import NotATranscript
 from bulbous_p2p.table.catch_up import Entries, Status
@@ -23,7 +34,7 @@ from bulbous_p2p.table.offences import Forbidden
 from bulbous_p2p.table.referee import Referee
 from tests.table.harness import Table
 from tests.v1 import parse
-from tools.fuzz import continuations, tournament
+from tools.fuzz import continuations, files, tournament
 
 
 @dataclass(frozen=True)
@@ -98,6 +109,9 @@ def _wire_examples() -> list[bytes]:
         Entries(tuple(table.referee.kept()[-3:])),
         other.note(CHAT, "olá", 1),
         Knock(bytes(32)),
+        Welcome(bytes(32)),
+        Watch(bytes(32)),
+        Leave(),
         Join(b"", player.name, player.identity, player.nonce, False, bytes(64), here, 1),
         Roster(1, charter.name, charter.setup, charter.timer, (player, None)),
         Start(charter.raw, (here, here)),
@@ -152,6 +166,7 @@ def _record_examples() -> list[bytes]:
 
 
 TARGETS = {
+    "files": Target(files.run, files.examples),
     "tournament": Target(tournament.run, tournament.examples),
     "continuations": Target(continuations.run, continuations.examples),
     "records": Target(records, _record_examples),

@@ -1,6 +1,7 @@
 """A tournament's messages and files. The first byte says how the rest is used."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -65,8 +66,9 @@ def run(data: bytes) -> None:
 def examples() -> list[bytes]:
     club, sent = _club()
     own = club.members[1].folder
-    messages = [sent[it.kind] for it in (Attend, Room, Holding, Want, Part)]
-    messages = [raw[:2000] for raw in (*messages, MESSAGES.encode(Remark("Ana", "olá")))]
+    messages = [sent[it.kind] for it in (Attend, Room, Holding, Want)]
+    part = MESSAGES.decode(sent[Part.kind])
+    messages += map(MESSAGES.encode, (replace(part, data=part.data[:2000]), Remark("Ana", "olá")))
     files = zip((SHEETS_FILE, ENTRY_FILE), (own.sheets(), own.entry()), strict=True)
     return [
         *(bytes([use]) + raw for raw in messages for use in (TO_ORGANISER, TO_ENTRANT)),
