@@ -136,7 +136,8 @@ class Departures:
             if computer.game
             for path in [computer.game.journal.path]
         ]
-        verdicts, together = [audit(it) for it in copies], audit_together(copies)
+        distinct = {frozenset(it.entries): it for it in copies}
+        verdicts, together = [audit(it) for it in distinct.values()], audit_together(copies)
         assert {it.verdict for it in (*verdicts, together)} <= {"valid", "unfinished"}
         rated = {it.winners for it in verdicts if it.rated and it.winners is not None}
         assert len(rated) <= 1 and not together.has_rival, "two results are rated"
