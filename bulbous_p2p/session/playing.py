@@ -271,6 +271,7 @@ class Playing(Phase):
         poll = self._playing_on.poll if is_current and not (finished or referee.result) else None
         may_sit = self._is_free_to_sit() and not finished
         is_timed = referee.state.kind is Play and (not poll or self._turns.prompt() is not None)
+        self._turns.waited(self._now)  # a new step must not be shown with the last one's clock
         live: dict[str, Any] = {
             "prompt": self._turns.prompt(),
             "offence": offences[0] if offences else None,

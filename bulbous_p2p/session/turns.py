@@ -10,7 +10,7 @@ from bulbous_p2p.session.context import SessionContext
 from bulbous_p2p.session.deciders import Deciders
 from bulbous_p2p.session.snapshot import steps_so_far
 from bulbous_p2p.session.turn_clock import TurnClock, harmless_move
-from bulbous_p2p.session.updates import Prompt
+from bulbous_p2p.session.updates import Notice, Prompt
 from bulbous_p2p.table.peer import Peer
 from bulbous_p2p.wording.game_text import explain
 
@@ -67,5 +67,6 @@ class Turns:
             return now
         if clock.warns(now):
             text = _("You have {count} s left for this move.")
-            self._context.tell(text.format(count=round(clock.ends - now)))
+            warning = text.format(count=round(clock.ends - now))
+            self._context.publish(Notice(warning, urges_move=True))
         return min(it for it in (due, clock.due) if it is not None)

@@ -215,6 +215,8 @@ class Notice:
     """Something to tell the player in passing, such as that discovery is not working."""
 
     text: str
+    urges_move: bool = False
+    """The turn clock is running out. It is stale once the player has moved."""
 
 
 @dataclass(frozen=True, slots=True)

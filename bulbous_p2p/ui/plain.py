@@ -108,7 +108,8 @@ class PlainClient(LineClient):
             case Nudged(name):
                 print("\a" * self._bell, end="")
                 self._print(vacancies.nudge_text(name))
-            case Notice(text):
+            case Notice(text, urges_move):
+                print("\a" * (self._bell and urges_move), end="")
                 self._print(text)
 
     def _how_to_start(self, lobby: InLobby) -> list[str]:

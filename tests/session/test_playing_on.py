@@ -236,3 +236,16 @@ def test_a_new_pile_waits_for_no_choice_and_a_resigner_can_ask_for_the_seat_and_
     evening.until(lambda: ana.table.poll and ana.table.poll.is_request, 3)
     olha.send(TakeSeat(False))
     evening.until(lambda: not (ana.table.poll or rui.table.poll), 7)
+
+
+def test_each_prompt_is_first_shown_with_a_whole_clock():
+    evening, left = Evening(), {}
+    ana, _rui = evening.gather(2, PERSON, clock=30)
+
+    def note(update):
+        if prompt := getattr(update, "prompt", None):
+            left.setdefault(prompt, round(update.clock_ends - evening.lan.now))
+
+    ana.watcher = note
+    evening.until(lambda: len(left) == 4)
+    assert set(left.values()) == {30}

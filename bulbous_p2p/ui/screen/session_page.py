@@ -117,8 +117,10 @@ class SessionPage(Page):
                 self._tell((f"» {evening.speaker(update)}: {text}", style))
             case Nudged(name), _:
                 self._tell((vacancies.nudge_text(name), "gold bold"))
-                if self.stage.preferences.bell:
-                    self.app.bell()
+                self._ring()
+            case Notice(text, urges_move=True), TablePage() as table:
+                table.message = text, "bad bold"
+                self._ring()
             case Notice(text), _:
                 self._tell((text, "accent"))
             case Closed(str(problem)), None if self._admission and is_wrong_code(problem):
@@ -134,6 +136,10 @@ class SessionPage(Page):
             for news in evening.audience_news(update.audience, self._audience):
                 self._tell((news, "accent"))
             self._audience = update.audience
+
+    def _ring(self) -> None:
+        if self.stage.preferences.bell:
+            self.app.bell()
 
     def _enter(self, inner: Lobby | TablePage) -> None:
         match self.inner:

@@ -251,6 +251,8 @@ class TablePage(Frame):
                 self.tell((away_text(now), "good"), stays=3)
         for text in vacancies.resignations(update, before):
             self.tell((text, "gold"), stays=3)
+        if before.prompt and before.clock and update.prompt != before.prompt:
+            self.message = None  # it was about a move that the clock may have made
         self.pacer.add(update)
         self._ladder_news = self._ladder_news or ladder_news(update)
 

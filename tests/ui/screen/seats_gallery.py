@@ -67,7 +67,7 @@ async def pages(size, look=None):
             while len(player.app.pages) > 1:
                 await player.tap("escape")
     async with at(SessionPage(Recorder()), size, look) as player:
-        warning = Notice(_("You have {count} s left for this move.").format(count=10))
+        warning = Notice(_("You have {count} s left for this move.").format(count=10), True)
         await player.receive(
             replace(turn, clock=30, clock_ends=time.monotonic() + 9), Nudged("Rui"), warning
         )

@@ -9,7 +9,7 @@ from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Decide, SeatReplaced
 from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.session.commands import CastVote, HandToBot, Nudge, Resign, TakeSeat
-from bulbous_p2p.session.updates import Nudged
+from bulbous_p2p.session.updates import Notice, Nudged
 from bulbous_p2p.ui.screen.board import Scene
 from bulbous_p2p.ui.screen.boards import board_of
 from bulbous_p2p.ui.screen.canvas import Canvas
@@ -97,3 +97,13 @@ def test_a_board_is_drawn_through_replacements_and_a_win_by_resignation(name, se
         told = len(state.log)
     replaced = next(it for it in state.log if isinstance(it, SeatReplaced))
     assert "has a new player" in text_of(setup).event(replaced, names)[0]
+
+
+@in_a_loop
+async def test_the_clocks_warning_goes_when_the_move_is_made_for_us():
+    turn, waiting, _end = (replace(it, clock=30) for it in moments())
+    async with at(SessionPage(Recorder())) as player:
+        await player.receive(turn, Notice("10 s left", urges_move=True))
+        assert "10 s left" in player.text
+        await player.receive(waiting)
+        assert "10 s left" not in player.text
