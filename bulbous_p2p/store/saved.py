@@ -43,15 +43,27 @@ class SavedGame:
 def seat_files(table_id: bytes | None = None) -> list[Path]:
     """Of one table, or of all, the latest first."""
     prefix = table_id.hex()[:16] if table_id else ""
-    paths = games_folder().glob(f"{prefix}*{seat_file.SUFFIX}")
-    return sorted(paths, key=_played, reverse=True)
+    return list(_latest_first(prefix))
 
 
-def _played(seat_path: Path) -> float:
-    """The seat file is a poor guide, since it also records where the peers are."""
+def _latest_first(prefix: str = "") -> Iterator[Path]:
+    """Games pile up for years, so this opens no file, and leaves `Path` for those reached."""
+    folder, names = games_folder(), []
     with suppress(OSError):
-        return seat_path.with_suffix(transcript.SUFFIX).stat().st_mtime
-    return seat_path.stat().st_mtime
+        names = os.listdir(folder)  # noqa: PTH208
+    stems = (it.removesuffix(seat_file.SUFFIX) for it in names if it.endswith(seat_file.SUFFIX))
+    base = f"{folder}{os.sep}"
+    ours = [it for it in stems if it.startswith(prefix)]
+    ours.sort(key=lambda stem: _played(base + stem), reverse=True)
+    return (folder / (stem + seat_file.SUFFIX) for stem in ours)
+
+
+def _played(without_suffix: str) -> float:
+    """The seat file is a poor guide, since it also records where the peers are."""
+    for suffix in (transcript.SUFFIX, seat_file.SUFFIX):
+        with suppress(OSError):
+            return os.stat(without_suffix + suffix).st_mtime  # noqa: PTH116
+    return 0.0
 
 
 def saved_game(path: Path) -> SavedGame:
@@ -61,7 +73,8 @@ def saved_game(path: Path) -> SavedGame:
     dismissed = [False, *(it.dismissed for it in records if isinstance(it, Dismissed))][-1]
     seat = keys.seats[0].seat_in(charter) or 0
     file, began = path.with_suffix(transcript.SUFFIX), _began(charter, records)
-    return SavedGame(charter, seat, file, _played(path), ended, began, dismissed)
+    played = _played(str(path.with_suffix("")))
+    return SavedGame(charter, seat, file, played, ended, began, dismissed)
 
 
 def _began(charter: Charter, records: Iterable[Record]) -> int | None:
@@ -81,13 +94,13 @@ def dismiss(game: SavedGame) -> None:
 
 def saved_games() -> Iterator[SavedGame]:
     """The latest first, each read only when it is reached. Unreadable ones are left out."""
-    return _each_readable(seat_files())
+    return _each_readable(_latest_first())
 
 
-def _maybe_unfinished() -> list[Path]:
-    """The latest first. Finished games pile up for years, so they get only a quick look."""
-    paths = filterfalse(seat_file.tail_shows_end, games_folder().glob(f"*{seat_file.SUFFIX}"))
-    return sorted(paths, key=_played, reverse=True)
+def unfinished_games() -> Iterator[SavedGame]:
+    """Those that `resume` takes, the latest first. A tournament's are resumed with it."""
+    games = _each_readable(filterfalse(seat_file.tail_shows_end, _latest_first()))
+    return (it for it in games if not (it.ended or it.dismissed or it.charter.sheet))
 
 
 def _each_readable(paths: Iterable[Path]) -> Iterator[SavedGame]:
@@ -135,18 +148,16 @@ def seats_to_resume(
 
 def _latest_unfinished(name: str | None, busy: Collection[Path]) -> list[SavedGame]:
     """The unfinished seats of the latest table, or of the latest with that name at it."""
-    first, paths = None, _maybe_unfinished()
-    for game in _each_readable(paths):
-        if game.charter.sheet:  # it is resumed with its tournament
-            continue
-        if game.ended or game.dismissed or game.transcript.with_suffix(seat_file.SUFFIX) in busy:
+    first = None
+    for game in unfinished_games():
+        if game.transcript.with_suffix(seat_file.SUFFIX) in busy:
             continue
         first = first or game
         if name is None or game.is_of(name):
             first = game
             break
     if first is None:
-        _readable(seat_files()[:1] if paths else [])  # if the latest is damaged, that is the answer
+        _readable(filterfalse(seat_file.tail_shows_end, seat_files()[:1]))  # it may be damaged
         raise Problem(
             _("There is no unfinished game in {folder}.\nStart one with: bulbous play").format(
                 folder=games_folder()

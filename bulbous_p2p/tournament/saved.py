@@ -79,9 +79,9 @@ def _latest(entries: list[SavedEntry]) -> list[SavedEntry]:
     """One that has ended counts only if nothing came after it: others may still lack its end."""
     if not entries:
         return []
-    games = [it for it in saved.saved_games() if it.charter.sheet is None]
-    unfinished = max((it.played for it in games if not it.ended), default=0.0)
-    latest = max(entries[0].changed, *(it.played for it in games[:1]), 0.0)
+    unfinished = next((it.played for it in saved.unfinished_games()), 0.0)
+    played = (it.played for it in saved.saved_games() if it.charter.sheet is None)
+    latest = max(entries[0].changed, next(played, 0.0))
     live = [it for it in entries if not it.has_ended or (it.changed >= latest and not unfinished)]
     live = [it for it in live if it.changed >= unfinished]
     return [it for it in live if it.entry.announcement == live[0].entry.announcement]

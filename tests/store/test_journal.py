@@ -178,6 +178,16 @@ def test_looking_for_a_game_to_resume_parses_no_finished_one(monkeypatch):
     assert parsed == {unfinished.secrets}
 
 
+def test_nor_does_it_open_any_that_is_older(monkeypatch):
+    *_older, latest = sittings = [Sitting(seed) for seed in range(3)]
+    for when, it in enumerate(sittings):
+        it.journal.close()
+        os.utime(it.transcript, (when, when))
+    opened = []
+    monkeypatch.setattr(saved.seat_file, "tail_shows_end", opened.append)
+    assert saved.seats_to_resume(None) == ([latest.secrets], []) and opened == [latest.secrets]
+
+
 def test_a_backup_of_the_secrets_is_never_played_in_place_of_them(sitting, tmp_path):
     (backup := tmp_path / sitting.secrets.name).write_bytes(sitting.secrets.read_bytes())
     assert saved.seats_to_resume(backup) == ([sitting.secrets], [])

@@ -8,8 +8,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from random import Random
 from statistics import median
+from unittest.mock import patch
 
+from bulbous_p2p.engine import registry
+from bulbous_p2p.store import saved, seat_file, transcript
+from bulbous_p2p.store.home import games_folder
+from bulbous_p2p.store.journal import stem
+from tests.table.harness import make_charter
 from tools.benchmark.unit import Row
 
 BULBOUS = sys.executable, "-m", "bulbous_p2p"
@@ -18,6 +25,7 @@ WAITING = 20
 
 def rows() -> Iterator[Row]:
     yield start_up("bulbous --help", 8, lambda: _elapsed(*BULBOUS, "--help"))
+    yield _finding_a_game()
     if sys.platform == "linux":
         yield from _waiting()
 
@@ -33,6 +41,26 @@ def _elapsed(*command: str) -> float:
     started = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - started
+
+
+def _finding_a_game() -> Row:
+    """What `resume` spends on a folder of old games, before it opens the one that is unfinished."""
+    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, BULBOUS_HOME=home):
+        charter, (own, _other) = make_charter(registry.find("bulbous").setup(2), Random(0))
+        keys, times = seat_file.Keys(charter.raw, (own,), (), None), []
+        games_folder().mkdir()
+        for number in range(1001):
+            is_old = number < 1000
+            path = games_folder() / stem(bytes([number % 256, number // 256] * 16), 0)
+            ended = [seat_file.Ended((1, 0), (0,))] * is_old
+            path.with_suffix(seat_file.SUFFIX).write_bytes(seat_file.whole(keys, ended))
+            path.with_suffix(transcript.SUFFIX).touch()
+            os.utime(path.with_suffix(transcript.SUFFIX), (number, number))
+        for _ in range(9):
+            started = time.process_time()
+            saved.seats_to_resume(None)
+            times.append(time.process_time() - started)
+    return Row("Finding the game to resume among 1,000, CPU", 1000 * median(times), None, "ms")
 
 
 def _waiting() -> Iterator[Row]:
