@@ -13,9 +13,9 @@ from queue import Empty, SimpleQueue
 from bulbous_p2p.engine.contract import Decide, Event, Move
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.session.commands import Answer, Command, Resign, Session
-from bulbous_p2p.session.countdown import Countdown
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Notice, Prompt, Update
 from bulbous_p2p.ui import standard_input
+from bulbous_p2p.ui.countdown import Countdown
 from bulbous_p2p.ui.evening import is_queued
 from bulbous_p2p.ui.keys import Input, ModeReport, Mouse, Pasted, Press, Typed
 from bulbous_p2p.ui.line_editor import LineEditor, keys_one_by_one, read_keys

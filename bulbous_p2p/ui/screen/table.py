@@ -9,10 +9,10 @@ from bulbous_p2p.coach import hints
 from bulbous_p2p.engine.contract import Decide, Illegal, Move, Over, View
 from bulbous_p2p.i18n import _, pgettext
 from bulbous_p2p.session.commands import Answer, AskRematch, Session
-from bulbous_p2p.session.countdown import Countdown
 from bulbous_p2p.session.updates import AtTable, Prompt
 from bulbous_p2p.ui import vacancies
 from bulbous_p2p.ui.coaching import ladder_news
+from bulbous_p2p.ui.countdown import Countdown
 from bulbous_p2p.ui.idle_moves import IdleMoves
 from bulbous_p2p.ui.narration import away_text
 from bulbous_p2p.ui.screen import ending

@@ -1,4 +1,4 @@
-from bulbous_p2p.session.countdown import Countdown
+from bulbous_p2p.ui.countdown import Countdown
 
 
 def test_it_counts_down_to_zero_and_stays_there():
