@@ -81,7 +81,7 @@ def best_moment(state: Bulbous, names: Sequence[str]) -> str:
         return ""
     behind = [place for place, it in enumerate(wins) if it.leaders != wins[-1].leaders]
     turn = wins[behind[-1] + 1] if behind else None
-    turn = turn if turn and turn.seat in turn.leaders else None
+    turn = turn if turn and turn.seat in turn.leaders and turn.leaders in state.sides() else None
     best = max(
         reversed(wins), key=lambda it: it.gain + it.rivals + 3 * it.after_tie + 4 * (it is turn)
     )

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bulbous_p2p import i18n
+from bulbous_p2p import api, i18n
+from bulbous_p2p.bots.registry import make_bot
 from bulbous_p2p.engine.contract import Decide, Illegal, View
 from bulbous_p2p.engine.open_game import OpenGame
 from bulbous_p2p.games.bulbous import moves
@@ -156,3 +157,13 @@ def test_the_rules_page_follows_the_rule_set():
     assert "partner" in page(4, teams="yes") and "partner" not in classic
     assert "limit is 9" in page(2) and "limit is 7" in classic
     assert "house rule" in TEXT.title(GAME.setup(3))
+
+
+@pytest.mark.parametrize(("seed", "winners", "is_said"), [(95, 2, False), (0, 1, True)])
+def test_drawing_level_is_not_taking_the_lead(seed, winners, is_said):
+    game, bot = api.Game(players=2, seed=seed), make_bot("steady", "bulbous", random.Random(seed))
+    while game.waiting_for:
+        seat = game.waiting_for[0]
+        game.play(seat, bot.choose(game.view(seat)))
+    assert len(game.winners) == winners
+    assert ("takes the lead" in TEXT.best_moment(game.view(0).state, NAMES)) == is_said
