@@ -1,10 +1,12 @@
 """The score, the start, the queue and the spectators' chat in each of the three clients."""
 
+import gc
 import io
 import json
 from dataclasses import replace
 
 import pytest
+from textual._styles_cache import StylesCache
 
 from bulbous_p2p.session.commands import (
     AllowSpectatorChat,
@@ -121,3 +123,16 @@ async def test_a_spectator_queues_with_one_key_and_chats():
         assert "Taras and Inês" in player.text and "after 3 games" in player.text
         await player.tap("n")
     assert session.calls[:3] == [JoinQueue(True), Say("hi"), JoinQueue(False)]
+
+
+@in_a_loop
+async def test_the_screen_keeps_nothing_of_earlier_games():
+    counts, (_turn, _waiting, end) = [], moments()
+    async with at(SessionPage(Recorder())) as player:
+        for _game in range(4):
+            for update in (REMATCH, end):
+                await player.receive(update)
+                assert "Rui" in player.text  # which draws it
+            gc.collect()
+            counts.append(sum(type(it) is StylesCache for it in gc.get_objects()))
+    assert counts[3] <= counts[1]

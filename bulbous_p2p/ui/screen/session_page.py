@@ -32,7 +32,7 @@ from bulbous_p2p.ui.screen.page import Key, Page
 from bulbous_p2p.ui.screen.questions import ask_code_again
 from bulbous_p2p.ui.screen.seat_dialogs import Leaving
 from bulbous_p2p.ui.screen.table import TablePage
-from bulbous_p2p.ui.screen.widgets import Drawing, Prose
+from bulbous_p2p.ui.screen.widgets import Drawing, Prose, forget_removed_widgets
 from bulbous_p2p.wording import table as wording
 
 
@@ -152,6 +152,7 @@ class SessionPage(Page):
         before, self.inner, self._early = self.inner or self._waiting, inner, []
         inner.stage, before.display = self.stage, False
         before.remove()
+        forget_removed_widgets()
         self.mount(inner)
         for line in said:
             inner.tell(line)

@@ -24,7 +24,7 @@ from bulbous_p2p.ui.screen.dialogs import Dialog
 from bulbous_p2p.ui.screen.driver import driver_class, go_to_shell
 from bulbous_p2p.ui.screen.look import INKS, Look, terminal_look
 from bulbous_p2p.ui.screen.page import Page
-from bulbous_p2p.ui.screen.widgets import Pressed
+from bulbous_p2p.ui.screen.widgets import Pressed, forget_removed_widgets
 from bulbous_p2p.ui.screen.window import LookFilter, ModalWindow, Window
 
 T = TypeVar("T")
@@ -93,6 +93,7 @@ class Terminal(App[None], inherit_bindings=False):
             self.windows.pop().page.closed()
             if self.windows:
                 self.pop_screen()
+                forget_removed_widgets()
             else:
                 self.exit()
 

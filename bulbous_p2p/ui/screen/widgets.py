@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from textual import events
+from textual._styles_cache import StylesCache
 from textual.content import Content
 from textual.filter import LineFilter
 from textual.geometry import Region, Size
@@ -112,3 +113,9 @@ class Prose(Live):
 def boxed(widget: Widget, title: str = "") -> Widget:
     widget.border_title = Content(printable(title))
     return widget.add_class("box", update=widget.is_attached)
+
+
+def forget_removed_widgets() -> None:
+    """Textual caches a method of each widget's `StylesCache`, and so keeps 1,024 of those alive."""
+    cached = getattr(StylesCache, "get_inner_outer", None)
+    getattr(cached, "cache_clear", lambda: None)()
