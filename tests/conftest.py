@@ -11,7 +11,8 @@ def own_computer(tmp_path, monkeypatch):
     monkeypatch.setenv("BULBOUS_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("BULBOUS_INTERFACE", "127.0.0.1")
     monkeypatch.setenv("LANGUAGE", "en")
-    for name in ("NO_COLOR", "COLORFGBG"):
+    # Without bytecode, each of hundreds of processes would compile the whole package.
+    for name in ("NO_COLOR", "COLORFGBG", "PYTHONDONTWRITEBYTECODE"):
         monkeypatch.delenv(name, raising=False)
     yield
     i18n.speak("en")

@@ -12,6 +12,7 @@ from bulbous_p2p.audit.verdict import Replacement
 from bulbous_p2p.league import data, text
 from bulbous_p2p.league.stats import Stats
 from bulbous_p2p.league.tables import League, Season
+from bulbous_p2p.table.offences import EQUIVOCATION, Offence
 from tests.audit.games import RULE_SETS, bakugan, played
 from tests.league.results import evenings, key, result
 
@@ -22,6 +23,9 @@ def rows(results, **choices):
 
 def ratings(results, **choices):
     return {name: row["rating"] for name, row in rows(results, **choices).items()}
+
+
+FORK = Offence(0, 9, EQUIVOCATION, ())
 
 
 def four(**changes):
@@ -40,7 +44,8 @@ def replaced(seat, why="away"):
         ({}, (1, 2, 3, 4)),
         ({"totals": (3, 1, 1, 0)}, (1, 2, 2, 4)),
         ({"resigned": (0,), "replaced": replaced(0, "resigned")}, (4, 1, 2, 3)),
-        ({"resigned": (1,), "equivocators": (0,)}, (3, 3, 1, 2)),
+        ({"resigned": (1,), "equivocators": (0,), "offence": FORK}, (3, 3, 1, 2)),
+        ({"resigned": (1,), "equivocators": (0,)}, (1, 4, 2, 3)),  # with entries that are ignored
         ({"replaced": replaced(1)}, (1, None, 2, 3)),
         ({"totals": None, "winners": None}, (None,) * 4),
         ({"totals": None, "winners": None, "resigned": (2,)}, (1, 1, 4, 1)),
