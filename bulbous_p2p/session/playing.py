@@ -196,8 +196,9 @@ class Playing(Phase):
 
     def _mind_the_queue(self, now: float) -> None:
         peer = self.peer
-        staying = (key for key, seat in self.charter.peers.items() if not peer.notes.has_left(seat))
-        if all(now - (peer.contacts.peers[key].heard or 0) > LOST for key in staying):
+        staying = {key for key, seat in self.charter.peers.items() if not peer.notes.has_left(seat)}
+        heard = (it.heard or 0 for key, it in peer.contacts.peers.items() if key in staying)
+        if all(now - then > LOST for then in heard):
             self._context.audience.queue_as(None)
             self._context.tell(_("The players have gone, so there will be no next game."))
 
