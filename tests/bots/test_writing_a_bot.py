@@ -60,7 +60,6 @@ def test_the_page_lists_every_event_with_its_details():
 
 def test_the_page_lists_every_type_of_line():
     emitted = re.findall(r'emit\(\s*"(\w+)"', Path(json_lines.__file__).read_text("utf-8"))
-    commands = (DOCS / "commands.md").read_text("utf-8")
     both = PAGE + (DOCS / "commands.md").read_text("utf-8")
     headings = re.findall(r"^\| (`type`[^|]*|Line out) \|", both, re.MULTILINE)
     listed = {kind for heading in headings for (kind,), _ in rows(heading, both)}

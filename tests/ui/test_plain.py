@@ -11,9 +11,9 @@ import pytest
 from bulbous_p2p.engine import registry
 from bulbous_p2p.engine.contract import Decide
 from bulbous_p2p.games.bulbous import moves
-from bulbous_p2p.session import countdown
 from bulbous_p2p.session.commands import AddBot, Answer, RemoveSeat, Say, SetTimer, SwapSeats
 from bulbous_p2p.session.updates import AtTable, Closed, InLobby, Prompt, Said, SeatInfo
+from bulbous_p2p.ui import countdown
 from bulbous_p2p.ui.plain import PlainClient
 from tests.table.harness import Table
 
