@@ -56,6 +56,20 @@ class Adam:
             self._weights[name] += rates[name] * unbiased * step
 
 
+class Average:
+    """Of the latest weights. It is better than any of them, because their noise cancels."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._weights, self._count = weights, 0
+        self.mean = {name: it.copy() for name, it in weights.items()}
+
+    def add(self) -> None:
+        """The weights as they are now. About the last eighth of all that were added counts."""
+        self._count += 1
+        for name, mean in self.mean.items():
+            mean += (self._weights[name] - mean) / (1 + self._count / 12)
+
+
 def save(weights: Weights, path: Path) -> None:
     halved: dict[str, Any] = {name: it.astype(np.float16) for name, it in weights.items()}
     with path.open("wb") as file:

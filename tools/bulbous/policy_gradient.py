@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bulbous_p2p.games.bulbous.bots.features import Features
-from bulbous_p2p.games.bulbous.bots.network import Layers, Weights, forward
+from bulbous_p2p.games.bulbous.bots.network import Weights, forward
 from tools.bulbous.descent import Adam, Gradients, new_layers
 
 EPOCHS = 3
@@ -38,7 +38,7 @@ def log_softmax(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 class Learner:
-    """The policy, with a critic that tells what reward a situation still promises.
+    """The policy, with a critic that tells how much more a situation promises than the value said.
 
     The critic also sees the hidden cards, so it can tell a good move from a lucky one.
     """
@@ -57,9 +57,9 @@ class Learner:
     def policy(self) -> Weights:
         return {name: self.weights[name] for name in self._policy}
 
-    def criticise(self, layers: Layers, secrets: np.ndarray) -> tuple[np.ndarray, ...]:
+    def criticise(self, situations: np.ndarray, secrets: np.ndarray) -> tuple[np.ndarray, ...]:
         """The critic's inputs, its hidden layer and its values."""
-        weights, inputs = self.weights, np.hstack([layers.situation, secrets])
+        weights, inputs = self.weights, np.hstack([situations, secrets])
         hidden = np.maximum(inputs @ weights["critic"] + weights["critic_bias"], 0)
         return inputs, hidden, (hidden @ weights["value"] + weights["value_bias"])[:, 0]
 
@@ -84,7 +84,7 @@ class Learner:
         odds = log_softmax(layers.scores, sizes)
         chances, picked = np.exp(odds), starts + batch.picks[rows]
         advantages = batch.advantages[rows]
-        told, hidden, values = self.criticise(layers, batch.secrets[rows])
+        told, hidden, values = self.criticise(layers.situation, batch.secrets[rows])
         error = batch.values[rows] + advantages - values
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-6)
         ratio = np.exp(odds[picked] - batch.odds[rows])

@@ -16,31 +16,47 @@ class Waiting:
     until_round: int = 100
     takes_last_slots: bool = False
     """Whether it bets meanwhile for the last slot of a creature."""
-    lays_large: bool = False
-    """Whether it activates its largest creatures meanwhile, to use up the other's bulbs."""
+    blocks: bool = False
+    """Whether it bets meanwhile on the other's creatures, once the other has bet."""
+    lays: str = "freely"
+    """Which creatures it activates meanwhile: `large` ones use up the other's bulbs."""
+    swaps: bool = True
+    opens_with: int = 0
+    """The bulbs that it wins before it begins to wait."""
 
     @classmethod
     def any(cls, rng: Random) -> Self:
-        bulbs, round_ = rng.choice((0, 0, 0, 1, 2, 4, 6, 8)), rng.choice((5, 7, 9, 12, 100, 100))
-        return cls(bulbs, round_, rng.random() < 0.25, rng.random() < 0.5)
+        return cls(
+            until_bulbs=rng.choice((0, 0, 0, 0, 1, 2, 3, 4, 6, 8)),
+            until_round=rng.choice((5, 7, 9, 12, 100, 100, 100)),
+            takes_last_slots=rng.random() < 0.2,
+            blocks=rng.random() < 0.1,
+            lays=rng.choice(("freely", "freely", "large", "large", "small")),
+            swaps=rng.random() < 0.8,
+        )
 
     def waits(self, view: View[Bulbous]) -> bool:
         state = view.state
         left = state.bulbs_left(1 - view.seat) or 0
-        return left > self.until_bulbs and state.round < self.until_round
+        begun = state.placed[view.seat] >= self.opens_with
+        return begun and left > self.until_bulbs and state.round < self.until_round
 
     def __call__(self, view: View[Bulbous]) -> list[Option]:
         """The options that it allows itself."""
         state, choices = view.state, options(view)
         if not self.waits(view):
             return brisk_options(view)
-        if state.phase == "activate" and self.lays_large:
-            owned = [c.name for c in state.choosable(view.seat)]
-            # Names sort by colour and then by size, so each colour's last is its largest.
-            largest = {name.partition("-")[0]: name for name in sorted(owned)}.values()
-            return [option for option in choices if option.names[0] in largest]
-        if state.phase == "action" and self.takes_last_slots:
+        if state.phase == "activate" and self.lays != "freely":
+            # Names sort by colour and then by size, and each colour keeps its last.
+            owned = [creature.name for creature in state.choosable(view.seat)]
+            owned.sort(reverse=self.lays == "small")
+            laid = {name.partition("-")[0]: name for name in owned}.values()
+            return [option for option in choices if option.names[0] in laid]
+        if state.phase == "action":
             creature = state.contested
-            if len(state.bulbs[creature]) + 1 == creature.slots:
+            if self.takes_last_slots and len(state.bulbs[creature]) + 1 == creature.slots:
                 return choices
-        return [option for option in choices if option.verb != "bet"]
+            if self.blocks and state.bets and state.owner(creature) != view.seat:
+                return choices
+        barred = ("bet",) if self.swaps else ("bet", "swap")
+        return [option for option in choices if option.verb not in barred]

@@ -48,8 +48,8 @@ class Blend:
 
 BLENDS: dict[str, tuple[Maker, Maker, float]] = {
     "1": (Rash, RandomBot, 0),
-    "2": (Rash, RandomBot, 0.5),
-    "3": (RandomBot, Casual, 0),
+    "2": (Rash, RandomBot, 0.45),
+    "3": (RandomBot, Casual, 0.07),
     "4": (RandomBot, Casual, 0.7),
     "5": (Casual, Steady, 0.7),
     "6": (Steady, Strong, 0.3),

@@ -11,7 +11,7 @@ from bulbous_p2p.bots.evaluation import MoveEvaluator
 from bulbous_p2p.bots.registry import Bot
 from bulbous_p2p.games.bulbous.bots.baselines import Casual, Steady
 
-TEMPERATURES = {"1": 13.5, "2": 11.0, "3": 9.0, "4": 7.4, "5": 5.9, "6": 4.3, "7": 2.0}
+TEMPERATURES = {"1": 19.0, "2": 13.5, "3": 10.3, "4": 8.1, "5": 6.3, "6": 4.6, "7": 2.8}
 """Of the rungs below `master`."""
 
 

@@ -42,7 +42,8 @@ def features(decisions: Sequence[Decision]) -> Features:
 
 def columns(*columns: Array) -> Array:
     """Arrays of one shape, as a new last axis."""
-    return np.moveaxis(np.array(columns, np.float32), 0, -1)
+    stacked = np.array(columns, np.float32)
+    return stacked.transpose(*range(1, stacked.ndim), 0)
 
 
 class _Scene:

@@ -1,4 +1,4 @@
-"""`master`: where its network finds a choice close, it plays the best few out in sampled deals."""
+"""`master`: where its network is unsure of a bet, it plays a few moves out in sampled deals."""
 
 from random import Random
 
@@ -12,14 +12,14 @@ from bulbous_p2p.games.bulbous.bots.options import Option, move_from, put_first
 from bulbous_p2p.games.bulbous.bots.position import Decision
 from bulbous_p2p.games.bulbous.bots.strong import Learnt
 
-_CANDIDATES, _DEALS = 3, 32
-_CLOSE = 4.0
+_CANDIDATES, _DEALS = 4, 16
+_CLOSE = 7.0
 """An option whose score is further than this below the best is not played out."""
 
 # These are all in chances of winning.
 _POINT = 0.015
 """The worth of a point of lead, which still ranks the moves when the game is decided."""
-_SCORE, _SCORE_ERROR = 0.006, 0.025
+_SCORE, _SCORE_ERROR = 0.005, 0.025
 """The worth of a unit of the network's score, and how far that is apt to be wrong."""
 _NEAR = 0.002
 """Options whose worth differs by about this much are mixed."""
@@ -39,7 +39,8 @@ class Master(Learnt):
         ranked = [decision.options[index] for index in order]
         behind = scores.max() - scores[order[:_CANDIDATES]]
         worths = -_SCORE * behind[behind < _CLOSE]
-        if len(worths) > 1:
+        # Between creatures, or cards to give up, the deals show little but the value's own error.
+        if len(worths) > 1 and any(it.verb in ("bet", "tiebreak") for it in ranked[: len(worths)]):
             view = decision.view
             moves = [move_from(view, put_first(it, ranked)) for it in ranked[: len(worths)]]
             [[first, *others]] = self._evaluator.estimate(

@@ -20,7 +20,7 @@ from bulbous_p2p.games.bulbous.state import Bulbous
 
 VERBS = ("bet", "swap", "pass", "discard", "tiebreak", "target", "activate")
 VERB_SHIFT, CREATURE_SHIFT = 48, 40
-LATE_ROUND = 8
+LATE_ROUND = 9
 
 
 class Option(NamedTuple):

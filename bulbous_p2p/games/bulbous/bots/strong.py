@@ -8,8 +8,9 @@ import numpy as np
 from bulbous_p2p.engine.contract import Move, Setup, View
 from bulbous_p2p.games.bulbous.bots import network
 from bulbous_p2p.games.bulbous.bots.counting import Counter
-from bulbous_p2p.games.bulbous.bots.options import Option, brisk_options, move_from
+from bulbous_p2p.games.bulbous.bots.options import Option, move_from
 from bulbous_p2p.games.bulbous.bots.position import Decision
+from bulbous_p2p.games.bulbous.bots.racing import racing_options
 from bulbous_p2p.games.bulbous.state import Bulbous
 
 
@@ -21,7 +22,7 @@ class Learnt(ABC):
         state = view.state
         if state.settled and (forced := state.forced(view.seat)):
             return forced
-        ranked = brisk_options(view)
+        ranked = racing_options(view)
         if len(ranked) > 1:
             ranked = self._ranked(Decision(view, self._counter.at(state), ranked))
         return move_from(view, ranked)

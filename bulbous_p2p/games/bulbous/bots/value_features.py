@@ -27,6 +27,7 @@ from bulbous_p2p.games.bulbous.ruleset import Seating, rule_set
 from bulbous_p2p.games.bulbous.state import Bulbous
 
 Hands = Sequence[Sequence[Card]]
+Bulbs = tuple[tuple[Creature, tuple[int, ...]], ...]
 
 _PLACES = 4
 _SEAT = np.arange(SEATS)
@@ -79,18 +80,24 @@ def facts(state: Bulbous, hands: Hands | None) -> list[int]:
 
 
 @lru_cache(maxsize=1024)
-def _board(
-    setup: Setup, colours: Seating, bulbs: tuple[tuple[Creature, tuple[int, ...]], ...]
-) -> list[int]:
+def _board(setup: Setup, colours: Seating, bulbs: Bulbs) -> list[int]:
     """Each seat's total, and then its bulbs, with three bits for each creature."""
     numbers = [0] * 2 * SEATS
-    if bulbs:
-        for seat, score in enumerate(scoring.scores(rule_set(setup), colours, dict(bulbs))):
-            numbers[seat] = score.total
+    complete = tuple(it for it in bulbs if len(it[1]) == it[0].slots)
+    numbers[: setup.players] = _bonuses(setup, colours, complete)
     for creature, seats in bulbs:
         for seat in seats:
+            numbers[seat] += 1
             numbers[SEATS + seat] += 1 << 3 * CREATURE_INDEX[creature.name]
     return numbers
+
+
+@lru_cache(maxsize=1024)
+def _bonuses(setup: Setup, colours: Seating, complete: Bulbs) -> list[int]:
+    """Most tricks complete no creature, and so leave these as they were."""
+    if not complete:
+        return [0] * setup.players
+    return [it.total - it.bulbs for it in scoring.scores(rule_set(setup), colours, dict(complete))]
 
 
 def described(table: Array) -> Described:

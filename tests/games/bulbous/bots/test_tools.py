@@ -1,7 +1,5 @@
 """The tools that train and measure the bots still fit them."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,23 +8,24 @@ import pytest
 from bulbous_p2p.bots.simulator import Match, simulate
 from bulbous_p2p.games.bulbous.bots import network
 from tests.games.bulbous.stories import SETUPS
+from tools.bulbous import train_master
 from tools.bulbous.measure_learning import calibration_error
 
 CHECKOUT = Path(__file__).resolve().parents[4]
 RIVALS = CHECKOUT / "tools" / "bulbous" / "rival_bot.py"
 
 
-@pytest.mark.parametrize(
-    ("tool", "size", "name"),
-    [("train_policy", "--updates=1", "master"), ("train_value", "--games=10", "value")],
-)
-def test_training_makes_weights_of_the_shipped_shape(tmp_path, tool, size, name):
-    out = tmp_path / "weights.npz"
-    command = [sys.executable, "-m", f"tools.bulbous.{tool}", size, "--out", out]
-    subprocess.run(command, cwd=CHECKOUT, check=True, capture_output=True)
-    made, shipped = network.load(out), network.trained(name)
-    assert {k: it.shape for k, it in made.items()} == {k: it.shape for k, it in shipped.items()}
-    assert all(np.isfinite(weights).all() for weights in made.values())
+def test_training_makes_weights_of_the_shipped_shape(tmp_path, monkeypatch):
+    monkeypatch.setattr(train_master, "TABLES", 4)
+    monkeypatch.setattr(train_master, "WARMING", 1)
+    monkeypatch.setattr(train_master.gc, "set_threshold", lambda _: None)
+    train_master.main(["--updates=8", f"--out={tmp_path}"], standalone_mode=False)
+    for name in ("master", "value"):
+        made, shipped = network.load(tmp_path / f"{name}.npz"), network.trained(name)
+        assert {k: it.shape for k, it in made.items()} == {k: it.shape for k, it in shipped.items()}
+        assert all(np.isfinite(weights).all() for weights in made.values())
+    learnt = network.load(tmp_path / "master.npz")["merit"] - network.trained("strong")["merit"]
+    assert np.abs(learnt).max() > 0.001
 
 
 def test_the_calibration_error_is_the_gap_between_chance_and_outcome():
