@@ -1,8 +1,16 @@
+import os
+
 import pytest
 
 from bulbous_p2p import i18n
 from bulbous_p2p.coach import mistakes
 from bulbous_p2p.coach.mistakes import Pass
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, because tests of real processes spend much of their time waiting."""
+    return (os.cpu_count() or 1) + 1
 
 
 @pytest.fixture(autouse=True)
