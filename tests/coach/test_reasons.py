@@ -62,6 +62,37 @@ def test_any_two_moves_get_a_reason_that_names_only_their_own_cards(game, langua
             assert set(re.findall(r"\b[RGBY](?:\d|x2)\b", reason)) <= set(view.hand)
 
 
+def reason_between(view, better, other):
+    pair = [Estimate(it, (), (), (view.seat,)) for it in (better, other)]
+    return ADVISER.reason(view, *pair, ["Ana", "Rui", "Taras", "Olha"])
+
+
+def test_two_creatures_of_one_colour_are_told_apart_by_their_size():
+    view = game_of().decisions[0].view
+    colour = view.state.colours[view.seat][0]
+    both, small, large = (f"{colour}-{size}" for size in (1, 2, 4))
+    one, other = (
+        next(it for it in view.moves() if set(moves.pieces_of(it)) in ({name}, {both, name}))
+        for name in (small, large)
+    )
+    assert f"completed sooner than {colour.title()} Leader." in reason_between(view, one, other)
+    assert f"left to win than {colour.title()} Adult." in reason_between(view, other, one)
+
+
+def test_a_needless_second_card_is_owned_up_to_and_a_promised_refill_comes(game):
+    for decision in game.decisions:
+        view = decision.view
+        if view.state.phase != "action" or not facts.is_unopposed(view):
+            continue
+        for bet in [it for it in view.moves() if it.verb == "bet" and len(it.spent) == 2][:1]:
+            reason = reason_between(view, bet, moves.PASS)
+            assert "any one card would win" in reason
+            if "Hands fill up" in reason and decision.move.verb == "bet":
+                log = game.decisions[-1].view.state.log[len(view.state.log) :]
+                ended = next(it for it in log if isinstance(it, events.RoundEnded))
+                assert ended.completed
+
+
 def test_in_the_last_trick_all_ways_of_keeping_out_are_equal():
     view = next(
         it.view

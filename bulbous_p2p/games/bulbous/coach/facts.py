@@ -63,6 +63,14 @@ def points_from_trick(state: Bulbous, winner: int) -> list[int]:
     return [score.total - now for score, now in zip(after, state.standing(), strict=True)]
 
 
+def winning_leads_to_refill(view: View[Bulbous]) -> bool:
+    """Whether hands are sure to fill up after this round, if this seat wins the trick."""
+    state, creature = view.state, view.state.contested
+    is_last_slot = len(state.bulbs[creature]) + 1 == creature.slots
+    completes = is_last_slot and state.bulbs_left(view.seat) != 0
+    return not state.last_round and (completes or any(map(state.is_complete, state.centre)))
+
+
 def chance_of_no_card(view: View[Bulbous]) -> dict[int, float]:
     """For each seat still to act: by the count, its chance to hold nothing that it could bet."""
     deals = BulbousEvaluator().guesses(view, deals=200, seed=0)

@@ -53,7 +53,11 @@ def _tenths(view: View[Bulbous], estimate: Estimate, seat: int | None = None) ->
 def _prospects(view: View[Bulbous], estimate: Estimate) -> str:
     cards, tenths = estimate.move.spent, _tenths(view, estimate)
     if view.state.phase == "action" and facts.is_unopposed(view):
-        text = _("Nobody else can bet now, so {cards} is enough to win the trick.")
+        text = (
+            _("Nobody else can bet now, so {cards} is enough to win the trick.")
+            if len(cards) == 1
+            else _("Nobody else can bet now, so any one card would win the trick.")
+        )
     elif has_joker(cards):
         text = _("The Joker wins the trick outright.")
     elif facts.cannot_lose(view, cards):
@@ -108,6 +112,8 @@ def _for_contesting(
         yield _("It is a bluff: the others see only how many cards are bet.")
     else:
         yield _prospects(view, better)
+    if len(cards) > 1 and facts.is_unopposed(view) and facts.winning_leads_to_refill(view):
+        yield _("Hands fill up after this round, so the spare cards are replaced.")
     if other and _contests(other.move):
         if _tenths(view, other) < tenths:
             yield _prospects(view, other)
@@ -125,14 +131,14 @@ def _for_keeping_out(
     partner = facts.partner(view)
     if partner is not None and partner in view.state.bets:
         yield _("{name} has already bet for the team.").format(name=names[partner])
+    if kept := _kept(better, other.move):
+        yield _keeping(view, kept)
     if _tenths(view, other) <= 5:
         yield _prospects(view, other)
         yield _("The cards are spent even if they lose.")
     else:
         yield _("Going for this trick costs {cards}.").format(cards=card_list(other.move.spent))
         yield _stake(view, names)
-    if kept := _kept(better, other.move):
-        yield _keeping(view, kept)
 
 
 # Looking after the hand
@@ -185,22 +191,44 @@ def _for_creature(view: View[Bulbous], better: Move, other: Move | None) -> Iter
             [it for it in theirs if it not in ours],
         )
     differing = next((pair for pair in zip(ours, theirs, strict=False) if len(set(pair)) > 1), None)
-    for name in differing or ours[:1]:
-        yield _holding(view, CREATURES[name])
+    creature, *rivals = (CREATURES[name] for name in differing or ours[:1])
+    yield _prospects_on(view, creature)
+    for rival in rivals:
+        if _holding(view, rival) == _holding(view, creature):
+            yield _by_size(view, creature, rival)
+        else:
+            yield _prospects_on(view, rival)
+
+
+def _free_slots(view: View[Bulbous], creature: Creature) -> int:
+    return creature.slots - len(view.state.bulbs.get(creature, ()))
 
 
 def _holding(view: View[Bulbous], creature: Creature) -> str:
     cards = facts.playable(view.hand, creature)
-    free = creature.slots - len(view.state.bulbs.get(creature, ()))
     if has_joker(cards):
-        holding = _("the hand has the Joker for it")
-    elif cards:
-        holding = _("the hand can bet {worth} on it").format(worth=worth(cards))
-    else:
-        holding = _("the hand has no card for it")
+        return _("the hand has the Joker for it")
+    if cards:
+        return _("the hand can bet {worth} on it").format(worth=worth(cards))
+    return _("the hand has no card for it")
+
+
+def _prospects_on(view: View[Bulbous], creature: Creature) -> str:
+    free = _free_slots(view, creature)
     text = ngettext(
         "{creature} needs {n} bulb, and {holding}.",
         "{creature} needs {n} bulbs, and {holding}.",
         free,
     )
-    return text.format(creature=creature_name(creature), n=free, holding=holding)
+    return text.format(creature=creature_name(creature), n=free, holding=_holding(view, creature))
+
+
+def _by_size(view: View[Bulbous], creature: Creature, rival: Creature) -> str:
+    """What is left to tell two creatures apart, when the hand is as strong on either."""
+    if _free_slots(view, creature) < _free_slots(view, rival):
+        text = _("{creature} can be completed sooner than {other}.")
+    elif _free_slots(view, creature) > _free_slots(view, rival):
+        text = _("{creature} has more bulbs left to win than {other}.")
+    else:
+        text = _("The same goes for {other}, so this is only the coach's judgement.")
+    return text.format(creature=creature_name(creature), other=creature_name(rival))
