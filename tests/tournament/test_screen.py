@@ -32,6 +32,7 @@ async def test_a_table_opens_over_the_room_and_leaving_it_leaves_nothing():
         await player.until(lambda: player.table)
         await player.tap("q")
         assert isinstance(player.app.pages[-1], RoomPage) and not session.calls
+        assert game.prompt and "Your turn" in player.text
         await player.receive(replace(PLAYING, at=b"1", playing=True, organising=False))
         await player.tap("q")
         assert "Your table will be waiting" in player.text

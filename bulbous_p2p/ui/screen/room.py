@@ -254,7 +254,9 @@ class RoomPage(Page):
         lines = [
             (words.status_text(room), "bad" if is_bad else "gold bold" if room.over else "text")
         ]
-        if room.tables and room.addresses and not is_bad:
+        if self.call:
+            lines.append((self.call, "gold bold"))
+        elif room.tables and room.addresses and not is_bad:
             code = f" --code {room.code}" if room.code else ""
             lines.append((f"bulbous join {room.addresses[0]}{code}", "faint"))
         return lines
