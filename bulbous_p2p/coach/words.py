@@ -85,7 +85,10 @@ def seat_summary(review: Review, seat: int) -> list[str]:
             return [_("This hand was never shown, so its moves cannot be judged.")]
         return [_("There is no move to judge.")]
     parts = [] if found.mistakes else [_("No clear mistake.")]
-    parts.append(_("Lost over all moves: {points}.").format(points=_points(found.points_lost)))
+    # The total comes from a rougher sample than the moves above it, and must not contradict them.
+    listed = sum(round(it.points) for it in review.costliest(seat) if not it.cost)
+    lost = _points(max(found.points_lost, listed))
+    parts.append(_("Lost over all moves: {points}.").format(points=lost))
     if found.hidden:
         parts.append(_("Not judged, for unknown cards: {count}.").format(count=found.hidden))
     return parts

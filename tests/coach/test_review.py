@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from bulbous_p2p.bots.evaluation import Estimate
 from bulbous_p2p.cli import bulbous
-from bulbous_p2p.coach import chances, mistakes
+from bulbous_p2p.coach import chances, mistakes, words
 from bulbous_p2p.coach.review import Review
 from bulbous_p2p.engine.contract import UNKNOWN
 from bulbous_p2p.engine.open_game import Conceded, Dealt
@@ -17,8 +17,8 @@ from tests.coach.conftest import RULE_SETS, game_of, record_of
 from tools.simulation.memo import memoised
 
 
-def run(*words, typed=None):
-    return CliRunner().invoke(bulbous, list(map(str, words)), input=typed)
+def run(*arguments, typed=None):
+    return CliRunner().invoke(bulbous, list(map(str, arguments)), input=typed)
 
 
 def saved(tmp_path, record):
@@ -65,6 +65,14 @@ def test_a_seat_is_judged_only_on_what_it_knew(every_move):
     assert one.mistakes and one.points_lost == other.points_lost
     assert [it.better for it in one.mistakes] == [it.better for it in other.mistakes]
     assert mistakes.review_seat(hidden, 1).hidden > 0
+
+
+def test_the_total_lost_is_never_less_than_the_points_listed_above_it():
+    review = Review(game_of())
+    decision = review.game.decisions[0]
+    played, better = (Estimate(decision.move, (1, 1), (lead, lead), (0, 0)) for lead in (0, 2))
+    review.seats[0] = mistakes.SeatReview([mistakes.Mistake(decision, played, better)], 0.2, 1, 0)
+    assert words.seat_summary(review, 0) == ["Lost over all moves: about 2 points."]
 
 
 class Luck:

@@ -112,7 +112,8 @@ def _for_contesting(
         yield _("It is a bluff: the others see only how many cards are bet.")
     else:
         yield _prospects(view, better)
-    if len(cards) > 1 and facts.is_unopposed(view) and facts.winning_leads_to_refill(view):
+    has_spare = len(cards) > 1 and (has_joker(cards) or facts.is_unopposed(view))
+    if has_spare and facts.winning_leads_to_refill(view):
         yield _("Hands fill up after this round, so the spare cards are replaced.")
     if other and _contests(other.move):
         if _tenths(view, other) < tenths:
