@@ -103,6 +103,7 @@ class Lobby:
         self._seats[0] = _Occupant(host, bot=host.runner is not None)
         self._watchers: dict[bytes, float] = {}
         self._invited: dict[bytes, _Kept] = {}
+        self._made_way: dict[bytes, Player] = {}  # our bots, by the key that each made way for
         self._removed: set[bytes] = set()
         self._chat = Rate(per_second=4, burst=20)
         self._edition = 1
@@ -191,10 +192,19 @@ class Lobby:
                 continue
             bots = [seat for seat, it in enumerate(self._seats) if seat and it and it.heard is None]
             if seats := self._unkept() or bots[::-1]:
-                self._seats[seats[0]] = None
+                if bot := self._seats[seats[0]]:
+                    self._made_way[key], self._seats[seats[0]] = bot.player, None
                 self._invited[key] = _Kept(seats[0], name, now, is_queued=True)
         if self._invited != before:
             self._changed()
+
+    def bot_to_bring_back(self, queue: Mapping[bytes, str]) -> Player | None:
+        """One that made way for someone who has left the queue, if there is still a seat for it."""
+        for key in [key for key in self._made_way if key not in queue]:
+            bot = self._made_way.pop(key)
+            if key not in self._removed and self._unkept():
+                return bot
+        return None
 
     def add_bot(self, player: Player, seat: int | None = None) -> None:
         """In that seat, or else in the last one free. A kept seat is the last resort."""
@@ -303,16 +313,19 @@ class Lobby:
             return
         kept = {it.seat for other, it in self._invited.items() if other != key}
         free = [seat for seat, it in enumerate(self._seats) if it is None and seat not in kept]
+        awaited = (it for other, it in self._invited.items() if other != key and not it.is_queued)
+        names = [it.name for it in others] + [it.name for it in awaited]
         if self._removed & {key, join.identity.raw}:
             self._send(key, Refuse("removed"))
         elif not free:
             self._send(key, Refuse("full"))
-        elif any(likeness(join.name) == likeness(it.name) for it in others):
+        elif any(likeness(join.name) == likeness(it) for it in names):
             self._send(key, Refuse("name"))
         elif any(join.identity == it.identity for it in others):
             self._send(key, Refuse("identity"))
         else:
             own = self._invited.pop(key).seat if key in self._invited else 0
+            self._made_way.pop(key, None)
             whole = self._known(key).name or ""
             name = whole if without_joiners(whole) == join.name else join.name
             player = Player(name, join.identity, key, join.nonce)

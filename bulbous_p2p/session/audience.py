@@ -31,7 +31,13 @@ class Company:
 @dataclass(slots=True)
 class _Spectator:
     heard: float
+    name: str | None = None
+    """The first that it gave. One that could change would be chat which nobody can turn off."""
     rate: Rate = field(default_factory=lambda: Rate(per_second=1.5, burst=8))
+
+    def named(self, name: str) -> str:
+        self.name = self.name or name
+        return self.name
 
 
 class Audience:
@@ -114,16 +120,19 @@ class Audience:
         match message:
             case Queue(name) if is_spectator:
                 self._note(key, name, now)
-            case Comment() if is_spectator and self._is_host and key in self._spectators:
-                is_in_time = self._spectators[key].rate.allows(now) and self._passing.allows(now)
+            case Comment(name, text) if is_spectator and self._is_host and key in self._spectators:
+                spectator = self._spectators[key]
+                is_in_time = spectator.rate.allows(now) and self._passing.allows(now)
                 if is_in_time and self.chat is not False:
-                    self._send((*company.seats, *company.spectators), message)
-                    self._publish(Said(message.name, message.text, by_spectator=True))
+                    name = spectator.named(name)
+                    self._send((*company.seats, *company.spectators), Comment(name, text))
+                    self._publish(Said(name, text, by_spectator=True))
             case Comment(name, text) if is_seat and self.chat is not False:
                 if self._showing.allows(now):
                     self._publish(Said(name, text, by_spectator=True))
-            case Spectators(chat) if is_seat and self._is_host:
-                self.chat = chat if self.chat is None else self.chat
+            case Spectators(chat) if self._is_host:
+                if is_seat and chat is False and self.chat is None:
+                    self.chat = False
             case Spectators() if key == company.seats[0] or (is_seat and not self._is_seated):
                 self._believe(key, message, now)
 
@@ -131,12 +140,13 @@ class Audience:
         is_new, was = key not in self._spectators, self.queue.get(key)
         if is_new and len(self._spectators) >= SPECTATORS:
             return
-        self._spectators.setdefault(key, _Spectator(now)).heard = now
+        spectator = self._spectators.setdefault(key, _Spectator(now))
+        spectator.heard = now
         if name is None:
             self.queue.pop(key, None)
-        else:
-            self.queue[key] = name
-        if self._is_host and (is_new or name != was):  # the others hear within a second
+        elif was is None and spectator.rate.allows(now):
+            self.queue[key] = spectator.named(name)
+        if self._is_host and (is_new or self.queue.get(key) != was):  # the others hear in a second
             self._send([key], Spectators(self.chat, tuple(self.queue.values())))
 
     def _believe(self, host: bytes, news: Spectators, now: float) -> None:

@@ -102,7 +102,11 @@ class Hosting(Phase):
         self.lobby.add_bot(credentials.player(name, runner=0), seat)
 
     def proceed(self, now: float) -> Agreed | None:
-        self.lobby.seat_queue(self._context.audience.queue, now)
+        queue = self._context.audience.queue
+        self.lobby.seat_queue(queue, now)
+        if bot := self.lobby.bot_to_bring_back(queue):
+            for level in [level for own, level in self._bots if own.nonce == bot.nonce]:
+                self._add_bot(level)
         starts_in = self._count_down(now)
         self.lobby.count_down(starts_in, self._held)
         roster, waits = self.lobby.roster(), starts_in or self._held

@@ -46,8 +46,13 @@ class SessionMachine:
         self._audience().each_second(now)
 
     def _audience(self) -> Audience:
-        self.context.audience.follow(self.phase.company())
+        self.context.audience.follow(self._talking().company())
         return self.context.audience
+
+    def _talking(self) -> Phase:
+        """Until the next lobby has opened, chat and the queue go on at the finished table."""
+        is_waiting = isinstance(self.phase, Visiting) and self.phase.company() is None
+        return self.previous if self.previous and is_waiting else self.phase
 
     def _next_phase(self, outcome: Outcome, now: float) -> Phase:
         match self.phase, outcome:
@@ -115,9 +120,9 @@ class SessionMachine:
     def obey(self, command: Command, now: float) -> None:
         match command:
             case Say(text):
-                self._chat.add(text, self.phase)
-                self._chat.send_due(self.phase, now)
-            case JoinQueue(wanted) if self.phase.company():
+                self._chat.add(text, self._talking())
+                self._chat.send_due(self._talking(), now)
+            case JoinQueue(wanted) if self._talking().company():
                 self._audience().queue_as(self.context.me.name if wanted else None)
             case AllowSpectatorChat(allowed):
                 self._audience().allow_chat(allowed)
@@ -132,7 +137,7 @@ class SessionMachine:
             self._audience().each_second(now)
         while self._follow(self.phase.proceed(now), now):
             pass
-        self._chat.send_due(self.phase, now)
+        self._chat.send_due(self._talking(), now)
         return min(self._next_second, self.phase.due or self._next_second)
 
     def leave(self, now: float) -> None:

@@ -44,16 +44,20 @@ def give_up_on_output() -> None:
 
 
 def print_wrapped(lines: Iterable[str]) -> None:
-    """On a terminal, folded at spaces. A pipe gets whole lines."""
+    """On a terminal, folded at spaces. A pipe gets whole lines.
+
+    Later rows of a line of chat are marked, so that none can pass for another speaker's.
+    """
     width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else None
     for line in (part for text in lines for part in text.split("\n")):
         if width and len(line) > width:
-            indent = " " * (len(line) - len(line.lstrip(" -")))
+            is_chat = line.startswith("<")
+            indent = "... " if is_chat else " " * (len(line) - len(line.lstrip(" -")))
             line = textwrap.fill(
                 line,
                 width,
                 subsequent_indent=indent,
-                break_long_words=False,
+                break_long_words=is_chat,
                 break_on_hyphens=False,
             )
         print(line)

@@ -8,7 +8,7 @@ import pytest
 
 from bulbous_p2p.audit.verdict import audit_bytes
 from bulbous_p2p.engine import registry
-from bulbous_p2p.net.messages import AudienceMessage, Comment, Offer, Queue, Versions
+from bulbous_p2p.net.messages import AudienceMessage, Comment, Offer, Queue, Spectators, Versions
 from bulbous_p2p.session.commands import (
     AddBot,
     AllowSpectatorChat,
@@ -192,15 +192,67 @@ def test_a_bot_makes_way_for_a_latecomer(evening, stays):
     assert (ana.table.names[1] == "Ana 2") == stays == bool(latecomer.table.view)
 
 
-def test_a_seat_kept_for_the_queue_is_free_again_when_its_spectator_dies(evening):
+def test_a_bot_has_its_seat_back_when_the_spectator_that_it_made_way_for_dies(evening):
     [ana] = evening.gather(2, bots=1)
-    taras = spectator(evening, ana)
+    taras, names = spectator(evening, ana), ana.table.names
     taras.send(JoinQueue())
     give_up(evening, [ana, taras], ana)
     taras.stop(power_cut=True)
     ana.send(AskRematch())
     assert ana.lobby.kept == {1: "Taras"}
-    evening.until(lambda: not ana.lobby.kept, 12)
+    evening.until(lambda: ana.table, 12)
+    assert ana.table.names == names and not ana.table.finished
+
+
+def test_nobody_takes_the_name_and_so_the_score_of_a_player_whose_seat_is_kept(evening):
+    players = ana, rui, olha = evening.gather(3)
+    namesake = spectator(evening, ana, "Rui")
+    namesake.send(JoinQueue())
+    give_up(evening, [*players, namesake], ana, olha)
+    olha.leave()
+    evening.lan.wait(6)
+    ana.send(AskRematch())
+    evening.lan.wait(3)
+    again(evening, [rui], [ana, namesake])
+    assert rui.table.names == ["Ana", "Rui", "Rui 2"] and rui.table.view.seat == 1
+
+
+def test_a_guest_who_has_asked_for_a_rematch_goes_on_chatting_with_everyone(evening):
+    players = ana, rui = evening.gather(2)
+    taras = spectator(evening, ana)
+    give_up(evening, [*players, taras], rui)
+    rui.send(AskRematch())
+    evening.lan.wait(15)
+    heard = listen(ana, rui, taras)
+    for speaker in (rui, taras):
+        speaker.send(Say("again?"))
+        evening.lan.wait(0.1)
+    said = [Said("Rui", "again?"), Said("Taras", "again?", by_spectator=True)]
+    assert heard == {"Ana": said, "Rui": said, "Taras": said}
+
+
+def test_a_spectator_keeps_one_name_and_cannot_talk_or_flood_through_the_queue(evening):
+    ana, _rui = evening.gather(2, PERSON)
+    taras, updates = spectator(evening, ana), []
+    ana.watcher = updates.append
+    for name in ["Taras", "Ana holds the red six", None] * 20:
+        taras.port.send(ana.port.key, Queue(name))
+    evening.lan.wait(0.1)
+    queues = [it.audience.queue for it in updates if it.audience.queue]
+    assert set(queues) == {("Taras",)} and len(queues) <= 8
+    evening.lan.wait(2)
+    heard = listen(ana)
+    taras.port.send(ana.port.key, Comment("Olha", "hello"))
+    evening.lan.wait(0.1)
+    assert [it.name for it in heard["Ana"]] == ["Taras"]
+
+
+def test_a_host_who_has_not_chosen_takes_only_a_seats_word_that_the_chat_is_off(evening):
+    ana, rui = evening.gather(2, PERSON)
+    for chat in (True, False):
+        rui.port.send(ana.port.key, Spectators(chat, ()))
+    evening.lan.wait(0.1)
+    assert not ana.table.audience.may_chat
 
 
 def test_whoever_queues_is_told_when_the_players_have_gone(evening):

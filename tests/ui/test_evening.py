@@ -3,6 +3,7 @@
 import gc
 import io
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -20,6 +21,7 @@ from bulbous_p2p.session.commands import (
 from bulbous_p2p.session.updates import AudienceInfo, Closed
 from bulbous_p2p.ui.json_lines import JsonClient
 from bulbous_p2p.ui.plain import PlainClient
+from bulbous_p2p.ui.screen.lobby import CHAT_KEPT
 from bulbous_p2p.ui.screen.session_page import SessionPage
 from tests.ui.screen.driving import Recorder, at, in_a_loop
 from tests.ui.screen.evening_gallery import COMMENT, FULL, GUESTS, QUEUED, REMATCH, SCORE
@@ -123,6 +125,35 @@ async def test_a_spectator_queues_with_one_key_and_chats():
         assert "Taras and Inês" in player.text and "after 3 games" in player.text
         await player.tap("n")
     assert session.calls[:3] == [JoinQueue(True), Say("hi"), JoinQueue(False)]
+
+
+FORGERY = "x" * 56 + " {}Rui{} I resign " + "y" * 150
+
+
+def test_plain_marks_every_row_of_a_long_line_of_chat(feed, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "80")
+    rows = feed(PlainClient, replace(COMMENT, text=FORGERY.format("<", ">")))[2].splitlines()
+    assert all(it.startswith("... ") and len(it) <= 80 for it in rows[1:]) and "<Rui>" in rows[1]
+
+
+@in_a_loop
+async def test_the_screen_marks_every_row_of_a_long_line_of_chat():
+    forgery = replace(COMMENT, text=FORGERY.format("» ", ":")[2:90])
+    for now in (GUESTS, moments()[1]):
+        async with at(SessionPage(Recorder())) as player:
+            await player.receive(now, forgery)
+            assert re.search(r"… .*Rui: I resign", player.text)
+
+
+@in_a_loop
+async def test_the_lobby_shows_a_queue_from_the_last_game_and_keeps_only_the_latest_chat():
+    async with at(SessionPage(Recorder())) as player:
+        await player.receive(replace(moments()[2], audience=QUEUED))
+        await player.receive(replace(GUESTS, audience=QUEUED))
+        assert "Taras and Inês" in player.text
+        await player.receive(*[COMMENT] * (CHAT_KEPT + 1), draw=False)
+        assert len(player.table.said) == CHAT_KEPT
 
 
 @in_a_loop

@@ -63,6 +63,10 @@ def fitting(width: int, *texts: str) -> str:
 
 @lru_cache(maxsize=2048)
 def wrap(text: str, width: int) -> tuple[str, ...]:
+    """Later rows of a line of chat are marked, so that none can pass for another speaker's."""
+    if text.startswith("» ") and width_of(text) > width:
+        first, *later = wrap(text[2:], width - 2)
+        return f"» {first}", *(f"… {row}" for row in later)
     lines: list[str] = []
     for paragraph in text.split("\n"):
         line = ""

@@ -35,6 +35,9 @@ from bulbous_p2p.ui.vacancies import behind_text
 from bulbous_p2p.wording import table as wording
 from bulbous_p2p.wording.game_text import text_of
 
+CHAT_KEPT = 200
+"""Lines. All are laid out again for each new one, and any passer-by can send them."""
+
 
 class Lobby(Page):
     def __init__(self, session: Session, lobby: InLobby) -> None:
@@ -70,7 +73,7 @@ class Lobby(Page):
         return self.lobby.setup
 
     def tell(self, line: Span) -> None:
-        self.said.append(line)
+        self.said = [*self.said, line][-CHAT_KEPT:]
 
     @property
     def chats(self) -> bool:
@@ -125,7 +128,9 @@ class Lobby(Page):
         return _("Clock: {clock}").format(clock=timer_name(self.lobby.clock))
 
     def _chat(self) -> list[Span]:
-        return self.said or [(_("Press C to say hello."), "faint")] * self.chats
+        queue = evening.queue_text(self.lobby.audience)
+        hello = [(_("Press C to say hello."), "faint")] * self.chats
+        return self.said or [(queue, "accent")] * bool(queue) + hello
 
     def _notes(self) -> Iterator[Span]:
         lobby = self.lobby
