@@ -1,31 +1,38 @@
 """The rows about the program as a whole: how fast it starts, and what it costs while it waits."""
 
+import gc
 import os
 import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
 from statistics import median
 from unittest.mock import patch
 
 from bulbous_p2p.engine import registry
+from bulbous_p2p.session.commands import AskRematch, Resign, Session
+from bulbous_p2p.session.updates import AtTable
 from bulbous_p2p.store import saved, seat_file, transcript
 from bulbous_p2p.store.home import games_folder
 from bulbous_p2p.store.journal import stem
+from tests.session.party import Party
 from tests.table.harness import make_charter
 from tools.benchmark.unit import Row
 
 BULBOUS = sys.executable, "-m", "bulbous_p2p"
 WAITING = 20
+WARM_UP, REMATCHES = 3, 8
 
 
 def rows() -> Iterator[Row]:
     yield start_up("bulbous --help", 8, lambda: _elapsed(*BULBOUS, "--help"))
     yield _finding_a_game()
+    yield _kept_by_a_rematch()
     if sys.platform == "linux":
         yield from _waiting()
 
@@ -61,6 +68,33 @@ def _finding_a_game() -> Row:
             saved.seats_to_resume(None)
             times.append(time.process_time() - started)
     return Row("Finding the game to resume among 1,000, CPU", 1000 * median(times), None, "ms")
+
+
+def _kept_by_a_rematch() -> Row:
+    """What Python holds after a collection, for two peers. The guest resigns after each deal."""
+    with ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory())
+        stack.enter_context(patch.dict(os.environ, BULBOUS_HOME=home))
+        party, held = stack.enter_context(closing(Party("127.0.0.1"))), list[int]()
+        host, guest = party.host().session, party.join("Rui").session
+        tracemalloc.start()
+        stack.callback(tracemalloc.stop)
+        for _game in range(WARM_UP + REMATCHES):
+            _wait_for(guest, lambda table: bool(table.prompt))
+            guest.send(Resign())
+            for session in (host, guest):
+                _wait_for(session, lambda table: table.score.games > len(held))
+            gc.collect()
+            held.append(tracemalloc.get_traced_memory()[0])
+            for session in (host, guest):
+                session.send(AskRematch())
+    each = (held[-1] - held[WARM_UP - 1]) / REMATCHES / 2
+    return Row("A rematch, memory that a peer keeps", each / 1000, 20, "kB")
+
+
+def _wait_for(session: Session, holds: Callable[[AtTable], bool]) -> None:
+    while not (isinstance(update := session.updates.get(timeout=60), AtTable) and holds(update)):
+        pass
 
 
 def _waiting() -> Iterator[Row]:
