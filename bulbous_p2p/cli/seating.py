@@ -169,7 +169,7 @@ def _line_by_line(session: Session, me: SeatOptions, plain: bool) -> AtTable | N
             raise
         table = client.table
     else:
-        if client.lobby and client.lobby.me is not None and not client.is_live:
+        if client.ran_out and client.lobby and not client.is_live:
             print(
                 i18n._(
                     "Your input ended before the game began, so you left the table.\n"

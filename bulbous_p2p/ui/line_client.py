@@ -38,6 +38,8 @@ class LineClient(ABC):
         self.table: AtTable | None = None
         self.prompt: Prompt | None = None
         self.done = self._resigned = False
+        self.ran_out = False
+        """It left because its input ended, and not because it was told to."""
         self.editor: LineEditor | None = None
         """If a subclass sets one, input is read key by key."""
         self._inbox = SimpleQueue[Update | Input | str | None]()  # None is the end of input
@@ -183,11 +185,11 @@ class LineClient(ABC):
                 return
             self._room.release()
             self.obey(self._lines.popleft())
-        if self._input_ended is not None and not self._lines:
+        if self._input_ended is not None and not (self._lines or self.done):
             waited = time.monotonic() - self._input_ended > _LAST_LOOK
             seated = self.table.view if self.table else self.lobby and self.lobby.me is not None
             seated = seated and not (self.table and self.table.bot_plays)
-            self.done |= self.is_live or bool(self.prompt or (seated and waited))
+            self.done = self.ran_out = self.is_live or bool(self.prompt or (seated and waited))
 
     def _mind_the_time(self) -> None:
         if self._countdown and self.table and not self._countdown.left(time.time()):

@@ -117,3 +117,14 @@ def test_a_hint_is_legal_steady_and_has_a_reason():
 def test_a_bot_that_plays_at_random_gives_no_hint(monkeypatch):
     monkeypatch.setattr("bulbous_p2p.games.bulbous.bots.BOTS", {})
     assert hints.hint(game_of().decisions[0].view, game_of().names) is None
+
+
+def test_advice_to_keep_out_does_not_praise_the_trick(game):
+    rich = 0
+    for view in (it.view for it in game.decisions if it.move.verb == "bet"):
+        gains = facts.points_from_trick(view.state, view.seat)
+        bet = next(it for it in view.moves() if it.verb == "bet")
+        if gains[view.seat] == max(gains) > 1:
+            rich += 1
+            assert "Winning it" not in reason_between(view, moves.PASS, bet)
+    assert rich

@@ -139,7 +139,9 @@ def _for_keeping_out(
         yield _("The cards are spent even if they lose.")
     else:
         yield _("Going for this trick costs {cards}.").format(cards=card_list(other.move.spent))
-        yield _stake(view, names)
+        gains = facts.points_from_trick(view.state, view.seat)
+        if gains[view.seat] <= 1 or gains[view.seat] < max(gains):  # or it argues for the bet
+            yield _stake(view, names)
 
 
 # Looking after the hand
