@@ -31,6 +31,8 @@ def test_a_command_of_the_page_plays_its_bot(line, tmp_path, monkeypatch):
     for name, code in re.findall(r"as `(\w+\.py)`:\n\n```python\n(.*?)```", PAGE, re.S):
         (tmp_path / name).write_text(code, encoding="utf-8")
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    if sys.platform == "win32" and not shutil.which("bulbous"):
+        pytest.skip("the tool for Wine installs no bulbous.exe")
     program, *arguments = line.split()
     command = [sys.executable if program == "python" else shutil.which(program), *arguments]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)

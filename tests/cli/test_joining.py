@@ -100,12 +100,3 @@ def test_doctor_passes_a_healthy_table_and_fails_a_missing_one(net):
     assert "You can join or watch" in report
     ana.latest.kill()
     assert f"FAILED  No table answers at {address}" in rui.run("doctor", address).ends(1)
-
-
-def test_only_input_that_ran_out_is_blamed_for_leaving_a_lobby(net):
-    ana = net.player("Ana")
-    for lines, is_blamed in ((["quit"], False), ([], True)):
-        net.host(ana)
-        ana.latest.type(*lines)
-        ana.latest.end_input()
-        assert ("Your input ended" in ana.latest.ends()) == is_blamed

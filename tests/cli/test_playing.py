@@ -28,6 +28,7 @@ def terminal(net, monkeypatch):
     return terminal
 
 
+@posix
 def test_a_whole_game_typed_from_what_the_screen_offers_and_then_a_rematch(terminal):
     game = terminal("Ana", "play", "--players", 2, "--level", "casual", "--timer", 0)
     while "for a rematch" not in (screen := game.expect(r"(?s).*?(\n> |for a rematch)")[0]):
@@ -46,6 +47,7 @@ def test_a_whole_game_typed_from_what_the_screen_offers_and_then_a_rematch(termi
     assert SAVED in game.ends()
 
 
+@posix
 @pytest.mark.parametrize("key", ["\x03", "\x04"], ids=["Ctrl+C", "Ctrl+D"])
 def test_a_key_leaves_cleanly_and_the_others_see_left_not_lost(net, terminal, key):
     ana = net.player("Ana")
@@ -57,6 +59,7 @@ def test_a_key_leaves_cleanly_and_the_others_see_left_not_lost(net, terminal, ke
     assert "No signal" not in ana.latest.output
 
 
+@posix
 def test_the_last_seat_of_a_variant_is_taken_only_after_seeing_the_rules(net, terminal):
     ana = net.player("Ana")
     rui = terminal("Rui", "join", net.host(ana, "--players", 2, "--rules", "revised"))
@@ -66,6 +69,7 @@ def test_the_last_seat_of_a_variant_is_taken_only_after_seeing_the_rules(net, te
     ana.latest.expect("Rui joined")
 
 
+@posix
 def test_between_two_tables_a_person_picks(net, terminal):
     net.needs_silence()
     ana, olha = net.players("Ana", "Olha")
@@ -150,3 +154,10 @@ def test_a_host_with_no_input_is_told_why_the_table_closed(net):
     game = net.player("Ana").sit("host")
     game.end_input()
     assert "--auto steady" in game.ends()
+
+
+def test_a_host_whose_script_quits_is_not(net):
+    game = net.player("Ana").sit("host")
+    game.type("quit")
+    game.end_input()
+    assert "--auto steady" not in game.ends()

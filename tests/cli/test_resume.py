@@ -1,6 +1,9 @@
 """Real processes, killed in the middle of a game."""
 
 import shutil
+import sys
+
+import pytest
 
 from tests.cli.network import AUTO, play, program
 from tools.lab.processes import BULBOUS, agreed_audit
@@ -30,6 +33,7 @@ def test_the_host_with_its_bot_and_then_everyone_at_once_on_other_ports(net, tmp
     assert agreed_audit(ana, rui)["players"] == ["Ana", "Rui", "Steady Fern"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
 def test_a_full_disk_stops_the_seat_with_nothing_lost(net):
     ana, rui = net.players("Ana", "Rui")
     address = net.host(ana, "--players", 2, *AUTO)

@@ -135,7 +135,7 @@ class Terminal(App[None], inherit_bindings=False):
 
     def _attend_to(self, action: Callable[[], None]) -> None:
         try:
-            if self.windows:
+            if self.windows and self.is_running:
                 action()
         except Problem as problem:
             self.open(Dialog(str(problem)))
@@ -248,6 +248,8 @@ class Terminal(App[None], inherit_bindings=False):
     # Output
 
     def redraw(self) -> None:
+        if not self.is_running:  # a timer can fire while Textual takes the widgets apart
+            return
         self._due = False
         now = self._drawn_at = time.monotonic()
         waits = (wait for page in self.pages if (wait := page.tick(now)) is not None)

@@ -204,3 +204,13 @@ def test_simulate_gives_each_bot_its_kit():
         assert json.loads(result.stdout)["win_share"][winner] > 0.8
     assert "has no kits" in simulate("--kits", "nox").output
     assert simulate("--game", "bakugan", "--kits", "nox,nox,nox").exit_code
+
+
+@in_a_loop
+async def test_a_drawing_that_falls_due_as_the_program_ends_is_dropped():
+    async with at_the_shelf() as player:
+        await player.press("b")
+        windows = player.app.windows.copy()
+    player.app.windows, drawn_at = windows, player.app._drawn_at
+    player.app.redraw()
+    assert player.app._drawn_at == drawn_at
