@@ -30,7 +30,7 @@ class Pass:
     deals: int
 
 
-PASSES = (Pass(None, 3, 6), Pass(12, 2, 24), Pass(5, 1, 96))
+PASSES = (Pass(None, 3, 10), Pass(12, 2, 40), Pass(5, 1, 160))
 
 Progress = Callable[[float], None]
 """Hears what share of the work is done. It may raise, to stop the work."""

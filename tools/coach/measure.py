@@ -1,4 +1,4 @@
-"""Measures the coach against its targets. The whole run takes about ten minutes of one core.
+"""Measures the coach against its targets. The whole run takes about seven minutes of one core.
 
 python -m tools.coach.measure [--seed N] [--games N] [speed] [joker] [stability] [ladder] [no_card]
 
@@ -103,14 +103,14 @@ def no_card(seed):
                 yield "true", not facts.playable(hand, it.view.state.contested)
 
 
-GAMES = {speed: 5, joker: 60, stability: 30, ladder: 15, no_card: 10}
+GAMES = {speed: 5, joker: 60, stability: 60, ladder: 15, no_card: 10}
 
 
 def main():
     measures = {it.__name__: it for it in GAMES}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", metavar="|".join(measures), default=list(measures))
-    parser.add_argument("--seed", type=int, default=730_000, help="of the first game")
+    parser.add_argument("--seed", type=int, default=740_000, help="of the first game")
     parser.add_argument("--games", type=int, help="for each measure")
     arguments = parser.parse_args()
     for measure in map(measures.__getitem__, arguments.measures):
