@@ -1,5 +1,6 @@
 """The parts of `tools.compatibility` that could let a break pass unseen."""
 
+import os
 from functools import partial
 
 import pytest
@@ -9,6 +10,8 @@ from tools import versions
 from tools.compatibility import __main__ as compatibility
 from tools.compatibility.comparison import losses, require_kept
 from tools.lab.processes import Failure
+
+posix = pytest.mark.skipif(os.name != "posix", reason="the tool needs env, git and bash")
 
 
 @pytest.mark.parametrize(
@@ -31,11 +34,13 @@ def test_two_empty_outputs_prove_nothing():
         require_kept("audit", [], [])
 
 
+@posix
 def test_a_version_that_would_import_the_installed_package_is_refused(tmp_path):
     with pytest.raises(versions.WrongCode):
         versions.Version("empty", tmp_path).check_import()
 
 
+@posix
 @pytest.mark.parametrize(("ci", "status"), [("1", 1), (None, 0)])
 def test_a_missing_commit_is_reported_and_fails_only_in_ci(monkeypatch, ci, status):
     monkeypatch.setattr(compatibility, "release", partial(versions.release, "0" * 40))

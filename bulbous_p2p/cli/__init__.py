@@ -157,9 +157,11 @@ def main() -> None:
         bulbous(prog_name="bulbous", windows_expand_args=streams.takes_patterns(sys.argv[1:]))
     except OSError as error:
         from bulbous_p2p.i18n import _, cause_of
-        from bulbous_p2p.ui.printing import give_up_on_output
+        from bulbous_p2p.ui.printing import give_up_on_output, is_closed_pipe
 
         give_up_on_output()
+        if is_closed_pipe(error):
+            sys.exit(1)  # as Click does elsewhere
         if error.filename:
             text = _("Cannot use {path}: {cause}.")
         else:

@@ -30,11 +30,16 @@ def answering() -> Iterator[None]:
         sys.exit(getattr(problem, "status", WRONG_USAGE))
     except OSError as error:
         give_up_on_output()
-        windows_pipe = sys.platform == "win32" and error.errno == errno.EINVAL
-        if windows_pipe or isinstance(error, BrokenPipeError):
+        if is_closed_pipe(error):
             sys.exit(PIPE_CLOSED)
         complain(_("The output cannot be written: {cause}.").format(cause=cause_of(error)))
         sys.exit(WRONG_USAGE)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def give_up_on_output() -> None:
