@@ -19,6 +19,8 @@ SETUPS = {
     "classic-4": ("bulbous", 4, {}),
     "teams": ("bulbous", 4, {"teams": True}),
     "revised-2": ("bulbous", 2, {"rules": "revised"}),
+    "revised-3": ("bulbous", 3, {"rules": "revised"}),
+    "revised-teams": ("bulbous", 4, {"rules": "revised", "teams": True}),
     "revised-4": ("bulbous", 4, {"rules": "revised"}),
     "season-1": ("bakugan", 2, {"season": 1}),
     "season-2": ("bakugan", 3, {"season": 2}),
