@@ -2,6 +2,7 @@
 
 import secrets
 import socket
+import subprocess
 import sys
 from collections import defaultdict
 from contextlib import suppress
@@ -17,6 +18,7 @@ from bulbous_p2p.table.catch_up import BATCH_BYTES
 from bulbous_p2p.table.limits import ENTRANTS, MESSAGE_BYTES, SPECTATORS
 from bulbous_p2p.tournament.start import ROOM_CONNECTIONS
 from tools.lab.processes import until
+from tools.versions import CHECKOUT
 
 
 class Wire:
@@ -170,6 +172,13 @@ def test_a_multipart_message_is_read_no_further_than_the_window(wire, frame):
     wire.host.maintain()
     wire.until(hoarder.over.is_set)
     wire.passes(guest, wire.host)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's /proc")
+def test_frames_that_trickle_in_do_not_each_hold_a_buffer():
+    """In a process of its own, where no freed memory can hide the growth."""
+    command = sys.executable, "-m", "tests.net.trickle"
+    assert float(subprocess.check_output(command, cwd=CHECKOUT, timeout=60)) < 4  # megabytes
 
 
 def test_a_crowd_of_connections_makes_way_for_seats_and_newcomers(wire, monkeypatch):
