@@ -51,6 +51,7 @@ class _Log:
             self._disk.replace(self.path, self._whole(), self._private)
         self._file = self._disk.append(self.path)
         self._spare, self._torn = 0, False
+        self.sync()  # a process that was killed may not have, and we may now send what it wrote
 
     def is_whole(self) -> bool:
         return self._disk.exists(self.path) and self._disk.read(self.path) == self._whole()

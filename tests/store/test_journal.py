@@ -16,6 +16,7 @@ from bulbous_p2p.store.journal import SPARE_RECORDS, Journal
 from bulbous_p2p.store.seat_file import Addresses, Copy, Ended, Keys
 from bulbous_p2p.table.peer import Peer
 from tests.table.harness import make_charter
+from tools.simulation.disk import File, SimulatedDisk
 
 
 class Sitting:
@@ -216,3 +217,15 @@ def test_players_who_share_a_folder_are_told_apart_by_name_or_by_copy(tmp_path):
         assert saved.seats_to_resume(tmp_path / "0.bulb", name)[0] == [seat]
         assert saved.seats_to_resume(None, copy=copy)[0] == [seat, seats[1 - number]]
         assert saved.seats_to_resume(copy)[0] == [seat, seats[1 - number]]
+
+
+def test_what_a_killed_process_did_not_sync_is_synced_before_it_can_be_sent(sitting):
+    sitting.play(2)
+    simulated = SimulatedDisk(Random(0))
+    for path in (sitting.secrets, sitting.transcript):
+        simulated.files[path] = File(path.read_bytes(), synced=0)
+    Journal.reopen(simulated, sitting.secrets)
+    simulated.lose_power()
+    assert all(
+        simulated.read(it) == it.read_bytes() for it in (sitting.secrets, sitting.transcript)
+    )

@@ -6,8 +6,10 @@ import pytest
 
 from bulbous_p2p.errors import Problem
 from bulbous_p2p.table.seat import ForgottenSeal
+from tools.simulation import high_card
 from tools.simulation.plan import Plan
 from tools.simulation.planted import BUGS
+from tools.simulation.toy_group import toy_group
 from tools.simulation.world import run
 
 MAY_SHOW = {
@@ -21,6 +23,12 @@ def test_a_run_ends_with_no_move_or_proof_lost_and_no_honest_seat_blamed(seed):
     outcome = run(seed)
     has_ended = outcome.games_finished or outcome.convicted or outcome.stalled
     assert has_ended or outcome.steps > outcome.plan.steps
+
+
+@pytest.mark.parametrize("seed", [312, 973])
+def test_a_kill_before_a_sync_and_then_a_power_cut_lose_no_entry_that_was_sent(seed):
+    with high_card.installed(), toy_group():
+        assert run(seed, small=True).faults["power cuts"]
 
 
 def test_a_seed_decides_everything():
