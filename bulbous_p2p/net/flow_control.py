@@ -2,8 +2,8 @@
 
 libzmq accepts any number of connections, and counts its queues in whole messages. So a stranger
 could fill our memory with one multipart message that never ends. The proxy relays each
-connection's bytes, still encrypted, and stops reading while too many have not come out as
-messages.
+connection's bytes, still encrypted, and stops reading while too many bytes or frames have not
+come out as messages.
 """
 
 import socket
@@ -18,13 +18,31 @@ from bulbous_p2p.table.limits import MESSAGE_BYTES
 MOST_CONNECTIONS = 64
 WINDOW = MESSAGE_BYTES + 4096
 """Bytes that one connection may have waiting, each way: a whole message, and a handshake."""
+MOST_FRAMES = 32
+"""Frames that may be waiting. However small, each can keep a whole read buffer of libzmq's."""
 IDLE = 10.0
 """Seconds without a whole message, after which a connection is cut."""
 _MOST_CLOSING = 16
 _FRAMING = 42  # what ZMTP and CURVE add to a message, at most
+_GREETING, _LONG = 64, 0x02  # its size, and the flag of a frame whose size takes eight bytes
 _CHUNK = 16 * 1024
 _LOOK_UP_EVERY = 0.5 if sys.platform == "win32" else None
 """On Windows, `shutdown` does not wake a thread that is blocked on the socket."""
+
+
+class FrameCounter:
+    """Finds where the frames of a ZMTP 3 stream begin. Their headers are not encrypted (RFC 23)."""
+
+    def __init__(self) -> None:
+        self._to_skip, self._header = _GREETING, b""
+
+    def count(self, chunk: bytes) -> int:
+        """The headers that end in the stream's next bytes."""
+        data, at, frames = self._header + chunk, self._to_skip, 0
+        while at < len(data) and (body := at + (9 if data[at] & _LONG else 2)) <= len(data):
+            at, frames = body + int.from_bytes(data[at + 1 : body]), frames + 1
+        self._to_skip, self._header = max(0, at - len(data)), data[at:]
+        return frames
 
 
 class Connection:
@@ -36,17 +54,22 @@ class Connection:
         self.trusted = self.is_cut = False
         self.over = threading.Event()
         self._outer, self._inner = outer, inner
-        self._unread = self._unsent = 0
+        self._unread = self._unsent = self._frames = 0
         self._room = threading.Condition()
         self._inward = threading.Thread(target=self._relay_in, name="relay", daemon=True)
         self._inward.start()
         threading.Thread(target=self._relay_out, name="relay", daemon=True).start()
+
+    @property
+    def is_full(self) -> bool:
+        return self._unread >= WINDOW or self._frames >= MOST_FRAMES
 
     def delivered(self, size: int, now: float) -> None:
         """A message came out of the ROUTER, which makes room for as much again."""
         with self._room:
             self.heard = now
             self._unread = max(0, self._unread - size - _FRAMING)
+            self._frames -= 1
             self._room.notify()
 
     def may_send(self, size: int) -> bool:
@@ -66,10 +89,12 @@ class Connection:
                     self._outer.shutdown(socket.SHUT_RDWR)
 
     def _relay_in(self) -> None:
+        counter = FrameCounter()
         with suppress(OSError):
             while (room := self._wait_for_room()) and (chunk := self._receive(room)):
                 with self._room:
                     self._unread += len(chunk)
+                    self._frames += counter.count(chunk)
                 self._inner.sendall(chunk)
         with suppress(OSError):
             self._inner.shutdown(socket.SHUT_WR)
@@ -90,7 +115,7 @@ class Connection:
 
     def _wait_for_room(self) -> int:
         with self._room:
-            self._room.wait_for(lambda: self.is_cut or self._unread < WINDOW)
+            self._room.wait_for(lambda: self.is_cut or not self.is_full)
             return 0 if self.is_cut else min(_CHUNK, WINDOW - self._unread)
 
     def _relay_out(self) -> None:

@@ -28,7 +28,6 @@ REDIAL = 5.0
 VISITOR_BYTES = 4096
 MOST_VISITORS = 1024
 _CURVE_OVERHEAD = 64
-_ZERO_COPY_RECV = 10  # an option of libzmq 4.3, which pyzmq does not name
 _LINGER = 0.3
 _HEAD_START = 0.5
 _IN_ONE_GO = 64  # so that a flood on one socket starves no other
@@ -82,8 +81,6 @@ class Links:
         self._secret, self._interface, self._clock = secret, interface, clock
         self._only = adapters.chosen(interface) if interface else None
         self._context: zmq.Context[Socket] = zmq.Context()
-        # Or each frame that trickles in would hold a whole buffer, far beyond the proxy's window.
-        self._context.set(_ZERO_COPY_RECV, 0)
         self._poller = zmq.Poller()
         self._links: dict[bytes, _Link] = {}
         self._dealers: dict[Socket, tuple[bytes, _Route]] = {}
