@@ -96,6 +96,8 @@ class Tricks(State):
             self.slots[seat] = 0
         if isinstance(self.need, Open):
             self.need = Decide(tuple(seats), "bet")
+        elif isinstance(self.need, Decide):  # perhaps of an earlier newcomer alone
+            self.need = Decide(tuple(sorted({*self.need.seats, *seats})), "bet")
 
     def standing(self) -> tuple[int, ...]:
         return tuple(self.points)
