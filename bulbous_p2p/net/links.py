@@ -265,6 +265,8 @@ def _admit(authenticator: Socket) -> None:
     """Let any key finish the handshake (ZAP, RFC 27), and stamp its messages with that key.
 
     A peer refused here would never retry, or learn why. We decide later, message by message.
+    It answers all who wait: libzmq keeps a closed connection's memory until its request is read.
     """
-    version, request, *_details, key = authenticator.recv_multipart()
-    authenticator.send_multipart([version, request, b"200", b"OK", key.hex().encode(), b""])
+    while authenticator.poll(0):
+        version, request, *_details, key = authenticator.recv_multipart()
+        authenticator.send_multipart([version, request, b"200", b"OK", key.hex().encode(), b""])

@@ -188,6 +188,18 @@ def test_frames_that_trickle_in_do_not_each_hold_a_buffer():
     assert float(subprocess.check_output(command, cwd=CHECKOUT, timeout=60)) < 4  # megabytes
 
 
+def test_handshakes_do_not_queue_up_behind_new_connections(wire):
+    with wire.host._context.socket(zmq.DEALER) as libzmq:
+        libzmq.connect("inproc://zeromq.zap.01")
+        for number in range(20):
+            libzmq.send_multipart([b"", b"1.0", b"%d" % number, bytes(32)])
+        assert not list(wire.host.receive(5))
+        answered = 0
+        while libzmq.poll(0):
+            answered += b"200" in libzmq.recv_multipart()
+    assert answered == 20
+
+
 def test_a_crowd_of_connections_makes_way_for_seats_and_newcomers(wire, monkeypatch):
     monkeypatch.setattr(wire.host._proxy, "_most", 5)
     seated = wire.guest()
