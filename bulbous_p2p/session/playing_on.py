@@ -9,6 +9,7 @@ from bulbous_p2p.session.options import bot_name
 from bulbous_p2p.session.peer_tracker import PeerTracker
 from bulbous_p2p.session.updates import USUAL_LEVEL, Choice, Poll, SeatInfo
 from bulbous_p2p.session.votes import Vote, Voter
+from bulbous_p2p.table import lines
 from bulbous_p2p.table.agreement import NEWCOMER, Agreement, Wish
 from bulbous_p2p.table.charter import AWAY, CLOCK, CONVICTED, RESIGNED, STAND_IN, Player
 from bulbous_p2p.table.notes import VOTE
@@ -91,13 +92,15 @@ class PlayingOn:
         me = peer.seats[0].number if peer.is_seated else None
         voted = {seat for vote in self._votes().values() for seat in vote.seats}
         late = self._late(waited)
+        children = lines.children(tables, table)
+        leavers = {seat for it in children for seat in lines.leavers(tables, table, it)}
         reasons: dict[int, str] = {}
         for seat, info in enumerate(seats):
             away = None if info.away_since is None else now - info.away_since
             last = tables.referees.get(tables.last_consent(charter, seat), table)
             has_moved_on = last is not table and last.step > 0 and last not in tables.line(table)
             allowed = 0 if seat in voted else ABSENCE if patience is None else patience
-            if has_moved_on or (away is not None and away >= allowed):
+            if has_moved_on or seat in leavers or (away is not None and away >= allowed):
                 reasons[seat] = AWAY
             elif seat in late:
                 reasons[seat] = CLOCK

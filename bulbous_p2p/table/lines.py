@@ -19,6 +19,14 @@ def stayers(referee: Referee) -> set[int]:
     return set(referee.charter.peers.values()) - set(referee.charter.newcomers)
 
 
+def leavers(tables: Tables, referee: Referee, child: Referee) -> set[int]:
+    """A table's computers that have gone with a child: as stayers, or to take a seat later."""
+    later = (it.charter for it in started(tables) if child in tables.line(it))
+    seated = {player.identity for charter in later for player in charter.players}
+    charter = referee.charter
+    return {seat for seat in charter.peers.values() if charter.players[seat].identity in seated}
+
+
 def is_rated(tables: Tables, referee: Referee) -> bool:
     """A network that is cut in two can leave both halves playing, and at most one may count."""
     seated, replacements = set(tables.first.charter.peers.values()), 0

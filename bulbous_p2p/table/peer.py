@@ -102,11 +102,12 @@ class Peer:
         """Fewer who leave us than stay with us have only left their seats vacant."""
         computers = set(own.charter.peers.values())
         here = computers & self.contacts.reachable(own.charter)
-        return any(
-            not self.seats[0].sits_at(child.charter)
-            and len(lines.stayers(child)) >= len(here - lines.stayers(child))
+        without_us = (
+            lines.leavers(self.tables, own, child)
             for child in lines.children(self.tables, own)
+            if not self.seats[0].sits_at(child.charter)
         )
+        return any(len(leavers) >= len(here - leavers) for leavers in without_us)
 
     def _signs_at(self, seat: Seat) -> Referee:
         """A seat that was voted out still makes its last entries, which may prove a win."""

@@ -163,6 +163,24 @@ def test_hearing_first_of_a_minoritys_ending_does_not_end_our_own_game():
     assert audited(ana, rui)["rated"]
 
 
+def test_nobody_waits_for_a_player_who_has_taken_a_seat_on_a_minoritys_line():
+    evening = Evening()
+    ana, rui, olha = evening.gather(3, PERSON)
+    ana.stop(power_cut=False), rui.stop(power_cut=False)
+    evening.until(lambda: olha.table.poll and len(olha.table.poll.vacant) == 2)
+    olha.send(CastVote("bot"))
+    evening.until(lambda: olha.table.newcomers)
+    rui.resume()
+    evening.until(lambda: rui.table and rui.table.was_replaced and rui.table.can_take_seat, 5)
+    rui.send(TakeSeat())
+    evening.until(lambda: olha.table.poll, 5)
+    olha.send(CastVote("person"))
+    evening.until(lambda: rui.table.view, 20)
+    ana.resume()
+    evening.lan.wait(10)
+    assert ana.table.was_replaced and ana.table.can_take_seat
+
+
 def test_a_seat_that_returns_in_the_middle_of_the_vote_keeps_its_place():
     evening = Evening()
     ana, rui, olha = evening.gather(3, PERSON)
