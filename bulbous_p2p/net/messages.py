@@ -84,6 +84,11 @@ class Roster:
     timer: Timer
     players: Annotated[tuple[Player | None, ...], at_most(SEATS)]
 
+    @property
+    def host_nonce(self) -> bytes | None:
+        """It is fresh for each lobby, so it tells a late roster from that of a new lobby."""
+        return self.players[0].nonce if self.players and self.players[0] else None
+
 
 @dataclass(frozen=True, slots=True)
 class KeptSeat:

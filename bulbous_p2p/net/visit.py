@@ -117,7 +117,9 @@ class Visit:
         return None
 
     def _see(self, roster: Roster) -> None:
-        seats = len(roster.players)
+        last, seats = self.roster, len(roster.players)
+        if last and roster.host_nonce == last.host_nonce and roster.edition < last.edition:
+            return
         runners = [player.runner or 0 for player in roster.players if player]
         self.is_rematch |= isinstance(roster, Offer) and roster.score.games > 0
         if not self._was_shown(roster.setup) or seats != self._setup.players:

@@ -45,7 +45,9 @@ class Rematch:
             case Leave() if unstarted and self.seat == 0 and seat in referee.waiting_for:
                 return self._false_start(seat)
             case Roster(players=players) if unstarted and seat == 0 and None in players:
-                return self._false_start() if context.false_starts < FALSE_STARTS else None
+                is_new_lobby = message.host_nonce != referee.charter.players[0].nonce
+                if is_new_lobby and context.false_starts < FALSE_STARTS:
+                    return self._false_start()
             case Roster() | Start() if finished and self.seat is None:
                 is_news = not isinstance(message, Start) or message.charter != referee.charter.raw
                 return RematchAsked(seat) if is_news else None

@@ -105,6 +105,16 @@ def test_a_full_table_starts_with_no_time_passing_and_everyone_on_one_charter():
     assert rui.charter.names == ["Ana", "Rui", "Olha"]
 
 
+def test_a_roster_that_is_overtaken_does_not_spoil_the_start():
+    room = Room()
+    rui = room.enter("Rui")
+    late = rui.visit.roster
+    room.enter("Olha")
+    start = room.lobby.start(())
+    rui.hear(late), rui.hear(start)
+    assert rui.refused is None and rui.charter.raw == start.charter
+
+
 @pytest.mark.parametrize("name", ["Ana", "ANA", "Ａｎａ"])
 def test_a_name_that_looks_taken_is_refused(name):
     assert Room().enter(name).refused == "name"

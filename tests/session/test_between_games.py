@@ -3,6 +3,7 @@
 import pytest
 
 from bulbous_p2p.audit.verdict import audit_bytes
+from bulbous_p2p.net.messages import Roster
 from bulbous_p2p.session.commands import AskRematch, Say
 from bulbous_p2p.session.updates import AtTable, Said
 from bulbous_p2p.store import seat_file, transcript
@@ -28,6 +29,21 @@ def a_guest_misses_the_end(evening):
         return a_guest_misses_the_end(evening)
     assert not rui.game.peer.referee.result
     return ana, rui
+
+
+def test_a_roster_that_the_start_overtook_is_no_false_start(evening):
+    ana, rosters = evening.host(3), []
+    ana.rewrite = lambda it: [rosters.append(it) or it] if isinstance(it, Roster) else [it]
+    rui = evening.computer("Rui").visit(ana.port)
+    evening.until(lambda: rui.lobby)
+    olha = evening.computer("Olha").visit(ana.port)
+    evening.until(lambda: olha.lobby or olha.game)
+    olha.rewrite = lambda it: [] if olha.game else [it]
+    evening.until(lambda: rui.game)
+    assert rui.game.peer.referee.step == 0 and None in rosters[0].players
+    ana.port.send(rui.port.key, rosters[0])
+    evening.lan.wait(1)
+    assert rui.game and not rui.notices
 
 
 def test_a_finished_table_answers_a_guest_who_missed_its_end(evening):

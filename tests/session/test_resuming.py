@@ -1,6 +1,7 @@
 """Ana seals her first choice, and then something happens to her files."""
 
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -86,7 +87,8 @@ def test_a_roster_cannot_end_a_seat_that_has_signed_past_the_first_step(party):
     back.until(AtTable)
     keys, _records = seat_file.parse(ana.table.transcript.with_suffix(".seat").read_bytes())
     host = party.caller(party.peers(1)[0], keys.seats[0].transport)
-    roster = Roster(9, charter.name, charter.setup, charter.timer, (charter.players[0], None))
+    reopened = replace(charter.players[0], nonce=bytes(32))
+    roster = Roster(9, charter.name, charter.setup, charter.timer, (reopened, None))
     host.send(roster, Knock(b""))
     host.until(Welcome)
     back.session.leave()
