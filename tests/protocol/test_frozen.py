@@ -7,10 +7,18 @@ from pathlib import Path
 import pytest
 
 from bulbous_p2p.wording.offences import DEEDS
+from tools.simulation.memo import memoised
 from tools.vectors.transcripts import expectation
 
 ROOT = Path(__file__).parents[2]
 FROZEN = sorted((ROOT / "protocol/transcripts").glob("*.bulb"))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _remember_cryptography():
+    """Many of the transcripts are one game with different endings."""
+    with memoised():
+        yield
 
 
 def expected(path):

@@ -8,6 +8,7 @@ from bulbous_p2p.session.commands import CastVote, HandToBot, Nudge, Resign, Tak
 from bulbous_p2p.session.updates import Nudged
 from tests.session.evening import Evening
 from tools.simulation.memo import memoised
+from tools.simulation.toy_group import toy_group
 
 PERSON, REPLACING = {"auto": None}, {"replace_after": 5}
 
@@ -49,6 +50,7 @@ def test_a_guest_and_then_the_host_go_and_the_other_two_finish(game):
     assert fields["players"] == ["Ana", "Rui", "Olha", "Taras"] and fields["date"][:4] == "2027"
 
 
+@toy_group()
 def test_a_bot_seat_waits_for_the_people_and_follows_them():
     evening = Evening()
     ana = evening.host(3, PERSON)
@@ -128,6 +130,7 @@ def test_a_player_who_comes_back_too_late_is_told_and_can_ask_for_the_seat():
     assert [it["by"] for it in audited(ana, rui, olha)["replaced"]] == ["Steady Fern", "Olha"]
 
 
+@toy_group()
 def test_both_halves_of_a_cut_network_play_on_and_neither_is_rated():
     evening = Evening()
     computers = evening.gather(4, REPLACING)
@@ -143,6 +146,7 @@ def test_both_halves_of_a_cut_network_play_on_and_neither_is_rated():
     assert (audited(*computers)["verdict"], audited(*computers)["rated"]) == ("valid", False)
 
 
+@toy_group()
 def test_hearing_first_of_a_minoritys_ending_does_not_end_our_own_game():
     evening = Evening()
     ana, rui, olha = evening.gather(3, PERSON)
@@ -163,6 +167,7 @@ def test_hearing_first_of_a_minoritys_ending_does_not_end_our_own_game():
     assert audited(ana, rui)["rated"]
 
 
+@toy_group()
 def test_nobody_waits_for_a_player_who_has_taken_a_seat_on_a_minoritys_line():
     evening = Evening()
     ana, rui, olha = evening.gather(3, PERSON)
@@ -181,6 +186,7 @@ def test_nobody_waits_for_a_player_who_has_taken_a_seat_on_a_minoritys_line():
     assert ana.table.was_replaced and ana.table.can_take_seat
 
 
+@toy_group()
 def test_a_seat_that_returns_in_the_middle_of_the_vote_keeps_its_place():
     evening = Evening()
     ana, rui, olha = evening.gather(3, PERSON)
@@ -199,6 +205,7 @@ def test_a_seat_that_returns_in_the_middle_of_the_vote_keeps_its_place():
     assert (fields["verdict"], fields["replaced"], fields["rated"]) == ("valid", [], True)
 
 
+@toy_group()
 def test_the_clock_warns_and_then_moves_and_a_nudge_reaches_whoever_is_asked():
     evening = Evening(game="bulbous")
     ana, rui = evening.gather(2, PERSON, clock=30)
@@ -214,6 +221,7 @@ def test_the_clock_warns_and_then_moves_and_a_nudge_reaches_whoever_is_asked():
     assert "harmless move" in ana.notices[-1] and ana.game.peer.referee.step > step
 
 
+@toy_group()
 def test_a_client_that_ignores_its_clock_can_be_replaced():
     evening = Evening()
     ana = evening.host(2, REPLACING, clock=5)
@@ -256,6 +264,7 @@ def test_a_new_pile_waits_for_no_choice_and_a_resigner_can_ask_for_the_seat_and_
     evening.until(lambda: not (ana.table.poll or rui.table.poll), 7)
 
 
+@toy_group()
 def test_each_prompt_is_first_shown_with_a_whole_clock():
     evening, left = Evening(), {}
     ana, _rui = evening.gather(2, PERSON, clock=30)

@@ -14,15 +14,8 @@ from bulbous_p2p.table.catch_up import Entries
 from bulbous_p2p.table.entry import CONCESSION, RESIGNATION, Entry
 from bulbous_p2p.table.limits import PROPOSALS
 from tests.table.departures import Departures
-from tools.simulation.memo import memoised
 
 ANA, RUI, OLHA, TARAS = range(4)
-
-
-@pytest.fixture(autouse=True, scope="module")
-def _remember_cryptography():
-    with memoised():
-        yield
 
 
 def begun(game="bakugan", players=4):

@@ -32,13 +32,6 @@ from bulbous_p2p.table.bodies import Key, Unlocking, bodies_of
 from bulbous_p2p.table.offences import Forbidden
 from tests.table.departures import Departures, check_ending, replace_at
 from tools.replacements import SETUPS
-from tools.simulation.memo import memoised
-
-
-@pytest.fixture(autouse=True, scope="module")
-def _remember_cryptography():
-    with memoised():
-        yield
 
 
 def served(game, rng):

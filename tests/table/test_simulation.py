@@ -48,12 +48,12 @@ def test_a_seed_decides_everything():
 def test_a_planted_bug_is_caught(bug, symptom):
     def symptoms():
         for seed in range(100):
-            if not MAY_SHOW.get(bug, bool)(Plan.drawn(Random(seed))):
+            if not MAY_SHOW.get(bug, bool)(Plan.drawn(Random(seed), small=True)):
                 continue
             try:
-                run(seed)
+                run(seed, small=True)
             except (AssertionError, ForgottenSeal, Problem) as failure:
                 yield str(failure)
 
-    with BUGS[bug]:
+    with BUGS[bug], high_card.installed(), toy_group():
         assert any(symptom in seen for seen in symptoms())

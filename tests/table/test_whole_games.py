@@ -13,6 +13,7 @@ from bulbous_p2p.games.bulbous.game import OPTIONS
 from bulbous_p2p.table.history import history
 from bulbous_p2p.table.words import table_words
 from tests.table.harness import Table
+from tools.simulation.toy_group import toy_group
 
 CHOICES = {option.name: [value.name for value in option.values] for option in OPTIONS}
 
@@ -30,7 +31,9 @@ def steady(game="bulbous"):
 
 
 @pytest.mark.parametrize(("players", "options"), list(legal_combinations()))
+@toy_group()
 def test_every_combination_of_rules_plays_to_a_valid_end(players, options):
+    """The rules never see the group. The tests below play on the curve."""
     table = Table(players=players, choose=steady(), shared=True, **options).play_until()
     verdict = table.audit(table.journals[0].entries)
     assert (verdict.verdict, verdict.revealed) == ("valid", tuple(range(players)))
