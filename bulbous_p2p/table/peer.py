@@ -76,8 +76,10 @@ class Peer:
         return bool(self.seats) and self.seats[0].sits_at(self.referee.charter)
 
     def _has_company(self) -> bool:
-        """Whether another computer still sits with us. Those who were replaced may never answer."""
-        return not self.contacts.peers.keys().isdisjoint(self.referee.charter.peers)
+        """Whether another computer stays with us. Those whom we voted out may never answer."""
+        last = self.tables.referees.get(self.seats[0].consents[-1]) if self.seats else None
+        ours = [self.referee, last] if last and not last.step else [self.referee]
+        return all(self.contacts.peers.keys() & it.charter.peers.keys() for it in ours)
 
     def _follow(self) -> None:
         tables = self.tables

@@ -7,6 +7,7 @@ import pytest
 from bulbous_p2p.table.entry import Entry
 from bulbous_p2p.table.notes import BYE, CHAT, HERE
 from bulbous_p2p.table.peer import Peer
+from tests.table.departures import Departures
 from tests.table.harness import Table
 
 ANA, RUI, OLHA = range(3)
@@ -41,6 +42,16 @@ def test_a_seat_that_hears_nobody_goes_on_waiting(table):
     for second in range(60):
         ana.tick(second)
     assert not ana.deciders()
+
+
+@pytest.mark.parametrize(("gone", "goes_on"), [((RUI, OLHA), True), ((OLHA,), False)])
+def test_after_a_crash_in_a_replacement_a_seat_waits_only_for_those_who_stay(gone, goes_on):
+    table = Departures("bakugan", 3, shared=False).to_step(1)
+    charter = table.replace(*gone)
+    ana = resume(table, ANA)
+    table.paused = lambda seat: False
+    ana.tick(0)
+    assert (ana.referee.charter == charter) == goes_on
 
 
 def test_an_old_goodbye_passed_on_does_not_make_a_seat_absent(table):
